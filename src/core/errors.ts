@@ -1,0 +1,54 @@
+export const ERROR_CODES = [
+  'usage',
+  'not_installed',
+  'unsupported_version',
+  'auth',
+  'rate_limit',
+  'too_large',
+  'session_not_found',
+  'sandboxed',
+  'idle_timeout',
+  'hard_timeout',
+  'empty_answer',
+  'invalid_output',
+  'provider_error',
+  'cancelled',
+  'interrupted',
+] as const;
+
+export type ErrorCode = (typeof ERROR_CODES)[number];
+
+/** One line of cause and one of remedy. */
+export interface Failure {
+  code: ErrorCode;
+  message: string;
+  hint: string;
+}
+
+/** Thrown when we will not start a call. Whatever goes wrong later is a result, never an exception. */
+export class Refusal extends Error {
+  constructor(
+    readonly code: ErrorCode,
+    message: string,
+    readonly hint: string,
+  ) {
+    super(message);
+  }
+}
+
+export const usageError = (message: string, hint: string): Refusal => new Refusal('usage', message, hint);
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** The `code` of a system error, such as `ENOENT`. */
+export const systemCodeOf = (error: unknown): string | undefined =>
+  error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+
+export function failureOf(error: unknown): Failure {
+  if (error instanceof Refusal) return { code: error.code, message: error.message, hint: error.hint };
+  return {
+    code: 'provider_error',
+    message: `cli-agents met an unexpected error: ${messageOf(error)}`,
+    hint: 'Try again, and report it if it persists.',
+  };
+}

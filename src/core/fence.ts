@@ -1,0 +1,21 @@
+import { createHash } from 'node:crypto';
+import { withFinalNewline } from './text';
+
+export interface Quotation {
+  /** Our own words, on one line. */
+  label: string;
+  text: string;
+}
+
+export interface Fenced {
+  /** Marks the real boundaries. The prompt should name it. */
+  tag: string;
+  text: string;
+}
+
+/** Quotes texts for a prompt. The tag is a hash of them all, so none of them can contain a real boundary. */
+export function fence(quotations: Quotation[]): Fenced {
+  const tag = createHash('sha256').update(JSON.stringify(quotations)).digest('hex').slice(0, 16);
+  const blocks = quotations.map(({ label, text }) => `[BEGIN ${tag}: ${label}]\n${withFinalNewline(text)}[END ${tag}]`);
+  return { tag, text: blocks.join('\n\n') };
+}
