@@ -1,0 +1,46 @@
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { type Guard, startGuard } from './guard';
+import type { TreeRoot } from './tree';
+
+/** What belongs to one call and must not outlive it: marked processes and a private folder. */
+export class Scope {
+  private readonly name = `${process.pid}x${Math.random().toString(36).slice(2)}`;
+  /** A variable of its own for each call, so that nested calls carry all their ancestors' markers. */
+  readonly marker = `CLI_AGENTS_CALL_${this.name}`;
+  readonly scratchDir = resolve(tmpdir(), `cli-agents-${this.name}`);
+  private guard: Guard | undefined;
+  private hasScratchDir = false;
+
+  /** Comes before anything that would need cleaning up. */
+  open(): Guard {
+    this.guard ??= startGuard(this.marker, this.scratchDir);
+    return this.guard;
+  }
+
+  watch(root: TreeRoot): void {
+    this.open().watch(root);
+  }
+
+  /** Returns the file's path. */
+  write(name: string, content: string): string {
+    this.open();
+    // Not recursive, so that it fails if someone else made the folder first.
+    if (!this.hasScratchDir) mkdirSync(this.scratchDir, { mode: 0o700 });
+    this.hasScratchDir = true;
+    const path = join(this.scratchDir, name);
+    if (name.includes('/')) mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content, { mode: 0o600 });
+    return path;
+  }
+
+  close(): void {
+    try {
+      if (this.hasScratchDir) rmSync(this.scratchDir, { recursive: true, force: true, maxRetries: 2 });
+    } catch {
+      // A folder that cannot be removed must not cost the answer.
+    }
+    this.guard?.release();
+  }
+}

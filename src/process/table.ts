@@ -1,0 +1,77 @@
+import { execFileSync } from 'node:child_process';
+import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+
+export interface ProcessRow {
+  pid: number;
+  parent: number;
+  group: number;
+  /** 0 where the platform does not tell. */
+  session: number;
+  /** With the pid, this tells a process from a later one that got the same pid. */
+  startedAt: number;
+}
+
+export interface ProcessTable {
+  /** Live processes only: a zombie has ended. */
+  all(): ProcessRow[];
+  get(pid: number): ProcessRow | undefined;
+  hasVariable(pid: number, name: string): boolean;
+}
+
+const statBuffer = Buffer.allocUnsafe(1024);
+
+function readStat(pid: number): ProcessRow | undefined {
+  let text: string;
+  try {
+    const file = openSync(`/proc/${pid}/stat`, 'r');
+    try {
+      text = statBuffer.toString('latin1', 0, readSync(file, statBuffer));
+    } finally {
+      closeSync(file);
+    }
+  } catch {
+    return undefined;
+  }
+  // The command's name, in brackets, may itself hold spaces and brackets.
+  const fields = text.slice(text.lastIndexOf(')') + 2).split(' ', 20);
+  if (fields[0] === 'Z' || fields[0] === 'X') return undefined;
+  const field = (index: number): number => Number(fields[index]);
+  return { pid, parent: field(1), group: field(2), session: field(3), startedAt: field(19) };
+}
+
+export const procTable: ProcessTable = {
+  all: () => readdirSync('/proc').flatMap((name) => (Number(name) > 0 && readStat(Number(name))) || []),
+  get: readStat,
+  hasVariable(pid, name) {
+    try {
+      return readFileSync(`/proc/${pid}/environ`).includes(`${name}=`);
+    } catch {
+      return false;
+    }
+  },
+};
+
+function ps(...selection: string[]): ProcessRow[] {
+  try {
+    const columns = ['pid', 'ppid', 'pgid', 'stat', 'lstart'].flatMap((column) => ['-o', `${column}=`]);
+    const env = { LC_ALL: 'C', TZ: 'UTC' };
+    const listing = execFileSync('/bin/ps', [...selection, ...columns], { env, encoding: 'utf8', timeout: 5000 });
+    return listing.split('\n').flatMap((line) => {
+      const [pid, parent, group, state, ...start] = line.trim().split(/\s+/);
+      if (!state || state.startsWith('Z')) return [];
+      const startedAt = Date.parse(`${start.join(' ')} UTC`);
+      return { pid: Number(pid), parent: Number(parent), group: Number(group), session: 0, startedAt };
+    });
+  } catch {
+    return [];
+  }
+}
+
+/** For macOS and the BSDs, which have no /proc. */
+export const psTable: ProcessTable = {
+  all: () => ps('-A'),
+  get: (pid) => ps('-p', String(pid))[0],
+  hasVariable: () => false,
+};
+
+export const processTable: ProcessTable = process.platform === 'linux' ? procTable : psTable;

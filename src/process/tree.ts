@@ -1,0 +1,75 @@
+import { execFile } from 'node:child_process';
+import { join } from 'node:path';
+import { type ProcessRow, type ProcessTable, processTable } from './table';
+
+export const GRACE_MS = 3000;
+const KILL_WAIT_MS = 1000;
+const POLL_MS = 20;
+
+/** A process that we started in a session of its own, with a marker in its environment. */
+export interface TreeRoot {
+  pid: number;
+  marker: string;
+  /** No process older than this is looked at. */
+  notBefore: number;
+}
+
+let graceSkipped = false;
+
+/** From now on, whatever is being ended is killed at once. */
+export function skipGrace(): void {
+  graceSkipped = true;
+}
+
+const identityOf = (row: ProcessRow): string => `${row.pid}@${row.startedAt}`;
+
+/** `known` remembers members between looks, since one is harder to find once its parent has ended. */
+function findMembers(root: TreeRoot, known: Set<string>, table: ProcessTable): ProcessRow[] {
+  const candidates = table.all().filter((row) => row.startedAt >= root.notBefore && row.pid !== process.pid);
+  const members = new Set(
+    candidates.filter(
+      (row) =>
+        known.has(identityOf(row)) ||
+        row.group === root.pid ||
+        row.session === root.pid ||
+        table.hasVariable(row.pid, root.marker),
+    ),
+  );
+  // A set's iterator also visits what is added on the way.
+  for (const member of members) {
+    known.add(identityOf(member));
+    for (const row of candidates) if (row.parent === member.pid || row.session === member.pid) members.add(row);
+  }
+  return [...members];
+}
+
+function send(pid: number, signal: NodeJS.Signals): void {
+  try {
+    process.kill(pid, signal);
+  } catch {
+    // It ended in the meantime, or became another user's.
+  }
+}
+
+function taskkill(pid: number): Promise<void> {
+  const executable = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  return new Promise((done) => execFile(executable, ['/pid', String(pid), '/T', '/F'], () => done()));
+}
+
+/** SIGTERM to every member, a grace that ends when they have, then SIGKILL. */
+export async function endTree(root: TreeRoot, graceMs: number, table = processTable): Promise<void> {
+  if (process.platform === 'win32') return taskkill(root.pid);
+  const known = new Set<string>();
+  const asked = new Set<string>();
+  const killAt = performance.now() + graceMs;
+  for (let members = findMembers(root, known, table); members.length > 0; members = findMembers(root, known, table)) {
+    const now = performance.now();
+    if (now > killAt + KILL_WAIT_MS) return;
+    for (const member of members) {
+      if (graceSkipped || now >= killAt) send(member.pid, 'SIGKILL');
+      else if (!asked.has(identityOf(member))) send(member.pid, 'SIGTERM');
+      asked.add(identityOf(member));
+    }
+    await new Promise((wake) => setTimeout(wake, POLL_MS));
+  }
+}
