@@ -1,0 +1,63 @@
+// A throwaway user who has cli-agents. Scripts import this file and call close(); tests import world.ts.
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { VENDOR_NAMES } from '../../src/core/agent';
+import type { Script } from '../../src/doctor/model/script';
+import type { Finished, Started, StartOptions } from '../../src/doctor/programs';
+import { createThrowawayUser, type ThrowawayUser } from '../../src/doctor/throwaway-user';
+
+export type { ModelRequest, Script, Step, ToolCall } from '../../src/doctor/model/script';
+export { put } from '../../src/doctor/put';
+
+export interface WorldOptions {
+  /** Whether the pinned claude, codex and gemini are on PATH. They are unless this is false. */
+  vendors?: boolean;
+  /** Tools to leave off PATH, such as `bwrap`. */
+  without?: string[];
+}
+
+export interface World extends ThrowawayUser {
+  cli(args: string[], options?: StartOptions): Promise<Finished>;
+  startCli(args: string[], options?: StartOptions): Started;
+}
+
+/** Looks upwards, because a script's bundle may lie anywhere in the checkout, or outside it. */
+function checkoutAbove(folder: string): string | undefined {
+  if (existsSync(join(folder, 'tests/vendors/package.json'))) return folder;
+  return dirname(folder) === folder ? undefined : checkoutAbove(dirname(folder));
+}
+
+export const PROJECT_ROOT = checkoutAbove(dirname(fileURLToPath(import.meta.url))) ?? process.cwd();
+export const CLI_PATH = join(PROJECT_ROOT, 'bin/cli-agents.js');
+export const VENDOR_BIN = join(PROJECT_ROOT, 'tests/vendors/node_modules/.bin');
+
+// A system folder may hold an agent that is signed in, so none is on PATH: only links to these.
+const TOOLS = `awk basename bash bwrap cat chmod cp cut date dd dirname echo env false find getconf git grep head id
+  kill ln ls mkdir mkfifo mktemp mv nohup npm pgrep printenv printf ps pwd readlink realpath rm rmdir script sed seq
+  setsid sh sleep socat sort stat stty tail tee test timeout tmux touch tr true uname wc which xargs yes`.split(/\s+/);
+
+function linkTools(folder: string, without: string[]): string {
+  const searched = [...(process.env.PATH ?? '').split(delimiter), '/usr/bin', '/bin'];
+  mkdirSync(folder);
+  symlinkSync(process.execPath, join(folder, 'node'));
+  for (const tool of TOOLS.filter((name) => !without.includes(name))) {
+    const found = searched.map((place) => join(place, tool)).find((path) => existsSync(path));
+    if (found) symlinkSync(found, join(folder, tool));
+  }
+  return folder;
+}
+
+export async function createPlainWorld(
+  script: Script = () => ({ text: 'scripted answer' }),
+  { vendors = true, without = [] }: WorldOptions = {},
+): Promise<World> {
+  const missing = vendors ? VENDOR_NAMES.filter((name) => !existsSync(join(VENDOR_BIN, name))) : [];
+  if (missing.length > 0) throw new Error(`Not installed: ${missing.join(', ')}. Run: node scripts/ensure.mjs vendors`);
+  const user = await createThrowawayUser(script, {
+    path: (root) => [...(vendors ? [VENDOR_BIN] : []), linkTools(join(root, 'tools'), without)].join(delimiter),
+  });
+  const startCli = (args: string[], options?: StartOptions) =>
+    user.start(process.execPath, [CLI_PATH, ...args], options);
+  return { ...user, startCli, cli: (args, options) => startCli(args, options).done };
+}
