@@ -36,9 +36,9 @@ export class LineSplitter {
     else if (heldBytes > 0) this.onLine(Buffer.concat(held, heldBytes).toString());
   }
 
-  /** The line so far, if it is held and ends with this byte. */
-  peekIfEndsWith(byte: number): string | undefined {
-    return this.held.at(-1)?.at(-1) === byte ? Buffer.concat(this.held).toString() : undefined;
+  /** The line so far. */
+  peek(): string {
+    return Buffer.concat(this.held).toString();
   }
 
   private hold(bytes: Buffer): void {

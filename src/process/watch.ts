@@ -17,6 +17,7 @@ export class Watch {
   private readonly deadline: NodeJS.Timeout;
   private linger: NodeJS.Timeout | undefined;
   private chunksHeard = 0;
+  private reason: StopReason | undefined;
   private readonly cancel = (): void => this.stop('cancelled');
 
   constructor(private readonly limits: Limits) {
@@ -34,7 +35,12 @@ export class Watch {
 
   heard(): void {
     this.chunksHeard++;
-    this.idle.refresh();
+    if (!this.reason) this.idle.refresh();
+  }
+
+  /** We are ending it, so whatever it still says may be cut short. */
+  get isInterrupted(): boolean {
+    return this.reason !== undefined && this.reason !== 'exited';
   }
 
   get isDone(): boolean {
@@ -47,6 +53,7 @@ export class Watch {
   }
 
   stop(reason: StopReason): void {
+    this.reason ??= reason;
     for (const timer of [this.idle, this.deadline, this.linger]) clearTimeout(timer);
     this.limits.signal?.removeEventListener('abort', this.cancel);
     this.resolve(reason);

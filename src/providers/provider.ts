@@ -1,4 +1,4 @@
-import type { Agent } from '../core/agent';
+import type { Agent, Variant } from '../core/agent';
 import type { ErrorCode } from '../core/errors';
 import type { Activity } from '../core/events';
 import type { JsonObject } from '../core/json';
@@ -75,7 +75,7 @@ export interface Decoder {
 export interface Provider {
   plan: Planner;
   /** Absent where the output is plain text, and exit 0 is the terminal event. */
-  createDecoder?(agent: Agent, emit: (event: AgentEvent) => void): Decoder;
+  createDecoder?(emit: (event: AgentEvent) => void, call: { variant: Variant; resumed: boolean }): Decoder;
   /** What an exit status means when no terminal event came. */
   exitCodes?: Record<number, ErrorCode>;
 }

@@ -1,0 +1,22 @@
+import callContext from '../../systemprompts/context/call.txt';
+import inherit from '../../systemprompts/context/inherit.txt';
+import readOnly from '../../systemprompts/context/read-only.txt';
+import workspaceWrite from '../../systemprompts/context/workspace-write.txt';
+import type { Agent } from '../core/agent';
+import type { Access } from '../core/result';
+import { fill, paragraphs } from '../core/text';
+
+/** Where a call runs, and what it may do there. */
+export interface Setting {
+  cwd: string;
+  access: Access;
+  allowCommands: string[];
+}
+
+const ACCESS_TEXTS: Record<Access, string> = { 'read-only': readOnly, 'workspace-write': workspaceWrite, inherit };
+
+export function instructionsFor(agent: Agent, { cwd, access, allowCommands }: Setting): string {
+  const commands = allowCommands.map((command) => `\`${command}\``).join(', ');
+  const accessText = ACCESS_TEXTS[access].trim() + (commands ? ` You may run: ${commands}.` : '');
+  return paragraphs(agent.role?.trim(), fill(callContext, { cwd, access: accessText }));
+}

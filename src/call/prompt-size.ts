@@ -1,0 +1,17 @@
+import type { Agent } from '../core/agent';
+import { count, paragraphs } from '../core/text';
+import { PROVIDERS } from '../providers/registry';
+import { instructionsFor, type Setting } from './instructions';
+
+export const SHORTEN_HINT = 'Send less, or name the files and let the agent read them.';
+
+const characterCount = (text: string): number => text.length - (text.match(/[\udc00-\udfff]/g)?.length ?? 0);
+
+/** Why the agent cannot take this prompt, or null if it can. */
+export function sizeProblem(agent: Agent, prompt: string, setting: Setting): string | null {
+  const { amount, unit } = PROVIDERS[agent.provider].promptLimit;
+  const text = paragraphs(instructionsFor(agent, setting), prompt);
+  const size = unit === 'byte' ? Buffer.byteLength(text) : characterCount(text);
+  if (size <= amount) return null;
+  return `The prompt is ${count(size, unit)} with its instructions, and ${agent.profile} takes at most ${count(amount, unit)}.`;
+}

@@ -1,0 +1,71 @@
+import { normalName } from '../core/text';
+import type { Config } from './load';
+import { BUILT_IN_PROFILES, profileNames, splitList, splitSpec } from './profiles';
+import { isRoleFile, roleNames } from './roles';
+import type { ProfileSettings } from './schema';
+import { suggestion } from './suggest';
+
+export interface Problem {
+  /** The keys that lead to it. */
+  path: PropertyKey[];
+  message: string;
+  hint: string;
+}
+
+function* unknownProfiles(config: Config, path: string[], specs: string[]): Generator<Problem> {
+  const known = profileNames(config);
+  for (const { name } of specs.map(splitSpec)) {
+    if (!known.includes(name)) yield { path, message: `unknown profile "${name}".`, hint: suggestion(name, known) };
+  }
+}
+
+/** The user's profiles from this one up, ending with a repeat if they form a cycle. */
+function ancestryOf(config: Config, name: string): string[] {
+  const chain: string[] = [];
+  for (let next: string | undefined = name; next !== undefined && config.profiles.has(next); ) {
+    const repeats = chain.includes(next);
+    chain.push(next);
+    const parent: string | undefined = config.profiles.get(next)?.extends;
+    next = repeats || parent === undefined ? undefined : splitSpec(parent).name;
+  }
+  return chain;
+}
+
+function* profileProblems(config: Config, written: string, settings: ProfileSettings): Generator<Problem> {
+  const name = normalName(written);
+  const at = (...keys: string[]): string[] => ['profiles', written, ...keys];
+  const problem = (path: string[], message: string, hint: string): Problem => ({
+    path,
+    message: `the profile "${written}" ${message}.`,
+    hint,
+  });
+  if (!/^[\p{L}\p{N}_][\p{L}\p{N}_.-]*$/u.test(name)) {
+    yield problem(at(), 'has a name that cannot be used', 'Use letters, digits, ".", "_" and "-".');
+  }
+  if (BUILT_IN_PROFILES.has(name) || config.profiles.get(name) !== settings) {
+    yield problem(at(), 'has a name that is taken', `Choose another name, with "extends: ${name}".`);
+  }
+  if ((settings.extends === undefined) === (settings.command === undefined)) {
+    yield problem(at(), 'needs either extends or command', 'Give exactly one of the two.');
+  }
+  if (settings.extends) yield* unknownProfiles(config, at('extends'), [settings.extends]);
+  const chain = ancestryOf(config, name);
+  if (new Set(chain).size < chain.length) {
+    yield problem(at('extends'), `is in a cycle: ${chain.join(' → ')}`, 'Let one of them extend a built-in profile.');
+  }
+  if (settings.access && !chain.some((ancestor) => config.profiles.get(ancestor)?.command)) {
+    yield problem(at('access'), 'is no command, so it cannot declare access', 'Give --access on the command line.');
+  }
+  const role = settings.systemprompt;
+  if (role && !isRoleFile(role) && !roleNames(config).includes(normalName(role))) {
+    yield { path: at('systemprompt'), message: `unknown role "${role}".`, hint: suggestion(role, roleNames(config)) };
+  }
+}
+
+/** Finds what the shape of the file cannot show: names that lead nowhere, or in a circle. */
+export function* checkReferences(config: Config, written: [string, ProfileSettings][]): Generator<Problem> {
+  for (const [name, settings] of written) yield* profileProblems(config, name, settings);
+  for (const key of ['model', 'agents', 'synthesizeWith'] as const) {
+    yield* unknownProfiles(config, ['defaults', key], splitList(config.defaults[key]));
+  }
+}

@@ -1,0 +1,22 @@
+import { existsSync } from 'node:fs';
+import { readTextFile } from '../input/read';
+import { defaultConfigPath, resolvePath } from './paths';
+import type { Defaults, ProfileSettings } from './schema';
+
+export interface Config {
+  /** Where the file is, or would be. */
+  path: string;
+  exists: boolean;
+  defaults: Defaults;
+  /** By name in lower case. Every `extends` leads to a built-in profile or a command. */
+  profiles: Map<string, ProfileSettings>;
+}
+
+/** Never looks in the working directory: the code under review does not configure its reviewer. */
+export async function loadConfig(option: string | undefined, warn: (message: string) => void): Promise<Config> {
+  const named = option ?? (process.env.CLI_AGENTS_CONFIG || undefined);
+  const path = named === undefined ? defaultConfigPath() : resolvePath(named);
+  if (named === undefined && !existsSync(path)) return { path, exists: false, defaults: {}, profiles: new Map() };
+  const text = await readTextFile(path, 'The configuration file', { warn });
+  return (await import('./parse')).parseConfig(text, path);
+}

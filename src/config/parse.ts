@@ -1,0 +1,68 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type * as z from 'zod/mini';
+import { messageOf, type Refusal, usageError } from '../core/errors';
+import { normalName, oneLine } from '../core/text';
+import { checkReferences, type Problem } from './check';
+import type { Config } from './load';
+import { accessSchema, configSchema, defaultsSchema, profileSchema } from './schema';
+import { suggestion } from './suggest';
+
+/** Where the deepest key of the path that exists begins. */
+function offsetOf(document: Document, path: PropertyKey[]): number {
+  let node: unknown = document.contents;
+  let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const place: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
+    if (!isNode(place)) break;
+    offset = place.range?.[0] ?? offset;
+    node = pair ? pair.value : place;
+  }
+  return offset;
+}
+
+/** By depth: the top, `defaults`, a profile, a profile's `access`. */
+const KEYS_BY_DEPTH = [configSchema, defaultsSchema, profileSchema, accessSchema].map(({ shape }) =>
+  Object.keys(shape),
+);
+
+function problemOf(issue: z.core.$ZodIssue): Problem {
+  const { path } = issue;
+  if (issue.code !== 'unrecognized_keys') {
+    return { path, message: `${path.join('.') || 'the file'} ${issue.message}.`, hint: 'Correct that value.' };
+  }
+  const [key = ''] = issue.keys;
+  const hint =
+    key === 'access' && path.length < 2
+      ? 'Access is never taken from configuration: give --access on the command line.'
+      : suggestion(key, KEYS_BY_DEPTH[path.length] ?? []);
+  return { path: [...path, key], message: `unknown key "${key}"${path.length ? ` in ${path.join('.')}` : ''}.`, hint };
+}
+
+export function parseConfig(text: string, path: string): Config {
+  const lineCounter = new LineCounter();
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, merge: true, prettyErrors: false });
+  const errorAt = (offset: number, message: string, hint: string): Refusal =>
+    usageError(`${path}:${lineCounter.linePos(offset).line}: ${message}`, hint);
+  const refuse = (problem: Problem): Refusal =>
+    errorAt(offsetOf(document, problem.path), problem.message, problem.hint);
+
+  const [syntax] = document.errors;
+  if (syntax) throw errorAt(syntax.pos[0], `${oneLine(syntax.message, 200)}.`, 'Correct the YAML there.');
+  let data: unknown;
+  try {
+    data = document.toJS();
+  } catch (error) {
+    throw errorAt(0, messageOf(error), 'Correct the YAML aliases.');
+  }
+  const parsed = configSchema.safeParse(data ?? {});
+  const [issue] = parsed.error?.issues ?? [];
+  if (issue) throw refuse(problemOf(issue));
+
+  const written = Object.entries(parsed.data?.profiles ?? {});
+  const profiles = new Map(written.map(([name, settings]) => [normalName(name), settings]));
+  const config: Config = { path, exists: true, defaults: parsed.data?.defaults ?? {}, profiles };
+  const [problem] = checkReferences(config, written);
+  if (problem) throw refuse(problem);
+  return config;
+}

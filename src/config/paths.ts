@@ -1,0 +1,19 @@
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+
+/** An absolute path, with a leading `~` expanded. */
+export const resolvePath = (path: string, from: string = process.cwd()): string =>
+  /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : resolve(from, path);
+
+/** A relative value is ignored, as XDG says: it would let the working directory configure us. */
+function xdgFolder(variable: string, fallback: string): string {
+  const value = process.env[variable];
+  return join(value && isAbsolute(value) ? value : join(homedir(), fallback), 'cli-agents');
+}
+
+export const defaultConfigPath = (): string => join(xdgFolder('XDG_CONFIG_HOME', '.config'), 'config.yaml');
+
+export function stateDir(): string {
+  const override = process.env.CLI_AGENTS_STATE_DIR;
+  return override ? resolvePath(override) : xdgFolder('XDG_STATE_HOME', join('.local', 'state'));
+}

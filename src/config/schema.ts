@@ -1,0 +1,69 @@
+import * as z from 'zod/mini';
+import { durationOf } from '../core/numbers';
+
+const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
+  z.optional(schema.check(z.describe(description)));
+
+const name = z.string({ error: 'must be a name' }).check(z.regex(/\S/, 'must not be empty'));
+
+const DURATION = 'must be seconds, or a time such as 90s, 5m or 1h';
+const duration = z
+  .union([z.number(), z.string()], { error: DURATION })
+  .check(z.refine((value) => durationOf(value) !== undefined, DURATION));
+
+const args = z.array(z.union([z.string(), z.number()], { error: 'must be text; put it in quotes' }), {
+  error: 'must be a list, such as [ollama, run, some-model]',
+});
+
+const MAPPING = { error: 'must be a mapping of names to values' };
+
+const limits = {
+  timeout: described(duration, 'The limit for a whole call'),
+  idleTimeout: described(duration, 'The limit for a call that prints nothing'),
+};
+
+export const defaultsSchema = z.strictObject(
+  {
+    model: described(name, 'The profile for ask and review'),
+    agents: described(
+      z.union([z.array(name), name], { error: 'must be a list of profiles, or profiles separated by commas' }),
+      'The seats of a panel or debate',
+    ),
+    synthesizeWith: described(name, 'The profile that writes the synthesis'),
+    ...limits,
+  },
+  MAPPING,
+);
+
+export const accessSchema = z.strictObject(
+  { 'read-only': z.optional(args), 'workspace-write': z.optional(args), inherit: z.optional(args) },
+  { error: 'must list arguments for each mode, such as { read-only: [] }' },
+);
+
+export const profileSchema = z.strictObject(
+  {
+    description: described(z.string({ error: 'must be text' }), 'Shown by `cli-agents profiles`'),
+    extends: described(name, 'Another profile, or PROFILE:MODEL'),
+    providerModel: described(name, "The vendor's name for a model"),
+    systemprompt: described(name, 'A role, or a file relative to this one'),
+    effort: described(name, 'Reasoning effort'),
+    ...limits,
+    command: described(
+      args.check(z.minLength(1, 'must name a program')),
+      'A program that reads a prompt and prints an answer',
+    ),
+    access: described(accessSchema, "A command's extra arguments for each access mode that it supports"),
+  },
+  MAPPING,
+);
+
+export const configSchema = z.strictObject(
+  {
+    defaults: z.nullish(defaultsSchema),
+    profiles: z.nullish(z.record(z.string(), profileSchema, MAPPING)),
+  },
+  MAPPING,
+);
+
+export type Defaults = z.infer<typeof defaultsSchema>;
+export type ProfileSettings = z.infer<typeof profileSchema>;

@@ -1,0 +1,30 @@
+import type { Call, Usage } from './result';
+
+export function formatDuration(ms: number): string {
+  if (ms < 9950) return `${Math.round(ms / 100) / 10}s`;
+  const seconds = Math.round(ms / 1000);
+  if (seconds < 60) return `${seconds}s`;
+  const minutes = Math.floor(seconds / 60);
+  return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
+}
+
+export function sumOf(values: (number | null | undefined)[]): number | null {
+  const known = values.filter((value) => typeof value === 'number');
+  return known.length === 0 ? null : known.reduce((sum, value) => sum + value);
+}
+
+/** The sum of what was reported. */
+export const totalUsage = (calls: Pick<Call, 'usage'>[]): Usage => ({
+  inputTokens: sumOf(calls.map(({ usage }) => usage.inputTokens)),
+  outputTokens: sumOf(calls.map(({ usage }) => usage.outputTokens)),
+  costUsd: sumOf(calls.map(({ usage }) => usage.costUsd)),
+});
+
+export function formatTokens({ inputTokens, outputTokens }: Usage): string | null {
+  const tokens = sumOf([inputTokens, outputTokens]);
+  if (tokens === null) return null;
+  return `${tokens < 1000 ? tokens : `${(tokens / 1000).toFixed(1)}k`} tokens`;
+}
+
+export const formatCost = ({ costUsd }: Usage): string | null =>
+  costUsd === null ? null : `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
