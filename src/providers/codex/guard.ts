@@ -1,0 +1,77 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { asObject } from '../../core/json';
+import { type Guard, privateTemp } from '../arguments';
+import { commonGuard } from '../guards/common';
+import { foldersUp } from '../guards/files';
+import type { PlanRequest } from '../provider';
+import { type CodexConfig, override } from './config';
+import { guardRules } from './rules';
+import { sandboxArgs } from './sandbox';
+
+/** They act outside the sandbox. A version that does not know one may have it under another name, and is refused. */
+const ESSENTIAL_FEATURES = ['hooks', 'plugins', 'apps'];
+
+/** They keep or change something outside the project. A version that does not know one does not have it. */
+export const NEWER_FEATURES = [
+  'memories',
+  'skill_mcp_dependency_install',
+  'image_generation',
+  'browser_use',
+  'computer_use',
+];
+
+const WIDENING_KEYS = ['sandbox_mode', 'default_permissions', 'approval_policy', 'notify', 'hooks', 'mcp_servers'];
+
+/** Trust is looked up for each folder that has a `.codex`. Distrust also hides AGENTS.md, so it is not the rule. */
+function distrustArgs(cwd: string, { home }: CodexConfig): string[] {
+  const folders = foldersUp(cwd);
+  const rootAt = folders.findIndex((folder) => existsSync(join(folder, '.git')));
+  const configures = (folder: string, at: number): boolean => {
+    const own = join(folder, '.codex');
+    // Above the repository, a `.codex` without config.toml is only what a moved home has left.
+    return own !== home && existsSync(at <= rootAt ? own : join(own, 'config.toml'));
+  };
+  if (!folders.some(configures)) return [];
+  return override('projects', Object.fromEntries(folders.map((folder) => [folder, { trust_level: 'untrusted' }])));
+}
+
+/** Servers can only be turned off by name, and naming one that is not there is an error. */
+function serverArgs({ layers }: CodexConfig): string[] {
+  const names = layers.flatMap(({ values }) => Object.keys(asObject(values.mcp_servers)));
+  if (names.length === 0) return [];
+  return override('mcp_servers', Object.fromEntries(names.map((name) => [name, { enabled: false }])));
+}
+
+export function managedGaps({ managed }: CodexConfig): string[] {
+  const keys = WIDENING_KEYS.filter((key) => key in managed.values);
+  return keys.length > 0 ? [`codex obeys ${keys.join(', ')} in ${managed.path} whatever the access mode.`] : [];
+}
+
+export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
+  const { layers } = config;
+  // An MCP server that we turn off is no reason to hand a key over.
+  const settings = layers.map(({ text, values }) =>
+    values.mcp_servers
+      ? JSON.stringify(values.model_providers, (_, value) => typeof value === 'bigint' || value)
+      : text,
+  );
+  const common = commonGuard(request, settings.join('\n'));
+  const rules = guardRules([...new Set(layers.map(({ path }) => dirname(path)))]);
+  const temp = privateTemp(request);
+  const writes = request.access === 'workspace-write';
+  return {
+    args: [
+      ...sandboxArgs(request, config, { temp: temp.path, except: common.protectedPaths }),
+      ...rules.args,
+      ...[...ESSENTIAL_FEATURES, ...NEWER_FEATURES].flatMap((feature) => ['--disable', feature]),
+      ...override('approval_policy', 'never'),
+      ...override('notify', []),
+      ...distrustArgs(request.cwd, config),
+      ...serverArgs(config),
+    ],
+    env: { ...common.env, ...(writes && temp.env) },
+    files: writes ? temp.files : {},
+    warnings: [...rules.warnings, ...managedGaps(config)],
+  };
+}

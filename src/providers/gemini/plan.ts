@@ -1,0 +1,54 @@
+import { paragraphs } from '../../core/text';
+import { NO_GUARD, option, privateTemp, sessionUuid, tooOld } from '../arguments';
+import { without } from '../guards/common';
+import type { Plan, PlanRequest } from '../provider';
+import { guardGemini } from './guard';
+
+/** Gemini CLI matches each of these against file names, and rewrites the prompt if it finds one. */
+const FILE_MENTION = /(?<!\\)@(?=\S)/g;
+
+const ESCAPE_NOTE =
+  'A backslash was put before each at sign in this message, only to get it past the command line. ' +
+  'Read the text without those backslashes, and leave them out when you quote it.';
+
+/** The instructions come first, which also keeps a leading slash from running a command. */
+function inputOf({ instructions, prompt }: PlanRequest): string {
+  const text = paragraphs(instructions, prompt);
+  const escaped = text.replace(FILE_MENTION, '\\@');
+  if (escaped !== text) return paragraphs(ESCAPE_NOTE, escaped);
+  return text.startsWith('/') ? `\n${text}` : text;
+}
+
+function refuseOldVersion(stderr: string): undefined {
+  const unknown = /^Unknown arguments?: ([\w-]+)|^\s*Argument: ([\w-]+), Given/m.exec(stderr);
+  if (unknown) throw tooOld('gemini', `--${unknown[1] ?? unknown[2]} as we use it`);
+  return undefined;
+}
+
+export function planGemini(request: PlanRequest): Plan {
+  const { agent, access } = request;
+  const session = sessionUuid(request);
+  // After an API error, Gemini CLI leaves the prompt in its temporary folder for anyone to read.
+  const temp = privateTemp(request);
+  const env = {
+    ...without(request.env, ['GEMINI_CLI_IN_SHELL', 'GEMINI_CLI_NESTED_SESSION']),
+    ...temp.env,
+    // One process starts faster, and ends its own children on SIGTERM.
+    GEMINI_CLI_NO_RELAUNCH: 'true',
+  };
+  const guard = access === 'inherit' ? NO_GUARD : guardGemini(request, env);
+  return {
+    args: [
+      ...['-o', 'stream-json', '--skip-trust'],
+      ...guard.args,
+      ...option('--model', agent.model),
+      ...option('--resume', session),
+    ],
+    env: { ...env, ...guard.env },
+    stdin: inputOf(request),
+    files: { ...temp.files, ...guard.files },
+    warnings: [...guard.warnings, ...(agent.effort ? ['gemini has no reasoning effort to set.'] : [])],
+    stdoutToFile: true,
+    recover: refuseOldVersion,
+  };
+}

@@ -1,0 +1,43 @@
+// The part of the guard that is the same for every vendor.
+import { delimiter, isAbsolute } from 'node:path';
+import { VENDOR_NAMES, type VendorName } from '../../core/agent';
+import type { EnvChanges, PlanRequest } from '../provider';
+import { gitGuard, readGitConfig } from './git';
+import { protectedPaths } from './protected-paths';
+
+const SIGN_IN_VARIABLES: Record<VendorName, string[]> = {
+  claude: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_FOUNDRY_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  codex: ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN', 'AZURE_OPENAI_API_KEY'],
+  gemini: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_CLOUD_ACCESS_TOKEN'],
+};
+
+export interface CommonGuard {
+  env: EnvChanges;
+  /** Empty in read-only, where all is protected. */
+  protectedPaths: string[];
+}
+
+/** Removes those of the variables that are set. */
+export const without = (env: NodeJS.ProcessEnv, names: string[]): EnvChanges =>
+  Object.fromEntries(names.filter((name) => env[name] !== undefined).map((name) => [name, undefined]));
+
+/** A relative entry would let the checkout supply the `git` or `node` that the agent starts. */
+function absolutePath({ PATH }: NodeJS.ProcessEnv): EnvChanges {
+  const absolute = PATH?.split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .join(delimiter);
+  return absolute === PATH ? {} : { PATH: absolute };
+}
+
+/** `ownSettings` is the vendor's configuration as text: another vendor's key stays if it is named there. */
+export function commonGuard(request: PlanRequest, ownSettings: string): CommonGuard {
+  const { agent, env, access } = request;
+  const foreignKeys = VENDOR_NAMES.filter((vendor) => vendor !== agent.provider)
+    .flatMap((vendor) => SIGN_IN_VARIABLES[vendor])
+    .filter((name) => !ownSettings.includes(name));
+  const gitConfig = readGitConfig(request);
+  return {
+    env: { ...without(env, foreignKeys), ...absolutePath(env), ...gitGuard(request, gitConfig) },
+    protectedPaths: access === 'workspace-write' ? protectedPaths(request, gitConfig) : [],
+  };
+}
