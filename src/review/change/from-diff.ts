@@ -1,0 +1,83 @@
+import { decodeText } from '../../core/decode-text';
+import { messageOf, usageError } from '../../core/errors';
+import type { SkippedFile } from '../../core/result';
+import { oneLine, withoutControls } from '../../core/text';
+import { type Change, type FileChange, MAX_CHANGE_BYTES, quotedPath, tooLargeToReview } from './change';
+import { namesOf, type ParsedDiff, parseDiff } from './parse-diff';
+import { BINARY, type SkipRule } from './skip';
+
+interface DiffContext {
+  /** Names the diff in messages. */
+  source: string;
+  root: string;
+  skipRule: SkipRule;
+  warn(message: string): void;
+}
+
+const MAKE_ONE = 'Give the unedited output of `git diff` or `diff -u`, or let us collect the change with --base REF.';
+
+// biome-ignore-start lint/suspicious/noControlCharactersInRegex: colours are escape sequences
+const COLOURED_HEADER = /(?:^|\n)\x1b\[[\d;]*m(?:diff|---|@@) /;
+const COLOUR = /\x1b\[[\d;]*m/g;
+// biome-ignore-end lint/suspicious/noControlCharactersInRegex: colours are escape sequences
+const CRLF_HEADER = /(?:^|\n)(?:diff|@@) [^\n]*\r\n/;
+
+/** Undoes what terminals and Windows do to a saved diff. The headers tell that from the files' own bytes. */
+function asWritten(saved: string): string {
+  const text = COLOURED_HEADER.test(saved) ? saved.replace(COLOUR, '') : saved;
+  if (!text.includes('\n')) return text.replaceAll('\r', '\n');
+  return CRLF_HEADER.test(text) ? text.replaceAll('\r\n', '\n') : text;
+}
+
+function parse(text: string, source: string): ParsedDiff {
+  if (/(?:^|\n)@@@+ -\d/.test(text)) {
+    throw usageError(`${source} is the combined diff of a merge.`, 'Review the merge with --commit SHA.');
+  }
+  try {
+    return parseDiff(text);
+  } catch (error) {
+    const cause = oneLine(withoutControls(messageOf(error)), 200);
+    throw usageError(`${source} is a damaged or cut-off diff: ${cause}.`, MAKE_ONE);
+  }
+}
+
+/** What `diff -r` and `git diff` mention without showing it. */
+function mentioned(text: string): { binaries: string[]; absent: string[] } {
+  const matches = (pattern: RegExp): RegExpExecArray[] => [...text.matchAll(pattern)];
+  const binaries = /(?:^|\n)diff --git /.test(text)
+    ? []
+    : matches(/(?<=^|\n)Binary files (.+) and (.+) differ(?=\n|$)/g);
+  return {
+    binaries: binaries.map(([, from = '', to = '']) => namesOf(from, to)[1]),
+    absent: matches(/(?<=^|\n)(?:Only in (.+): |\* Unmerged path )(.+)/g).map(([, folder, name = '']) =>
+      folder ? `${folder.replace(/\/$/, '')}/${name}` : name,
+    ),
+  };
+}
+
+const sizeOf = ({ hunks }: FileChange): number =>
+  hunks.reduce((size, { lines }) => size + Buffer.byteLength(lines.join('\n')), 0);
+
+export function changeFromDiff(bytes: Buffer, { source, root, skipRule, warn }: DiffContext): Change {
+  const text = asWritten(decodeText(bytes, source, warn));
+  if (!text.trim()) {
+    throw usageError(`The diff from ${source} is empty.`, 'Check the command that made it: it may have failed.');
+  }
+  const parsed = parse(text, source);
+  const { binaries, absent } = mentioned(text);
+  const skipped: SkippedFile[] = [...parsed.binaries, ...binaries].map((file) => ({ file, reason: BINARY }));
+  if (!parsed.files.length && !skipped.length) throw usageError(`${source} holds no unified diff.`, MAKE_ONE);
+
+  const isWanted = (file: string): boolean => {
+    const reason = skipRule(file);
+    if (reason) skipped.push({ file, reason });
+    return !reason;
+  };
+  const files = parsed.files.filter(({ path }) => isWanted(path));
+  const unreviewable = absent.filter(isWanted).map((file) => ({ file, reason: 'the diff names it without its text' }));
+  const sizes = files.map((file) => ({ path: file.path, size: sizeOf(file) }));
+  if (sizes.reduce((total, { size }) => total + size, 0) > MAX_CHANGE_BYTES) throw tooLargeToReview(sizes);
+
+  const description = `the diff from ${quotedPath(source)}`;
+  return { description, root, version: { kind: 'diff' }, files, skipped, unreviewable };
+}

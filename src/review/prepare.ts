@@ -1,0 +1,57 @@
+import { parseChoice } from '../core/choice';
+import { listOf, type ReviewOptions } from '../core/options';
+import { SEVERITIES } from '../core/result';
+import type { Change } from './change/change';
+import { changeFromDiff } from './change/from-diff';
+import { changeFromGit } from './change/from-git';
+import { Git, openRepository } from './change/git';
+import { splitIntoParts } from './change/parts';
+import { rangeOf } from './change/range';
+import { type Selection, selectionOf } from './change/selection';
+import { type SkipRule, skipRuleOf } from './change/skip';
+import { snapshotsOf } from './change/snapshots';
+import { REVIEW_FORMATS, type ReviewSpec } from './job';
+
+export interface PrepareContext {
+  cwd: string;
+  /** What the reviewers should look at most. May be empty. */
+  focus: string;
+  /** Reads a file, or stdin for `-`. */
+  readDiff(path: string): Promise<Buffer>;
+  warn(message: string): void;
+  signal: AbortSignal;
+}
+
+async function collect(selection: Selection, skipRule: SkipRule, context: PrepareContext): Promise<Change> {
+  const { cwd, signal, warn } = context;
+  if (selection.kind === 'diff') {
+    const source = selection.path === '-' ? 'stdin' : selection.path;
+    const bytes = await context.readDiff(selection.path);
+    const root = (await new Git(cwd, signal).line(['rev-parse', '--show-toplevel'])) ?? cwd;
+    return changeFromDiff(bytes, { source, root, skipRule, warn });
+  }
+  const git = await openRepository(cwd, signal);
+  const range = await rangeOf(git, selection);
+  if (selection.kind === 'unnamed') warn(`No change was named, so this reviews ${range.description}.`);
+  return changeFromGit(git, range, skipRule);
+}
+
+/** Checks the options that only a review has, and collects the change. No model is called. */
+export async function prepareReview(options: ReviewOptions, context: PrepareContext): Promise<ReviewSpec> {
+  const format = parseChoice('--format', options.format ?? 'text', REVIEW_FORMATS);
+  const failOn = options.failOn === undefined ? null : parseChoice('--fail-on', options.failOn, SEVERITIES);
+  const change = await collect(selectionOf(options), skipRuleOf(listOf(options.exclude)), context);
+  const { parts, leftOut } = splitIntoParts(change.files);
+  return {
+    description: change.description,
+    focus: context.focus,
+    format,
+    failOn,
+    root: change.root,
+    version: change.version,
+    parts,
+    snapshots: snapshotsOf(change.files),
+    skipped: change.skipped,
+    unreviewable: [...change.unreviewable, ...leftOut],
+  };
+}
