@@ -32,10 +32,13 @@ function failure(agent: Agent, code: ErrorCode, message: string): Judgement {
   return { answer: null, error: { code, message: oneLine(withoutControls(message), MESSAGE_LENGTH * 2), hint } };
 }
 
-/** The last lines that a person would read: no events, and no stack frames. */
-function lastWords(output: string): string {
+const STACK_FRAME = /^\s+at /;
+const EVENT = /^\s*\{|\}\s*$/;
+
+/** The last lines that a person would read. */
+function lastWords(output: string, noise: RegExp): string {
   const lines = withoutControls(output.replaceAll('\r', '\n')).split('\n');
-  const readable = lines.filter((line) => line.trim() !== '' && !/^\s+at |^\s*\{|\}\s*$/.test(line));
+  const readable = lines.filter((line) => line.trim() !== '' && !noise.test(line));
   return readable.slice(-4).join(' ').slice(-MESSAGE_LENGTH).trim();
 }
 
@@ -44,15 +47,15 @@ function timeoutOf(agent: Agent, idle: boolean, reader: OutputReader): Judgement
   const cause = idle
     ? `${name} printed nothing for ${formatDuration(agent.idleTimeoutMs)} and was stopped.`
     : `${name} did not finish within ${formatDuration(agent.timeoutMs)} and was stopped.`;
-  const said = reader.lastRetry ?? [reader.stderr.tail, reader.stdout.tail].map(lastWords).join(' ').trim();
+  const said = reader.lastRetry ?? `${lastWords(reader.stderr.tail, STACK_FRAME)} ${lastWords(reader.stdout.tail, EVENT)}`.trim();
   return failure(agent, idle ? 'idle_timeout' : 'hard_timeout', said ? `${cause} Its last output: ${said}` : cause);
 }
 
 /** For a process that exited by itself without a terminal event. */
 function silentEndOf(agent: Agent, provider: Provider, exit: ProcessExit, reader: OutputReader): Judgement {
   const name = executableNameOf(agent);
-  const began = reader.understood ? '' : oneLine(reader.stdout.head, 200);
-  const said = lastWords(reader.stderr.tail) || (reader.lastRetry ?? '');
+  const began = reader.understood && provider.createDecoder ? '' : oneLine(reader.stdout.head, 200);
+  const said = lastWords(reader.stderr.tail, STACK_FRAME) || (reader.lastRetry ?? '');
   if (exit.exitCode === 0) {
     if (began)
       return failure(agent, 'invalid_output', `${name} printed none of its known events. Its output began: ${began}`);
@@ -60,8 +63,8 @@ function silentEndOf(agent: Agent, provider: Provider, exit: ProcessExit, reader
     return failure(agent, code, `${name} exited without finishing an answer. ${said}`);
   }
   const how = exit.exitCode === null ? `was ended by ${exit.detail}` : `exited with status ${exit.exitCode}`;
-  const code = provider.exitCodes?.[exit.exitCode ?? -1] ?? classify(`${said} ${began}`);
-  const words = `${said} ${began}`.trim() || oneLine(reader.stderr.tail, MESSAGE_LENGTH);
+  const words = `${said} ${began}`.trim();
+  const code = provider.exitCodes?.[exit.exitCode ?? -1] ?? classify(words);
   return failure(agent, code, words ? `${name} ${how}: ${words}` : `${name} ${how}.`);
 }
 

@@ -1,9 +1,7 @@
 import { spawn } from 'node:child_process';
 import { rmSync } from 'node:fs';
-import { selfCommand } from './self';
+import { SWEEP_COMMAND, selfCommand } from './self';
 import { endTree, GRACE_MS, type TreeRoot } from './tree';
-
-export const SWEEP_COMMAND = '__sweep';
 
 // Its stdin closes when we die, however we die. Only then does it pay for starting Node.
 const SCRIPT = `

@@ -1,5 +1,9 @@
 import { fileURLToPath } from 'node:url';
 
+/** Commands that cli-agents gives only to itself. */
+export const SWEEP_COMMAND = '__sweep';
+export const WORKER_COMMAND = '__worker';
+
 /** Defined by the build of the single executable alone. */
 declare const SINGLE_EXECUTABLE: true | undefined;
 

@@ -1,23 +1,35 @@
 import { join } from 'node:path';
+import type { Agent } from '../../core/agent';
+import type { Access } from '../../core/result';
 import { usageError } from '../../core/errors';
 import { paragraphs } from '../../core/text';
 import type { Plan, PlanRequest, Provider } from '../provider';
 
 const PROMPT_FILE = '{promptFile}';
+const MODEL = '{model}';
+
+/** We cannot enforce access on another program, so a mode that its profile does not declare is refused. */
+export function accessArgsOf(agent: Agent, access: Access): string[] {
+  const args = agent.command?.access[access];
+  if (args) return args;
+  throw usageError(
+    `The profile ${agent.profile} does not declare ${access} access, and we cannot enforce it on another program.`,
+    `List the arguments that give it in the profile, as "access: { ${access}: [] }" if it needs none.`,
+  );
+}
 
 function plan({ agent, access, instructions, prompt, scratchDir }: PlanRequest): Plan {
-  const accessArgs = agent.command?.access[access];
-  if (!agent.command || !accessArgs) {
-    throw usageError(
-      `The profile ${agent.profile} does not declare ${access} access, and we cannot enforce it on another program.`,
-      `List the arguments that give it under "access: { ${access}: [...] }" in the profile.`,
-    );
+  const args = [...(agent.command?.argv.slice(1) ?? []), ...accessArgsOf(agent, access)];
+  if (agent.model !== null && !args.some((arg) => arg.includes(MODEL))) {
+    throw usageError(`The profile ${agent.profile} has no place for a model.`, `Put ${MODEL} into its command, or name no model.`);
   }
-  const args = [...agent.command.argv.slice(1), ...accessArgs];
+  if (agent.model === null && args.some((arg) => arg.includes(MODEL))) {
+    throw usageError(`The command of the profile ${agent.profile} needs a model.`, `Name one, as in ${agent.profile}:MODEL.`);
+  }
   const text = paragraphs(instructions, prompt);
   const usesFile = args.some((arg) => arg.includes(PROMPT_FILE));
   return {
-    args: args.map((arg) => arg.split(PROMPT_FILE).join(join(scratchDir, 'prompt.txt'))),
+    args: args.map((arg) => arg.replace(/\{promptFile\}|\{model\}/g, (found) => (found === MODEL ? (agent.model ?? '') : join(scratchDir, 'prompt.txt')))),
     env: {},
     stdin: usesFile ? '' : text,
     files: usesFile ? { 'prompt.txt': text } : {},

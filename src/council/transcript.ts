@@ -1,0 +1,72 @@
+import { formatCost, formatDuration, formatTokens, totalUsage } from '../core/format';
+import type { Call } from '../core/result';
+import { paragraphs } from '../core/text';
+import type { CouncilJob, Exchange, Turn } from './job';
+import { labelsOf } from './labels';
+import { quoteMarkdown } from './quote';
+
+export interface CouncilRecord {
+  /** The calls that make up the discussion. */
+  calls: Call[];
+  /** Those, and the ones that a retry replaced. */
+  paidFor: Call[];
+  ending: string;
+}
+
+const code = (name: string): string => `\`${name.replaceAll('`', "'")}\``;
+
+function headingOf(job: CouncilJob, { seat, round }: Pick<Turn, 'seat' | 'round'>): string {
+  return `### ${job.kind === 'debate' ? `Round ${round}: ` : ''}${code(seat)} (${labelsOf(job).get(seat)})`;
+}
+
+const contentOf = (call: Call): string =>
+  call.error ? `No answer (${call.error.code}):\n\n${quoteMarkdown(call.error.message)}` : quoteMarkdown(call.text);
+
+function synthesisSection(job: CouncilJob, call: Call): string {
+  const seated = job.seats.some(({ agent }) => agent.profile === call.profile);
+  const sameVendor = job.seats.some(({ agent }) => agent.provider === call.provider && !agent.command);
+  const stake = seated ? ', which also had a seat' : sameVendor ? ', whose vendor also had a seat' : '';
+  return paragraphs('## Synthesis', `By ${code(call.seat)}${stake}. It saw neutral labels, not names.`, contentOf(call));
+}
+
+function earlierSection(job: CouncilJob, { topic, turns, synthesis }: Exchange, index: number): string {
+  return paragraphs(
+    `## Earlier, part ${index + 1}`,
+    topic && `### Topic\n\n${quoteMarkdown(topic)}`,
+    ...turns.map((turn) => paragraphs(headingOf(job, turn), quoteMarkdown(turn.text))),
+    synthesis !== null && `### Synthesis\n\n${quoteMarkdown(synthesis)}`,
+  );
+}
+
+function usageTable(job: CouncilJob, calls: Call[]): string {
+  const row = (name: string, own: Call[]): string => {
+    const usage = totalUsage(own);
+    const time = formatDuration(own.reduce((sum, call) => sum + call.durationMs, 0));
+    const cells = [name, own.length, time, formatTokens(usage) ?? 'not reported', formatCost(usage) ?? 'not reported'];
+    return `| ${cells.map((cell) => String(cell).replaceAll('|', '\\|')).join(' | ')} |`;
+  };
+  const syntheses = calls.filter(({ step }) => step === 'synthesis');
+  return [
+    '| Seat | Calls | Time | Tokens | Cost |',
+    '|---|--:|--:|--:|--:|',
+    ...job.seats.map(({ name }) => row(code(name), calls.filter(({ seat, step }) => seat === name && step !== 'synthesis'))),
+    ...(syntheses.length > 0 ? [row('Synthesis', syntheses)] : []),
+  ].join('\n');
+}
+
+export function renderTranscript(job: CouncilJob, { calls, paidFor, ending }: CouncilRecord): string {
+  const seatOrder = ({ seat }: Call): number => job.seats.findIndex(({ name }) => name === seat);
+  const turns = calls.filter(({ step }) => step !== 'synthesis').sort((a, b) => a.round - b.round || seatOrder(a) - seatOrder(b));
+  const synthesis = calls.findLast(({ step }) => step === 'synthesis');
+  return `${paragraphs(
+    job.kind === 'panel' ? '# Panel' : '# Debate',
+    `## Topic\n\n${quoteMarkdown(job.topic || (job.earlier[0]?.topic ?? ''))}`,
+    synthesis && synthesisSection(job, synthesis),
+    job.kind === 'panel' ? '## Answers' : '## Turns',
+    ...turns.map((call) => paragraphs(headingOf(job, call), contentOf(call))),
+    ...job.earlier.map((exchange, index) => earlierSection(job, exchange, index)),
+    `## Why it ended\n\n${ending}`,
+    `## Time and cost\n\n${usageTable(job, paidFor)}`,
+    `The seed ${job.seed} shuffled the labels.`,
+  )}\n`;
+}

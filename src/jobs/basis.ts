@@ -1,0 +1,76 @@
+import { realpathSync, statSync } from 'node:fs';
+import { type Config, loadConfig } from '../config/load';
+import { resolvePath } from '../config/paths';
+import { parseChoice } from '../core/choice';
+import { messageOf, systemCodeOf, usageError } from '../core/errors';
+import type { JobBase } from '../core/job';
+import { type ConversationOptions, listOf } from '../core/options';
+import { ACCESS_MODES, type Access } from '../core/result';
+import type { ReadContext } from '../input/read';
+import type { Run } from '../runs/run';
+import type { CommandLine, Request } from './request';
+
+/** What every kind of job is prepared from. */
+export interface Basis {
+  job: Pick<JobBase, 'cwd' | 'access' | 'allowCommands' | 'output'>;
+  config: Config;
+  context: ReadContext;
+  line: CommandLine;
+  /** The run that this one follows up on. */
+  parent: Run | undefined;
+}
+
+/** Refuses options that were given together but exclude each other. */
+export function exclusive(options: Record<string, unknown>): void {
+  const [first, second] = Object.keys(options).filter((name) => options[name] !== undefined && options[name] !== false);
+  if (second) throw usageError(`${first} cannot be combined with ${second}.`, 'Leave one of them out.');
+}
+
+function directoryOf(option: string | undefined): string {
+  try {
+    const path = realpathSync.native(resolvePath(option ?? '.'));
+    if (option === '' || !statSync(path).isDirectory()) throw new Error('it is not a directory');
+    return path;
+  } catch (error) {
+    const cause = systemCodeOf(error) === 'ENOENT' ? 'does not exist.' : `cannot be used: ${messageOf(error)}.`;
+    throw usageError(`The working directory ${option === undefined ? '' : `"${option}" `}${cause}`, 'Give --cwd a directory that exists.');
+  }
+}
+
+export const parseAccess = (option: string | undefined): Access => parseChoice('--access', option ?? 'read-only', ACCESS_MODES);
+
+function allowedCommands(options: ConversationOptions, access: Access): string[] {
+  const commands = listOf(options.allowCommand).map((command) => command.trim());
+  if (commands.length > 0 && access !== 'workspace-write') {
+    throw usageError('--allow-command works only with --access workspace-write.', 'Add that, or leave it out.');
+  }
+  if (commands.some((command) => !/^\P{Cc}+$/u.test(command))) {
+    throw usageError('--allow-command needs the start of a command, on one line.', "For example: --allow-command 'npm test'.");
+  }
+  return commands;
+}
+
+async function parentOf(kind: Request['kind'], options: ConversationOptions, cwd: string): Promise<Run | undefined> {
+  if (!options.continue && options.run === undefined) return undefined;
+  const parent = (await import('../runs/lookup')).runToContinue(kind, cwd, options.run);
+  if (options.cwd !== undefined && cwd !== parent.job.cwd) {
+    throw usageError(`The run ${parent.id} worked in ${parent.job.cwd}, and a follow-up stays there.`, 'Leave out --cwd.');
+  }
+  if (parent.job.kind !== kind) {
+    throw usageError(`The run ${parent.id} was made by ${parent.job.kind}, not by ${kind}.`, 'Follow it up with the same command. A review has no follow-ups.');
+  }
+  return parent;
+}
+
+export async function prepareBasis(request: Request, context: ReadContext): Promise<Basis> {
+  const options: ConversationOptions = request.options;
+  exclusive({ '--detach': options.detach, '--no-save': options.noSave });
+  exclusive({ '--continue': options.continue, '--run': options.run });
+  const access = parseAccess(options.access);
+  const allowCommands = allowedCommands(options, access);
+  const cwd = directoryOf(options.cwd);
+  const config = await loadConfig(options.config, context.warn);
+  const parent = await parentOf(request.kind, options, cwd);
+  const output = options.output === undefined ? null : resolvePath(options.output);
+  return { job: { cwd: parent?.job.cwd ?? cwd, access, allowCommands, output }, config, context, line: request, parent };
+}

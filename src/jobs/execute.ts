@@ -1,0 +1,84 @@
+import { type Failure, failureOf, messageOf, Refusal } from '../core/errors';
+import type { RunEvent } from '../core/events';
+import type { Outcome, RunContext } from '../core/job';
+import { asNumber, asObject } from '../core/json';
+import { currentCalls, type Job, type Run } from '../runs/run';
+import { attend, saveRun, saveState } from '../runs/writer';
+import { documentOf } from './document';
+import { Journal } from './journal';
+import { isReplaceable, writeOutput } from './output-file';
+import { runAsk } from './run-ask';
+
+export interface Execution {
+  /** Whether the run has a folder. */
+  saved: boolean;
+  signal?: AbortSignal;
+  onEvent?(event: RunEvent): void;
+}
+
+async function perform(job: Job, context: RunContext): Promise<Outcome> {
+  if (job.kind === 'ask') return runAsk(job, context);
+  if (job.kind === 'review') return (await import('../review/run')).runReview(job, context);
+  return (await import('../council/run')).runCouncil(job, context);
+}
+
+/** A stop that comes after the last call has succeeded changes nothing, unless it says that the input was not whole. */
+function settle(run: Run, outcome: Outcome, signal: AbortSignal, saved: boolean): void {
+  Object.assign(run.state, outcome);
+  const cause: unknown = signal.reason;
+  if (cause instanceof Refusal) Object.assign(run.state, { status: 'failed', answer: null, error: failureOf(cause) });
+  else if (signal.aborted && outcome.status !== 'ok') {
+    const hint = saved ? `\`cli-agents runs retry ${run.id}\` makes the calls that are missing.` : 'Run it again.';
+    const error: Failure = { code: 'cancelled', message: 'The run was stopped.', hint };
+    Object.assign(run.state, { status: 'cancelled', answer: null, error, signal: asNumber(asObject(cause).signal) });
+  }
+}
+
+/** Leaves the file alone unless some agent has answered, or none was needed. */
+async function deliver(run: Run): Promise<void> {
+  const answered = run.state.status === 'ok' || currentCalls(run).some(({ status }) => status === 'ok');
+  const document = run.job.output !== null && answered ? await documentOf(run) : null;
+  if (run.job.output !== null && document !== null) writeOutput(run.job.output, document);
+}
+
+/** Runs a job to its end, updating `run.state` and saving it on the way. Never rejects. */
+export async function executeRun(run: Run, { saved, signal, onEvent = () => {} }: Execution): Promise<void> {
+  const { job, state } = run;
+  const stopper = new AbortController();
+  const forwardAbort = (): void => stopper.abort(signal?.reason);
+  if (signal?.aborted) forwardAbort();
+  signal?.addEventListener('abort', forwardAbort);
+  const leave = saved ? attend(run.id, () => stopper.abort()) : undefined;
+
+  let saveFailed = false;
+  const save = (write: (run: Run) => void): void => {
+    try {
+      if (saved) write(run);
+    } catch (error) {
+      if (!saveFailed) journal.warn(`The run could not be saved: ${messageOf(error)}`);
+      saveFailed = true;
+    }
+  };
+  const isCouncil = job.kind === 'panel' || job.kind === 'debate';
+  const journal = new Journal(run, stopper.signal, {
+    onEvent,
+    onChange: () => save(saveState),
+    // A failure here is met again, and reported, at the end.
+    onCallFinished: async () => (isCouncil && job.output !== null && isReplaceable(job.output) ? deliver(run).catch(() => {}) : undefined),
+  });
+
+  onEvent({ type: 'run-started', id: run.id, seats: job.seats.map(({ name }) => name) });
+  const outcome = await perform(job, journal).catch((error: unknown): Outcome => ({ status: 'failed', answer: null, error: failureOf(error) }));
+  settle(run, outcome, stopper.signal, saved);
+  if (isCouncil && (state.status === 'ok' || state.status === 'partial')) state.answer ??= await documentOf(run);
+  await deliver(run).catch((error: unknown) => {
+    const message = `--output ${job.output} could not be written: ${messageOf(error)}`;
+    state.outputFailed = true;
+    if (state.status !== 'ok') return journal.warn(message);
+    state.status = 'partial';
+    state.error = { code: 'interrupted', message, hint: 'The answer itself is whole, and is printed.' };
+  });
+  save(saveRun);
+  leave?.();
+  signal?.removeEventListener('abort', forwardAbort);
+}

@@ -1,0 +1,84 @@
+import { callAgent } from '../call/call';
+import { sizeProblem } from '../call/prompt-size';
+import type { Seat } from '../core/agent';
+import type { RunEvent } from '../core/events';
+import type { CallOrder, RecordedCall, RunContext } from '../core/job';
+import { publicCall, type Run, type SavedCall } from '../runs/run';
+
+export interface JournalListener {
+  onEvent(event: RunEvent): void;
+  /** The state has changed, and should be saved. */
+  onChange(): void;
+  onCallFinished(): Promise<void>;
+}
+
+const keyOf = ({ seat, step, round, dependsOn = '' }: CallOrder): string => `${seat.name} ${step} ${round} ${dependsOn}`.trim();
+
+function checked(call: RecordedCall, { check }: CallOrder): RecordedCall {
+  const problem = call.error ? null : check?.(call.text);
+  if (!problem) return call;
+  const message = `The answer of ${call.seat} is not in the required form: ${problem}`;
+  return { ...call, status: 'failed', error: { code: 'invalid_output', message, hint: 'Try again, or choose another agent.' } };
+}
+
+/** Makes a run's calls and records them. A call that an earlier attempt already made is not paid for again. */
+export class Journal implements RunContext {
+  /** In the order in which they started; a place stays empty until its call ends. */
+  private readonly places: (SavedCall | undefined)[];
+
+  constructor(
+    private readonly run: Run,
+    readonly signal: AbortSignal,
+    private readonly listener: JournalListener,
+  ) {
+    this.places = [...run.state.calls];
+  }
+
+  readonly warn = (message: string): void => {
+    if (this.run.state.warnings.includes(message)) return;
+    this.run.state.warnings.push(message);
+    this.listener.onEvent({ type: 'warning', message });
+  };
+
+  readonly tooLarge = (seat: Seat, prompt: string): string | null => sizeProblem(seat.agent, prompt, this.run.job);
+
+  readonly call = async (order: CallOrder): Promise<RecordedCall> => {
+    const key = keyOf(order.repairs ?? order);
+    const saved = this.reusable(order, key);
+    if (saved) {
+      saved.current = true;
+      this.listener.onEvent({ type: 'call-finished', ...publicCall(saved) });
+      return saved;
+    }
+    const { job, state } = this.run;
+    const label = { seat: order.seat.name, step: order.step, round: order.round };
+    const place = this.places.push(undefined) - 1;
+    state.active.push(label);
+    this.listener.onEvent({ type: 'call-started', ...label });
+    const access = order.access ?? job.access;
+    const request = {
+      ...{ agent: order.seat.agent, prompt: order.prompt, cwd: job.cwd, access, signal: this.signal },
+      allowCommands: access === 'workspace-write' ? job.allowCommands : [],
+      session: order.session ?? null,
+      schema: order.schema ?? null,
+    };
+    const calling = callAgent(label, request, (event) =>
+      event.type === 'warning' ? this.warn(event.message) : this.listener.onEvent({ ...event, ...label }),
+    );
+    this.listener.onChange();
+    const call = { ...checked(await calling, order), key, current: true };
+    this.places[place] = call;
+    state.calls = this.places.filter((each) => each !== undefined);
+    state.active = state.active.filter((each) => each !== label);
+    this.listener.onChange();
+    this.listener.onEvent({ type: 'call-finished', ...publicCall(call) });
+    await this.listener.onCallFinished();
+    return call;
+  };
+
+  private reusable(order: CallOrder, key: string): SavedCall | undefined {
+    const latest = this.run.state.calls.findLast((call) => call.key === key && call.status !== 'cancelled');
+    const awaitsRepair = latest?.error?.code === 'invalid_output' && latest.text !== '' && latest.step !== 'repair';
+    return latest?.status === 'ok' || (awaitsRepair && order.check && !order.repairs) ? latest : undefined;
+  }
+}

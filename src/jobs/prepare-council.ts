@@ -1,0 +1,84 @@
+import { resolveAgent } from '../config/profiles';
+import type { Agent, Seat } from '../core/agent';
+import { parseChoice } from '../core/choice';
+import { usageError } from '../core/errors';
+import { sessionOf } from '../core/job';
+import { parseInteger } from '../core/numbers';
+import type { DebateOptions } from '../core/options';
+import { turnsOf } from '../council/discussion';
+import { type CouncilJob, OPENINGS } from '../council/job';
+import { debatePrompt, panelPrompt } from '../council/prompts';
+import { currentCalls, type Run } from '../runs/run';
+import { type Basis, exclusive } from './basis';
+import { checkPromptSize, preflight } from './preflight';
+import { readPrompt } from './prompt';
+import { groupLimits, installedVendors, namedSeats, requirePlain, seatsFor, withLimits, withOptions } from './seats';
+
+const DEFAULT_ROUNDS = 5;
+const DEFAULT_MIN_LENGTH = 40;
+
+function seatsOf(options: DebateOptions, basis: Basis): Seat[] | Promise<Seat[]> {
+  if (basis.parent) {
+    exclusive({ [options.continue ? '--continue' : '--run']: true, '--agents': options.agents });
+    return basis.parent.job.seats;
+  }
+  const named = options.agents ?? basis.config.defaults.agents;
+  if (named !== undefined) return namedSeats(named, basis);
+  const installed = installedVendors(basis);
+  return seatsFor(installed.length > 1 ? installed : [...installed, ...installed], basis, true);
+}
+
+async function synthesizerOf(options: DebateOptions, { config, context }: Basis, before?: CouncilJob): Promise<Agent | null> {
+  const spec = options.synthesizeWith ?? (before ? undefined : config.defaults.synthesizeWith);
+  const agent = spec === undefined ? before?.synthesizer : await resolveAgent(spec, config, context);
+  if (!agent) return null;
+  requirePlain(agent, 'for a synthesis');
+  return withLimits(agent, options);
+}
+
+/** A follow-up carries all that it needs of the earlier run, which may be pruned before it. */
+function pastOf(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' | 'sessions'> {
+  const calls = currentCalls(parent).filter(({ status }) => status === 'ok');
+  const answers = calls.filter(({ step }) => step !== 'synthesis');
+  if (answers.length === 0) {
+    if (before.earlier.length > 0) return { earlier: before.earlier, sessions: before.sessions };
+    throw usageError(`The run ${parent.id} has no answer to follow up on.`, `Finish it with \`cli-agents runs retry ${parent.id}\`, or name another with --run.`);
+  }
+  const synthesis = calls.findLast(({ step }) => step === 'synthesis')?.text ?? null;
+  // A seat that missed the last question has a gap in its session, so it gets the text replayed instead.
+  const sessions = answers.flatMap((call) => {
+    const session = before.kind === 'panel' && sessionOf(call);
+    return session ? [[call.seat, session] as const] : [];
+  });
+  return { earlier: [...before.earlier, { topic: before.topic, turns: turnsOf(answers), synthesis }], sessions: Object.fromEntries(sessions) };
+}
+
+export async function prepareCouncil(kind: CouncilJob['kind'], options: DebateOptions, basis: Basis): Promise<CouncilJob> {
+  const { parent, line } = basis;
+  const before = parent?.job.kind === 'panel' || parent?.job.kind === 'debate' ? parent.job : undefined;
+  exclusive({ '--no-synthesis': options.noSynthesis, '--synthesize-with': options.synthesizeWith });
+  const seats = await withOptions(await seatsOf(options, basis), options, basis);
+  const settings = {
+    ...basis.job,
+    ...groupLimits({ quorum: options.quorum ?? before?.quorum ?? undefined, concurrency: options.concurrency ?? before?.concurrency }, seats),
+    ...(parent && before ? pastOf(parent, before) : { earlier: [], sessions: {} }),
+    kind,
+    seats,
+    synthesize: !options.noSynthesis,
+    synthesizer: options.noSynthesis ? null : await synthesizerOf(options, basis, before),
+    seed: before?.seed ?? Math.floor(Math.random() * 2 ** 32),
+    rounds: parseInteger('--rounds', options.rounds ?? before?.rounds ?? DEFAULT_ROUNDS, 1),
+    minLength: parseInteger('--min-len', options.minLen ?? before?.minLength ?? DEFAULT_MIN_LENGTH, 0),
+    opening: before?.opening ?? parseChoice('--opening', options.opening ?? 'blind', OPENINGS),
+    printsPath: line.printsPath ?? false,
+  };
+  if (!line.infoOnly) preflight(settings);
+  const sources = { noun: 'topic', text: options.topic, path: options.topicFile, files: options.file };
+  const { text: topic, title } = await readPrompt({ ...sources, optional: before?.kind === 'debate' }, basis, seats);
+  const job = { ...settings, topic, title: title || (before?.title ?? '') };
+  for (const seat of seats) {
+    const { prompt } = kind === 'panel' ? panelPrompt(job, seat, Object.hasOwn(job.sessions, seat.name)) : debatePrompt(job, seat, 1, []);
+    checkPromptSize({ ...job, seats: [seat] }, prompt);
+  }
+  return job;
+}

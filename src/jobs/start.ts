@@ -1,0 +1,33 @@
+import { type Failure, failureOf, messageOf, Refusal, usageError } from '../core/errors';
+import { newId } from '../runs/folder';
+import { type Job, type Run, startingState } from '../runs/run';
+import { createRun } from '../runs/writer';
+import { executeRun } from './execute';
+import type { Request } from './request';
+
+/** Why a request was refused. Once stopped, whatever was thrown on the way out is beside the point. */
+export function refusalOf(error: unknown, signal: AbortSignal | undefined): Failure {
+  if (!signal?.aborted) return failureOf(error);
+  if (signal.reason instanceof Refusal) return failureOf(signal.reason);
+  return { code: 'cancelled', message: 'Stopped before any agent was called.', hint: 'Run it again.' };
+}
+
+/** Runs a prepared job here, or hands it to a worker. It throws only before any model is called. */
+export async function startJob(job: Job, options: Request['options']): Promise<{ run: Run; saved: boolean }> {
+  const { detach, noSave, signal, onEvent } = options;
+  signal?.throwIfAborted();
+  const run: Run = { id: newId(), startedAt: new Date().toISOString(), job, state: startingState(job) };
+  let saved = !noSave;
+  try {
+    if (saved) createRun(run);
+  } catch (error) {
+    const message = `The run cannot be saved: ${messageOf(error)}`;
+    if (detach) throw usageError(message, 'Set CLI_AGENTS_STATE_DIR to a writable folder, or run it in the foreground.');
+    saved = false;
+    run.state.warnings.push(message);
+    onEvent?.({ type: 'warning', message });
+  }
+  if (detach) await (await import('./detach')).startWorker(run.id);
+  else await executeRun(run, { saved, signal, onEvent });
+  return { run, saved };
+}

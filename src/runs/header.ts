@@ -1,0 +1,83 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { sep } from 'node:path';
+import { messageOf, type Refusal, systemCodeOf, usageError } from '../core/errors';
+import { asNumber, asObject, isObject, parseJson } from '../core/json';
+import { RUN_KINDS, RUN_STATUSES } from '../core/result';
+import { FILES, folderOf, runsFolder } from './folder';
+import { isAlive, type Owner } from './owner';
+import { FORMAT, type RunHeader } from './run';
+
+export const damaged = (id: string, cause: string): Refusal =>
+  usageError(`The run ${id} is damaged: ${cause}.`, `Its files are in ${folderOf(id)}; delete that folder to be rid of it.`);
+
+function ownerOf(value: unknown): Owner | null {
+  const { pid, startedAt, place, worker } = asObject(value);
+  if (typeof pid !== 'number' || typeof place !== 'string') return null;
+  return { pid, startedAt: asNumber(startedAt) ?? null, place, worker: worker === true };
+}
+
+/** Checked by hand, since a listing reads thousands. */
+function parseHeader(id: string, path: string): RunHeader {
+  let data: unknown;
+  try {
+    data = parseJson(readFileSync(path, 'utf8'));
+  } catch (error) {
+    throw damaged(id, messageOf(error));
+  }
+  if (!isObject(data)) throw damaged(id, `${FILES.header} is not a JSON object`);
+  const { format, cwd, startedAt, title } = data;
+  if (typeof format === 'number' && format > FORMAT) {
+    throw usageError(`The run ${id} has format ${format}, and this cli-agents reads up to format ${FORMAT}.`, 'Update cli-agents.');
+  }
+  const kind = RUN_KINDS.find((known) => known === data.kind);
+  const status = RUN_STATUSES.find((known) => known === data.status);
+  if (format !== FORMAT || !kind || !status || typeof cwd !== 'string' || typeof startedAt !== 'string' || typeof title !== 'string') {
+    throw damaged(id, `${FILES.header} lacks a field`);
+  }
+  return { format, id, kind, status, cwd, startedAt, title, owner: ownerOf(data.owner) };
+}
+
+/** With the run's true status: one whose owner has died has failed. */
+export function readHeader(id: string, runs = runsFolder()): RunHeader {
+  const path = runs + sep + id + sep + FILES.header;
+  const header = parseHeader(id, path);
+  if (header.status !== 'running' || (header.owner && isAlive(header.owner, () => statSync(path).mtimeMs))) return header;
+  // The owner may have finished, or handed over to a worker, between our two looks.
+  const again = parseHeader(id, path);
+  if (again.owner?.pid !== header.owner?.pid) return readHeader(id, runs);
+  return { ...again, status: 'failed', owner: null };
+}
+
+export function runIds(): string[] {
+  try {
+    return readdirSync(runsFolder()).filter((name) => !name.startsWith('.'));
+  } catch (error) {
+    if (systemCodeOf(error) === 'ENOENT' || systemCodeOf(error) === 'ENOTDIR') return [];
+    throw usageError(`The saved runs cannot be read: ${messageOf(error)}`, 'Check that folder, or set CLI_AGENTS_STATE_DIR.');
+  }
+}
+
+/** Newest first. A run that cannot be read is reported, and hides no other. */
+export function listHeaders(onUnreadable: (message: string, id: string) => void = () => {}): RunHeader[] {
+  const runs = runsFolder();
+  const headers: RunHeader[] = [];
+  for (const id of runIds()) {
+    try {
+      headers.push(readHeader(id, runs));
+    } catch (error) {
+      onUnreadable(messageOf(error), id);
+    }
+  }
+  return headers.sort((a, b) => (a.startedAt < b.startedAt ? 1 : a.startedAt > b.startedAt ? -1 : 0));
+}
+
+/** An id may be shortened to any unique prefix. */
+export function resolveId(given: string): string {
+  const prefix = given.trim().toLowerCase();
+  const matches = prefix === '' ? [] : runIds().filter((id) => id.startsWith(prefix));
+  const [only] = matches;
+  if (matches.includes(prefix)) return prefix;
+  if (only === undefined) throw usageError(`There is no run "${given}".`, '`cli-agents runs list` shows the saved runs.');
+  if (matches.length === 1) return only;
+  throw usageError(`"${given}" fits ${matches.length} runs, such as ${matches.slice(0, 3).join(', ')}.`, 'Give more of the id.');
+}

@@ -1,0 +1,34 @@
+import type { ProviderName } from '../core/agent';
+import { usageError } from '../core/errors';
+import { type Session, sessionOf } from '../core/job';
+import type { RunKind } from '../core/result';
+import { listHeaders, resolveId } from './header';
+import { readRun } from './reader';
+import type { Run, SavedCall } from './run';
+
+/** The run that `--run` names, or else the latest of this kind in this directory. */
+export function runToContinue(kind: RunKind, cwd: string, id: string | undefined): Run {
+  const found = id === undefined ? listHeaders().find((run) => run.kind === kind && run.cwd === cwd)?.id : resolveId(id);
+  if (!found) throw usageError(`There is no earlier ${kind} in ${cwd} to continue.`, 'Leave out --continue, or name a run with --run.');
+  const run = readRun(found);
+  if (run.state.status === 'running') {
+    throw usageError(`The run ${found} is still running.`, `Wait for it with \`cli-agents runs wait ${found}\`.`);
+  }
+  return run;
+}
+
+/** The session of our latest call in this directory that matches. */
+export function latestSession(provider: ProviderName, cwd: string, id?: string): Session | null {
+  const matches = (call: SavedCall): boolean =>
+    call.provider === provider && call.sessionId !== null && (id === undefined || call.sessionId === id);
+  for (const header of listHeaders().filter((run) => run.cwd === cwd)) {
+    try {
+      const call = readRun(header.id).state.calls.findLast(matches);
+      if (call) return sessionOf(call);
+    } catch (error) {
+      // Passing over a damaged run could resume an older session than the one that was meant.
+      if (id === undefined) throw error;
+    }
+  }
+  return null;
+}

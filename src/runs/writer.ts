@@ -1,0 +1,63 @@
+import { existsSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { FILES, folderOf, runsFolder } from './folder';
+import { HEARTBEAT_MS, thisOwner } from './owner';
+import { FORMAT, type Run, type RunHeader } from './run';
+
+const STOP_POLL_MS = 200;
+
+/** Readers see the old file or the new one, never half of either. */
+function writeJson(folder: string, name: string, value: unknown): void {
+  const draft = join(folder, `.${name}.${process.pid}`);
+  try {
+    writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
+    renameSync(draft, join(folder, name));
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function headerOf({ id, startedAt, job, state }: Run, worker: boolean): RunHeader {
+  const owner = state.status === 'running' ? thisOwner(worker) : null;
+  return { format: FORMAT, id, kind: job.kind, status: state.status, cwd: job.cwd, startedAt, title: job.title, owner };
+}
+
+export const saveState = (run: Run, folder = folderOf(run.id)): void => writeJson(folder, FILES.state, run.state);
+
+/** The header comes last, so that a reader who finds the run finished finds its whole state. While it runs, we own it. */
+export function saveRun(run: Run, { worker = false, folder = folderOf(run.id) } = {}): void {
+  saveState(run, folder);
+  writeJson(folder, FILES.header, headerOf(run, worker));
+}
+
+/** The run appears whole or not at all. */
+export function createRun(run: Run): void {
+  const draft = join(runsFolder(), `.${run.id}`);
+  mkdirSync(draft, { recursive: true, mode: 0o700 });
+  try {
+    writeJson(draft, FILES.job, run.job);
+    saveRun(run, { folder: draft });
+    renameSync(draft, folderOf(run.id));
+  } catch (error) {
+    rmSync(draft, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/** Shows that the run is alive, and listens for `runs stop`. Returns the function that ends both. */
+export function attend(id: string, onStop: () => void): () => void {
+  const folder = folderOf(id);
+  const poll = setInterval(() => existsSync(join(folder, FILES.stop)) && onStop(), STOP_POLL_MS).unref();
+  const heartbeat = setInterval(() => {
+    try {
+      utimesSync(join(folder, FILES.header), new Date(), new Date());
+    } catch {
+      // The next save reports a folder that has gone.
+    }
+  }, HEARTBEAT_MS).unref();
+  return () => {
+    clearInterval(poll);
+    clearInterval(heartbeat);
+  };
+}
