@@ -1,18 +1,36 @@
 import { resolvePath } from '../config/paths';
+import { messageOf } from '../core/errors';
+import type { RunEvent } from '../core/events';
+import { asObject, asString } from '../core/json';
 import type { RunResult } from '../core/result';
 import { refusedResult, resultOf } from '../runs/run';
+import { checkOptions } from './option-schemas';
 import { prepareJob } from './prepare';
 import type { Request } from './request';
 import { refusalOf, startJob } from './start';
 
-/** A request in, a result out, whatever happens. */
-export async function submit(request: Request, check?: () => void): Promise<RunResult> {
+/** A request from a program in, a result out, whatever happens. */
+export async function submit(request: Request): Promise<RunResult> {
   const warnings: string[] = [];
-  const { options, kind } = request;
+  let listenerFault: string | undefined;
+  let signal: AbortSignal | undefined;
   try {
-    check?.();
-    return resultOf((await startJob(await prepareJob(request, warnings), options)).run);
+    checkOptions(request.kind, request.options);
+    signal = request.options.signal;
+    // A listener that throws must not cost an answer or leave an agent running.
+    const onEvent = (event: RunEvent): void => {
+      try {
+        request.options.onEvent?.(event);
+      } catch (error) {
+        listenerFault ??= `onEvent threw: ${messageOf(error)}`;
+      }
+    };
+    const options = { ...request.options, onEvent };
+    const { run } = await startJob(await prepareJob({ ...request, options }, warnings), options);
+    if (listenerFault) run.state.warnings.push(listenerFault);
+    return resultOf(run);
   } catch (error) {
-    return refusedResult(kind, resolvePath(options.cwd ?? '.'), refusalOf(error, options.signal), warnings);
+    const cwd = resolvePath(asString(asObject(request.options).cwd) ?? '.');
+    return refusedResult(request.kind, cwd, refusalOf(error, signal), warnings);
   }
 }

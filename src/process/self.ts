@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 
 /** Commands that cli-agents gives only to itself. */
 export const SWEEP_COMMAND = '__sweep';
+export const COMPLETE_COMMAND = '__complete';
 export const WORKER_COMMAND = '__worker';
 
 /** Defined by the build of the single executable alone. */

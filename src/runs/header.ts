@@ -5,7 +5,7 @@ import { asNumber, asObject, isObject, parseJson } from '../core/json';
 import { RUN_KINDS, RUN_STATUSES } from '../core/result';
 import { FILES, folderOf, runsFolder } from './folder';
 import { isAlive, type Owner } from './owner';
-import { FORMAT, type RunHeader } from './run';
+import { FORMAT, type RunHeader, type RunSummary } from './run';
 
 export const damaged = (id: string, cause: string): Refusal =>
   usageError(`The run ${id} is damaged: ${cause}.`, `Its files are in ${folderOf(id)}; delete that folder to be rid of it.`);
@@ -47,6 +47,8 @@ export function readHeader(id: string, runs = runsFolder()): RunHeader {
   if (again.owner?.pid !== header.owner?.pid) return readHeader(id, runs);
   return { ...again, status: 'failed', owner: null };
 }
+
+export const summaryOf = ({ id, kind, status, cwd, startedAt, title }: RunHeader): RunSummary => ({ id, kind, status, cwd, startedAt, title });
 
 export function runIds(): string[] {
   try {

@@ -1,0 +1,99 @@
+import type { Command, Option } from 'commander';
+import { type Config, loadConfig } from '../../config/load';
+import { profileNames } from '../../config/profiles';
+import { roleNames } from '../../config/roles';
+import { parseChoice } from '../../core/choice';
+import { ACCESS_MODES, SEVERITIES } from '../../core/result';
+import { OPENINGS } from '../../council/job';
+import { COMPLETE_COMMAND } from '../../process/self';
+import { REVIEW_FORMATS } from '../../review/job';
+import { runIds } from '../../runs/header';
+import { EXIT } from '../exit-codes';
+import { createProgram } from '../program';
+import { stdout } from '../terminal';
+
+// Each script passes the words up to the cursor back to us, and offers files when we offer nothing.
+const SCRIPTS = {
+  bash: `_cli_agents() {
+  local IFS=$'\\n'
+  COMPREPLY=($(cli-agents ${COMPLETE_COMMAND} "\${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
+}
+complete -o default -F _cli_agents cli-agents
+`,
+  zsh: `#compdef cli-agents
+_cli_agents() {
+  local -a found
+  found=(\${(f)"$(cli-agents ${COMPLETE_COMMAND} "\${(@)words[2,CURRENT]}" 2>/dev/null)"})
+  if (( $#found )); then compadd -a found; else _files; fi
+}
+if [[ $funcstack[1] == _cli-agents ]]; then
+  _cli_agents
+else
+  (( $+functions[compdef] )) || { autoload -Uz compinit && compinit; }
+  compdef _cli_agents cli-agents
+fi
+`,
+  fish: `function __cli_agents_complete
+  set -l words (commandline -opc)
+  set -l current (commandline -ct)
+  cli-agents ${COMPLETE_COMMAND} $words[2..] "$current" 2>/dev/null; or __fish_complete_path "$current"
+end
+complete -c cli-agents -f -a '(__cli_agents_complete)'
+`,
+};
+
+const SHELLS = ['bash', 'zsh', 'fish'] as const;
+
+/** By the name of the value in the help, or of the option where that is not enough. */
+const VALUES: Record<string, (config: Config) => readonly string[]> = {
+  '<profile>': profileNames,
+  '<profiles>': profileNames,
+  '<role>': roleNames,
+  '<severity>': () => SEVERITIES,
+  '<format>': () => REVIEW_FORMATS,
+  '--access': () => ACCESS_MODES,
+  '--mode': () => ['panel', 'debate'],
+  '--opening': () => OPENINGS,
+  '--effort': () => ['low', 'medium', 'high'],
+  '--session': () => ['new', 'last'],
+  '--run': runIds,
+};
+
+export function printScript(shell: string): number {
+  stdout.write(SCRIPTS[parseChoice('completion', shell, SHELLS)]);
+  return EXIT.ok;
+}
+
+async function valuesOf(option: Option, words: string[]): Promise<readonly string[]> {
+  const values = VALUES[option.long ?? ''] ?? VALUES[option.flags.slice(option.flags.indexOf('<'))];
+  const named = words.includes('--config') ? words[words.indexOf('--config') + 1] : undefined;
+  return values ? values(await loadConfig(named, () => {})) : [];
+}
+
+async function candidatesFor(words: string[], current: string): Promise<readonly string[]> {
+  const descend = (command: Command, word: string): Command => command.commands.find((child) => child.name() === word) ?? command;
+  const command = (words[0]?.startsWith('-') ? ['ask'] : words).reduce(descend, createProgram(() => {}));
+  // bash splits --option=value into three words.
+  const previous = words.at(words.at(-1) === '=' ? -2 : -1);
+  const joined = /^--[\w-]+=/.exec(current)?.[0];
+  const name = joined?.slice(0, -1) ?? previous;
+  const option = command.options.find(({ required, long, short }) => required && name !== undefined && (name === long || name === short));
+  if (option) {
+    const typed = option.long === '--agents' && current.includes(',') ? current.slice(0, current.lastIndexOf(',') + 1) : (joined ?? '');
+    return (await valuesOf(option, words)).map((value) => typed + value);
+  }
+  const help = command.createHelp();
+  if (current.startsWith('-')) return help.visibleOptions(command).flatMap(({ long }) => long ?? []);
+  const argument = command.registeredArguments[0]?.name();
+  if (argument === 'shell') return SHELLS;
+  return argument === 'id' ? runIds() : help.visibleCommands(command).map((child) => child.name());
+}
+
+/** The last word is the one being typed. Exits 1 if nothing fits. */
+export async function complete(args: string[]): Promise<void> {
+  const current = args.at(-1) ?? '';
+  const candidates = await candidatesFor(args.slice(0, -1), current).catch(() => []);
+  const fitting = candidates.filter((candidate) => candidate.startsWith(current));
+  if (fitting.length > 0) stdout.text(`${fitting.join('\n')}\n`);
+  else process.exitCode = EXIT.failed;
+}

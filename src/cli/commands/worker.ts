@@ -1,0 +1,21 @@
+import { writeSync } from 'node:fs';
+import { executeRun } from '../../jobs/execute';
+import { readRun } from '../../runs/reader';
+import { startingState } from '../../runs/run';
+import { saveRun } from '../../runs/writer';
+import { abortOnSignals } from '../signals';
+
+/** The background half of `--detach`. */
+export async function work(id: string): Promise<void> {
+  const controller = new AbortController();
+  abortOnSignals(controller);
+  const saved = readRun(id);
+  const run = { ...saved, state: startingState(saved.job) };
+  saveRun(run, { worker: true });
+  try {
+    writeSync(1, 'started\n');
+  } catch {
+    // The caller has gone, and the run goes on without it.
+  }
+  await executeRun(run, { saved: true, signal: controller.signal });
+}

@@ -1,0 +1,26 @@
+import type { RunEvent } from '../core/events';
+import type { Job, Run } from '../runs/run';
+import { present } from './present';
+import { stderr } from './terminal';
+import { View, type ViewOptions } from './view/view';
+import { closingLine } from './view/words';
+
+/** Shows a run while `execute` performs it, prints its result, and returns the exit code. */
+export async function watchAndPresent(
+  job: Job,
+  options: ViewOptions,
+  execute: (onEvent: (event: RunEvent) => void) => Promise<{ run: Run; saved: boolean }>,
+): Promise<number> {
+  const began = performance.now();
+  const view = await View.open(job, options);
+  let shown: ReturnType<View['close']>;
+  const { run, saved } = await execute((event) => view.handle(event)).finally(() => {
+    shown = view.close();
+  });
+  const exitCode = await present(run, { json: options.json, shown });
+  if (options.quiet) return exitCode;
+  const line = (): string => closingLine(run, saved, performance.now() - began);
+  if (stderr.isTerminal) stderr.write(`\n${(await stderr.paint()).dim(line())}\n`);
+  else if (job.kind !== 'ask') stderr.write(`${line()}\n`);
+  return exitCode;
+}

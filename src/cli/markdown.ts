@@ -1,0 +1,112 @@
+import type { ChalkInstance } from 'chalk';
+import { type MarkedToken, marked, type Token, type Tokens } from 'marked';
+import stringWidth from 'string-width';
+import wrapAnsi from 'wrap-ansi';
+import { withoutControls } from '../core/text';
+
+const MAX_WIDTH = 100;
+/** Beyond this, nobody reads it on a terminal, and parsing would be felt. */
+const MAX_LENGTH = 200_000;
+
+/** Without extensions, the lexer yields only its own tokens. */
+const known = (tokens: Token[] = []): MarkedToken[] => tokens as MarkedToken[];
+
+const indent = (text: string, first: string, rest = first): string =>
+  text.split('\n').map((line, index) => ((index === 0 ? first : rest) + line).trimEnd()).join('\n');
+
+class Renderer {
+  constructor(private readonly paint: ChalkInstance) {}
+
+  blocks(tokens: Token[], width: number, separator = '\n\n'): string {
+    return known(tokens)
+      .filter(({ type }) => type !== 'space' && type !== 'checkbox')
+      .map((token) => this.block(token, Math.max(width, 20)))
+      .join(separator);
+  }
+
+  private block(token: MarkedToken, width: number): string {
+    const { paint } = this;
+    // Long words stay whole, so that paths and addresses can be copied.
+    const wrap = (text: string): string => wrapAnsi(text, width);
+    switch (token.type) {
+      case 'heading':
+        return wrap(paint.level ? paint.bold.cyan(this.inline(token.tokens)) : token.raw.trim());
+      case 'paragraph':
+      case 'text':
+        return wrap(token.tokens ? this.inline(token.tokens) : token.text);
+      case 'code':
+        return indent(paint.yellow(token.text), '    ');
+      case 'blockquote':
+        return indent(this.blocks(token.tokens, width - 2), paint.dim('│ '));
+      case 'list':
+        return this.list(token, width);
+      case 'table':
+        return this.table(token, width);
+      case 'hr':
+        return paint.dim('─'.repeat(Math.min(width, 40)));
+      default:
+        return token.raw.trimEnd();
+    }
+  }
+
+  private list({ items, ordered, start, loose }: Tokens.List, width: number): string {
+    const gap = loose ? '\n\n' : '\n';
+    return items
+      .map((item, index) => {
+        const box = item.task ? (item.checked ? '[x] ' : '[ ] ') : '';
+        const marker = (ordered ? `${Number(start) + index}. ` : '• ') + box;
+        return indent(this.blocks(item.tokens, width - marker.length, gap), marker, ' '.repeat(marker.length));
+      })
+      .join(gap);
+  }
+
+  private table({ header, rows }: Tokens.Table, width: number): string {
+    const titles = header.map((cell) => this.paint.bold(this.inline(cell.tokens)));
+    const body = rows.map((row) => row.map((cell) => this.inline(cell.tokens)));
+    const widths = titles.map((_, column) => Math.max(...[titles, ...body].map((row) => stringWidth(row[column] ?? ''))));
+    if (widths.reduce((sum, each) => sum + each + 2, -2) > width) {
+      return body.map((row) => wrapAnsi(row.map((cell, column) => `${titles[column]}: ${cell}`).join('\n'), width)).join('\n\n');
+    }
+    const line = (row: string[]): string =>
+      row.map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell))).join('  ').trimEnd();
+    return [titles, widths.map((each) => this.paint.dim('─'.repeat(each))), ...body].map(line).join('\n');
+  }
+
+  private inline(tokens: Token[]): string {
+    return known(tokens).map((token) => this.span(token)).join('');
+  }
+
+  private span(token: MarkedToken): string {
+    const { paint } = this;
+    // Without colour, the marks are all that shows emphasis or code.
+    if (!paint.level) return token.type === 'escape' ? token.text : token.raw;
+    switch (token.type) {
+      // Underscores are more often part of a name, as in __init__.py, than emphasis.
+      case 'strong':
+        return token.raw.startsWith('_') ? token.raw : paint.bold(this.inline(token.tokens));
+      case 'em':
+        return token.raw.startsWith('_') ? token.raw : paint.italic(this.inline(token.tokens));
+      case 'codespan':
+        return paint.yellow(token.text);
+      case 'link':
+        return token.raw.startsWith('[') ? `${this.inline(token.tokens)} (${paint.underline(token.href)})` : token.raw;
+      case 'escape':
+        return token.text;
+      case 'checkbox':
+        return '';
+      default:
+        return token.raw;
+    }
+  }
+}
+
+/** Markdown as it reads well on a terminal. The only control sequences in it are our colours. */
+export function renderMarkdown(markdown: string, paint: ChalkInstance, width: number): string {
+  const text = withoutControls(markdown);
+  try {
+    if (text.length <= MAX_LENGTH) return new Renderer(paint).blocks(marked.lexer(text), Math.min(width, MAX_WIDTH));
+  } catch {
+    // Nested too deeply to parse: it is shown as it is.
+  }
+  return text;
+}

@@ -1,0 +1,66 @@
+import { type Command, CommanderError } from 'commander';
+import { failureOf, usageError } from '../core/errors';
+import { RUN_KINDS, type RunKind } from '../core/result';
+import { normalName, oneLine } from '../core/text';
+import { EXIT } from './exit-codes';
+import { createProgram, type Dispatch } from './program';
+import { refuse } from './refuse';
+
+const PROGRAM_OPTIONS = ['-h', '--help', '-V', '--version'];
+const DASH_HINT = 'If it is text for the agent, put -- before it, or give it with --prompt or --topic.';
+
+/** A line that starts with an option is the Python tool's, and means `ask`. */
+const withCommand = (args: string[]): string[] =>
+  args[0]?.startsWith('-') && !PROGRAM_OPTIONS.includes(args[0]) ? ['ask', ...args] : args.length > 0 ? args : ['--help'];
+
+const optionPart = (args: string[]): string[] => (args.includes('--') ? args.slice(0, args.indexOf('--')) : args);
+
+/** commander would read "-for example" as `-f` with a value. */
+function refuseTextAsOption(program: Command, args: string[]): void {
+  const options = program.commands.find((command) => command.name() === args[0])?.options ?? [];
+  const takesValue = (arg: string | undefined): boolean => options.some(({ required, long, short }) => required && arg !== undefined && (arg === long || arg === short));
+  const text = optionPart(args).find((arg, index) => /^-(?!-[\w-]+=)\S*\s/.test(arg) && !takesValue(args[index - 1]));
+  if (text) throw usageError(`"${oneLine(text, 60)}" starts with "-", so it looks like an option.`, DASH_HINT);
+}
+
+function explain(program: Command, error: CommanderError, args: string[]): Error {
+  const [first = '', suggestion] = error.message.replace(/^error: /, '').split(/\n\((?=Did you mean)/);
+  const name = program.commands.some((command) => command.name() === args[0]) ? ` ${args[0]}` : '';
+  const hints = [suggestion?.slice(0, -1), `See \`cli-agents${name} --help\`.`];
+  if (error.code === 'commander.unknownOption' && kindOf(args)) hints.push(DASH_HINT);
+  if (error.code === 'commander.unknownCommand' && !suggestion) hints.push('To ask something, start with `cli-agents ask`.');
+  const message = first.charAt(0).toUpperCase() + first.slice(1);
+  return usageError(oneLine(message.endsWith('.') ? message : `${message}.`, 300), hints.filter(Boolean).join(' '));
+}
+
+function kindOf(args: string[]): RunKind | undefined {
+  if (args[0] !== 'council') return RUN_KINDS.find((kind) => kind === args[0]);
+  return args.some((arg) => /^(--mode=)?debate$/.test(normalName(arg))) ? 'debate' : 'panel';
+}
+
+/** Hands the work that the arguments ask for to `dispatch`, or throws a usage error. */
+export async function parseArguments(given: string[], dispatch: Dispatch): Promise<void> {
+  const args = withCommand(given);
+  const program = createProgram(dispatch);
+  refuseTextAsOption(program, args);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (error.code === 'commander.help' && error.exitCode !== 0) throw usageError('There is no such command.', 'The commands are listed above.');
+    if (error.exitCode !== 0) throw explain(program, error, args);
+  }
+}
+
+/** Returns the exit code. */
+export async function runCommandLine(args: string[]): Promise<number> {
+  let exitCode: number = EXIT.ok;
+  try {
+    await parseArguments(args, async (work) => {
+      exitCode = await work();
+    });
+    return exitCode;
+  } catch (error) {
+    return refuse(failureOf(error), { json: optionPart(args).includes('--json'), kind: kindOf(withCommand(args)) });
+  }
+}

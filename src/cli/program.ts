@@ -1,0 +1,86 @@
+import { Command } from 'commander';
+import { version } from '../../package.json';
+import type { RunKind } from '../core/result';
+import { type JobFlags, runCouncilMode, runJob } from './commands/job';
+import { EXAMPLES } from './examples';
+import { ACCESS_OPTION, askOptions, CONFIG_OPTION, councilOptions, JSON_HELP, reviewOptions, viewOptions } from './job-options';
+import { stdout } from './terminal';
+
+/** Is given what a command line asks for. The work returns the exit code. */
+export type Dispatch = (work: () => Promise<number>) => Promise<void> | void;
+
+function addJobs(program: Command, dispatch: Dispatch): void {
+  const job = (kind: RunKind, description: string): Command =>
+    program.command(kind).description(description).action((words: string[], flags: JobFlags) => dispatch(() => runJob(kind, words, flags)));
+  askOptions(job('ask', 'one agent, one answer'));
+  councilOptions(job('panel', 'independent answers in parallel, then a synthesis'), false);
+  councilOptions(job('debate', 'rounds over a shared transcript, then a synthesis'), true);
+  reviewOptions(job('review', 'a git change reviewed by one or more agents, as checked findings'));
+  const council = program
+    .command('council', { hidden: true })
+    .description("panel or debate with the Python tool's defaults; prints the transcript's path")
+    .requiredOption('--mode <mode>', 'panel or debate')
+    .action((words: string[], flags: JobFlags) => dispatch(() => runCouncilMode(words, flags)));
+  councilOptions(council, true);
+}
+
+function addRuns(program: Command, dispatch: Dispatch): void {
+  const runs = program.command('runs').description('list, show, wait for, stop, retry and prune saved runs');
+  runs
+    .command('list', { isDefault: true })
+    .description('list the saved runs, newest first')
+    .option('--json', 'print a JSON array')
+    .action((flags) => dispatch(async () => (await import('./commands/runs-list')).listRuns(flags)));
+  const oneRun = (name: 'show' | 'wait' | 'stop' | 'retry', description: string): Command =>
+    runs
+      .command(name)
+      .description(description)
+      .argument('<id>', "a run's id, or any unique start of it")
+      .action((id: string, flags) => dispatch(async () => (await import('./commands/runs'))[name](id, flags)));
+  oneRun('show', "print a run's answer, transcript or report").option('--json', JSON_HELP);
+  oneRun('wait', 'wait for a run, then print and exit as it would have')
+    .option('--timeout <time>', 'exit 75 if it is still running after this long')
+    .option('--json', JSON_HELP)
+    .option('-q, --quiet', 'show no progress');
+  oneRun('stop', 'end a run, keeping what it finished').option('--json', JSON_HELP);
+  viewOptions(oneRun('retry', 'make only the calls that a run is missing').option(...ACCESS_OPTION));
+  runs
+    .command('prune')
+    .description('remove old runs, but never a live one')
+    .requiredOption('--older-than <time>', 'an age such as 12h or 30d')
+    .option('--json', 'print the ids removed as JSON')
+    .action((flags) => dispatch(async () => (await import('./commands/runs-list')).prune(flags)));
+}
+
+function addTools(program: Command, dispatch: Dispatch): void {
+  const report = (name: string, description: string): Command =>
+    program.command(name).description(description).option('--json', 'print JSON').option(...CONFIG_OPTION);
+  report('profiles', 'what -m and --agents accept').action((flags) => dispatch(async () => (await import('./commands/catalog')).listProfiles(flags)));
+  report('roles', 'what --systemprompt accepts').action((flags) => dispatch(async () => (await import('./commands/catalog')).listRoles(flags)));
+  program
+    .command('completion')
+    .description('print the completion script for a shell')
+    .argument('<shell>', 'bash, zsh or fish')
+    .action((shell: string) => dispatch(async () => (await import('./commands/completion')).printScript(shell)));
+}
+
+export const pathOf = (command: Command): string[] => (command.parent ? [...pathOf(command.parent), command.name()] : []);
+
+export function createProgram(dispatch: Dispatch): Command {
+  const program = new Command('cli-agents')
+    .description('A second opinion from the claude, codex and gemini on your PATH. Read-only unless you say otherwise.')
+    .version(version, '-V, --version', 'print the version')
+    .helpOption('-h, --help', 'show this help')
+    .helpCommand('help [command]', "show a command's help")
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => stdout.write(text), outputError: () => {} })
+    .addHelpText('beforeAll', ({ command }) => {
+      const examples = EXAMPLES[pathOf(command).join(' ')] ?? [];
+      return `Examples:\n${examples.map((example) => `  cli-agents ${example}\n`).join('')}`;
+    });
+  addJobs(program, dispatch);
+  addRuns(program, dispatch);
+  addTools(program, dispatch);
+  return program;
+}

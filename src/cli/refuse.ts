@@ -1,0 +1,21 @@
+import { resolvePath } from '../config/paths';
+import type { Failure } from '../core/errors';
+import type { RunKind } from '../core/result';
+import { refusedResult } from '../runs/run';
+import { exitCodeOfFailure } from './exit-codes';
+import { printFailure, stdout } from './terminal';
+
+export interface RefusedRequest {
+  json?: boolean;
+  /** Absent for a command that makes no run. */
+  kind?: RunKind;
+  cwd?: string;
+  warnings?: string[];
+}
+
+/** Reports a request that was not carried out, and returns the exit code. */
+export function refuse(failure: Failure, { json, kind, cwd = '.', warnings }: RefusedRequest): number {
+  if (json) stdout.json(kind ? refusedResult(kind, resolvePath(cwd), failure, warnings) : { version: 1, status: 'failed', error: failure });
+  printFailure(failure);
+  return exitCodeOfFailure(failure);
+}

@@ -1,0 +1,120 @@
+import type { ChalkInstance } from 'chalk';
+import cliTruncate from 'cli-truncate';
+import ora, { type Ora } from 'ora';
+import stringWidth from 'string-width';
+import type { RunEvent } from '../../core/events';
+import { formatDuration, formatTokens, totalUsage } from '../../core/format';
+import type { Call, CallLabel } from '../../core/result';
+import type { Job } from '../../runs/run';
+import { stderr } from '../terminal';
+import { describeActivity, describeEnd, SEPARATOR, stageOf } from './words';
+
+const REFRESH_MS = 100;
+
+interface Row {
+  name: string;
+  activity: string;
+  stage: string;
+  /** A reviewer can have several calls going at once. */
+  running: number;
+  since: number;
+  calls: Call[];
+}
+
+const newRow = (name: string): Row => ({ name, activity: 'waiting', stage: '', running: 0, since: 0, calls: [] });
+
+const wholeSeconds = (ms: number): string => formatDuration(Math.floor(ms / 1000) * 1000);
+
+/** A spinner on stderr with what the agent is doing or, for several seats, one row each. */
+export class Board {
+  private readonly spinner: Ora;
+  private readonly rows: Map<string, Row>;
+  private readonly began = performance.now();
+  private readonly timer = setInterval(() => this.refresh(), REFRESH_MS);
+
+  constructor(
+    private readonly job: Job,
+    private readonly paint: ChalkInstance,
+  ) {
+    this.rows = new Map(job.seats.map(({ name }) => [name, newRow(name)]));
+    // The cursor stays visible, so that a kill cannot leave the terminal without one.
+    this.spinner = ora({ stream: stderr.stream, isEnabled: true, discardStdin: false, hideCursor: false, color: paint.level ? 'cyan' : false });
+    this.show();
+  }
+
+  update(event: RunEvent): void {
+    if (event.type === 'run-started' || event.type === 'warning') return;
+    const row = this.rowOf(event);
+    row.stage = event.step === 'synthesis' ? event.seat : stageOf(event, this.job.kind);
+    if (event.type === 'call-started') {
+      if (row.running++ === 0) row.since = performance.now();
+      row.activity = 'thinking';
+    } else if (event.type === 'call-finished') {
+      row.running = Math.max(0, row.running - 1);
+      row.calls.push(event);
+      if (row.running === 0) row.activity = event.error ? describeEnd(event) : 'done';
+    } else row.activity = describeActivity(event);
+  }
+
+  show(): void {
+    this.refresh();
+    if (!this.spinner.isSpinning) this.spinner.start();
+  }
+
+  hide(): void {
+    if (this.spinner.isSpinning) this.spinner.stop();
+  }
+
+  /** Leaves the rows as they ended. */
+  close(): void {
+    clearInterval(this.timer);
+    this.hide();
+    if (this.job.kind !== 'ask') stderr.write(`${this.lines().join('\n')}\n\n`);
+  }
+
+  private rowOf({ seat, step }: CallLabel): Row {
+    // The space keeps it apart from any seat.
+    const key = step === 'synthesis' ? ' synthesis' : seat;
+    const row = this.rows.get(key) ?? newRow(key.trim());
+    this.rows.set(key, row);
+    return row;
+  }
+
+  private refresh(): void {
+    const elapsed = wholeSeconds(performance.now() - this.began);
+    const [only] = this.rows.values();
+    const heading = this.job.kind === 'ask' && only ? [only.name, elapsed, only.activity] : [this.job.kind, elapsed];
+    const rows = this.job.kind === 'ask' ? [] : this.lines();
+    // Lines that scroll off the top could not be redrawn.
+    const room = Math.max(1, (stderr.stream.rows || 24) - 3);
+    const fitting = rows.length > room ? [...rows.slice(0, room - 1), `… and ${rows.length - room + 1} more`] : rows;
+    this.spinner.text = [cliTruncate(heading.join(SEPARATOR), Math.max(1, stderr.width - 3)), ...fitting].join('\n');
+  }
+
+  private lines(): string[] {
+    const rows = [...this.rows.values()];
+    const width = Math.max(1, stderr.width - 1);
+    const nameWidth = Math.min(Math.max(...rows.map(({ name }) => stringWidth(name))), Math.ceil(width / 3));
+    const tokens = rows.map(({ calls }) => formatTokens(totalUsage(calls)) ?? '');
+    const tokensWidth = Math.max(...tokens.map((text) => text.length));
+    return rows.map((row, index) => {
+      const name = cliTruncate(row.name, nameWidth, { position: 'middle' });
+      const figures = this.paint.dim(`${this.timeOf(row).padStart(7)}  ${tokens[index]?.padStart(tokensWidth)}`);
+      const status = row.stage ? `${row.stage}${SEPARATOR}${row.activity}` : row.activity;
+      const line = `${this.markOf(row)} ${name}${' '.repeat(Math.max(0, nameWidth - stringWidth(name)))}${figures}${tokensWidth ? '  ' : ''}${status}`;
+      return stderr.forLog(cliTruncate(line, width));
+    });
+  }
+
+  private timeOf({ running, since, calls }: Row): string {
+    const spent = calls.reduce((sum, call) => sum + call.durationMs, 0);
+    if (running > 0) return wholeSeconds(performance.now() - since + (this.job.kind === 'review' ? 0 : spent));
+    return calls.length > 0 ? formatDuration(spent) : '';
+  }
+
+  private markOf({ running, calls }: Row): string {
+    if (running > 0) return this.paint.cyan('›');
+    if (calls.length === 0) return this.paint.dim('·');
+    return calls.at(-1)?.error ? this.paint.red('✗') : this.paint.green('✓');
+  }
+}

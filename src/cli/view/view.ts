@@ -1,0 +1,86 @@
+import type { RunEvent } from '../../core/events';
+import type { CallLabel } from '../../core/result';
+import type { Job } from '../../runs/run';
+import { answersInJson, type Presentation } from '../present';
+import { stderr, stdout, warningLine } from '../terminal';
+import { AnswerStream } from './answer-stream';
+import type { Board } from './board';
+import { LineBuffer } from './line-buffer';
+import { describeActivity, describeEnd, nameOf } from './words';
+
+export interface ViewOptions {
+  stream?: boolean;
+  quiet?: boolean;
+  json?: boolean;
+}
+
+/** Shows a run as it goes: on a board where stderr is a terminal, else as one plain line for each change. */
+export class View {
+  private readonly answer: AnswerStream | undefined;
+  private readonly seatLines = new Map<string, LineBuffer>();
+
+  private constructor(
+    private readonly job: Job,
+    private readonly options: ViewOptions,
+    private readonly board: Board | undefined,
+  ) {
+    const onStdout = stdout.isTerminal && !options.json && !answersInJson(job);
+    this.answer = options.stream && job.kind === 'ask' ? new AnswerStream(onStdout ? stdout : stderr) : undefined;
+  }
+
+  static async open(job: Job, options: ViewOptions): Promise<View> {
+    const isLive = stderr.canAnimate && !options.quiet;
+    return new View(job, options, isLive ? new (await import('./board')).Board(job, await stderr.paint()) : undefined);
+  }
+
+  handle(event: RunEvent): void {
+    if (event.type === 'run-started') {
+      if (this.job.kind !== 'ask') this.progress(`${this.job.kind} ${event.id}: ${event.seats.join(', ')}`);
+      return;
+    }
+    if (event.type === 'warning') return this.print(warningLine(event.message));
+    this.board?.update(event);
+    if (event.type === 'text') return this.text(event, event.text);
+
+    const name = nameOf(event, this.job.kind);
+    this.seatLines.get(name)?.flush();
+    if (event.type === 'tool' || event.type === 'retry') {
+      this.answer?.passage.clear();
+      const line = `${name}: ${describeActivity(event)}`;
+      if (this.options.stream) this.print(stderr.safe(this.answer ? `› ${describeActivity(event)}\n` : `${line}\n`));
+      else if (event.type === 'retry' || this.job.kind !== 'ask') this.progress(line);
+    } else if (this.job.kind !== 'ask') {
+      this.progress(`${name}: ${event.type === 'call-started' ? 'started' : describeEnd(event)}`);
+    }
+  }
+
+  close(): Presentation['shown'] {
+    this.answer?.endLine();
+    this.board?.close();
+    return this.answer && { text: this.answer.passage.toString(), onStdout: this.answer.output === stdout };
+  }
+
+  private text(label: CallLabel, text: string): void {
+    if (this.answer) {
+      this.board?.hide();
+      return this.answer.push(text);
+    }
+    // On a terminal the synthesis is shown once, rendered, when it is whole.
+    if (!this.options.stream || (label.step === 'synthesis' && stdout.isTerminal && !this.options.json)) return;
+    const name = nameOf(label, this.job.kind);
+    const lines = this.seatLines.get(name) ?? new LineBuffer((line) => this.print(stderr.safe(`${name} │ ${line}\n`)));
+    this.seatLines.set(name, lines);
+    lines.push(text);
+  }
+
+  private progress(line: string): void {
+    if (!this.board && !this.options.quiet) this.print(stderr.safe(`${line}\n`));
+  }
+
+  private print(line: string): void {
+    this.answer?.endLine();
+    this.board?.hide();
+    stderr.write(line);
+    this.board?.show();
+  }
+}

@@ -1,0 +1,13 @@
+import { count } from '../core/text';
+import { currentCalls, type Run } from './run';
+
+/** One line on a run that has not ended. It leaves out the time, so that it changes only with the run. */
+export function progressOf(run: Run): string {
+  const finished = currentCalls(run);
+  const failed = finished.filter(({ error }) => error).length;
+  const waitingFor = run.state.active.map(({ seat, step, round }) =>
+    step === 'answer' ? seat : `${seat} (${step === 'turn' ? `round ${round}` : step})`,
+  );
+  const done = `${count(finished.length, 'call')} finished${failed ? ` (${failed} failed)` : ''}`;
+  return `The ${run.job.kind} ${run.id} is still running: ${done}${waitingFor.length ? `, waiting for ${waitingFor.join(', ')}` : ''}.`;
+}
