@@ -47,7 +47,8 @@ function timeoutOf(agent: Agent, idle: boolean, reader: OutputReader): Judgement
   const cause = idle
     ? `${name} printed nothing for ${formatDuration(agent.idleTimeoutMs)} and was stopped.`
     : `${name} did not finish within ${formatDuration(agent.timeoutMs)} and was stopped.`;
-  const said = reader.lastRetry ?? `${lastWords(reader.stderr.tail, STACK_FRAME)} ${lastWords(reader.stdout.tail, EVENT)}`.trim();
+  const said =
+    reader.lastRetry ?? `${lastWords(reader.stderr.tail, STACK_FRAME)} ${lastWords(reader.stdout.tail, EVENT)}`.trim();
   return failure(agent, idle ? 'idle_timeout' : 'hard_timeout', said ? `${cause} Its last output: ${said}` : cause);
 }
 

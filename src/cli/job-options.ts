@@ -4,10 +4,16 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 
 export const JSON_HELP = 'print one JSON result object, whatever the outcome';
 export const CONFIG_OPTION = ['--config <file>', 'use this configuration file'] as const;
-export const ACCESS_OPTION = ['--access <mode>', 'read-only (default), workspace-write, or inherit for no restriction of ours'] as const;
+export const ACCESS_OPTION = [
+  '--access <mode>',
+  'read-only (default), workspace-write, or inherit for no restriction of ours',
+] as const;
 
 export function viewOptions(command: Command): Command {
-  return command.option('--stream', 'show text and tool activity live').option('--json', JSON_HELP).option('-q, --quiet', 'show no progress');
+  return command
+    .option('--stream', 'show text and tool activity live')
+    .option('--json', JSON_HELP)
+    .option('-q, --quiet', 'show no progress');
 }
 
 function commonOptions(command: Command): Command {
@@ -50,7 +56,8 @@ function seatOptions(command: Command, defaultSeats: string): Command {
     .option('--concurrency <n>', 'calls at a time (default 8)');
 }
 
-const modelOption = (): Option => new Option('-m, --model <profile>', 'a profile from `cli-agents profiles`, or PROFILE:MODEL');
+const modelOption = (): Option =>
+  new Option('-m, --model <profile>', 'a profile from `cli-agents profiles`, or PROFILE:MODEL');
 
 export function askOptions(command: Command): Command {
   command

@@ -12,7 +12,10 @@ const MAX_LENGTH = 200_000;
 const known = (tokens: Token[] = []): MarkedToken[] => tokens as MarkedToken[];
 
 const indent = (text: string, first: string, rest = first): string =>
-  text.split('\n').map((line, index) => ((index === 0 ? first : rest) + line).trimEnd()).join('\n');
+  text
+    .split('\n')
+    .map((line, index) => ((index === 0 ? first : rest) + line).trimEnd())
+    .join('\n');
 
 class Renderer {
   constructor(private readonly paint: ChalkInstance) {}
@@ -63,17 +66,26 @@ class Renderer {
   private table({ header, rows }: Tokens.Table, width: number): string {
     const titles = header.map((cell) => this.paint.bold(this.inline(cell.tokens)));
     const body = rows.map((row) => row.map((cell) => this.inline(cell.tokens)));
-    const widths = titles.map((_, column) => Math.max(...[titles, ...body].map((row) => stringWidth(row[column] ?? ''))));
+    const widths = titles.map((_, column) =>
+      Math.max(...[titles, ...body].map((row) => stringWidth(row[column] ?? ''))),
+    );
     if (widths.reduce((sum, each) => sum + each + 2, -2) > width) {
-      return body.map((row) => wrapAnsi(row.map((cell, column) => `${titles[column]}: ${cell}`).join('\n'), width)).join('\n\n');
+      return body
+        .map((row) => wrapAnsi(row.map((cell, column) => `${titles[column]}: ${cell}`).join('\n'), width))
+        .join('\n\n');
     }
     const line = (row: string[]): string =>
-      row.map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell))).join('  ').trimEnd();
+      row
+        .map((cell, column) => cell + ' '.repeat((widths[column] ?? 0) - stringWidth(cell)))
+        .join('  ')
+        .trimEnd();
     return [titles, widths.map((each) => this.paint.dim('─'.repeat(each))), ...body].map(line).join('\n');
   }
 
   private inline(tokens: Token[]): string {
-    return known(tokens).map((token) => this.span(token)).join('');
+    return known(tokens)
+      .map((token) => this.span(token))
+      .join('');
   }
 
   private span(token: MarkedToken): string {

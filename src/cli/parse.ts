@@ -11,14 +11,19 @@ const DASH_HINT = 'If it is text for the agent, put -- before it, or give it wit
 
 /** A line that starts with an option is the Python tool's, and means `ask`. */
 const withCommand = (args: string[]): string[] =>
-  args[0]?.startsWith('-') && !PROGRAM_OPTIONS.includes(args[0]) ? ['ask', ...args] : args.length > 0 ? args : ['--help'];
+  args[0]?.startsWith('-') && !PROGRAM_OPTIONS.includes(args[0])
+    ? ['ask', ...args]
+    : args.length > 0
+      ? args
+      : ['--help'];
 
 const optionPart = (args: string[]): string[] => (args.includes('--') ? args.slice(0, args.indexOf('--')) : args);
 
 /** commander would read "-for example" as `-f` with a value. */
 function refuseTextAsOption(program: Command, args: string[]): void {
   const options = program.commands.find((command) => command.name() === args[0])?.options ?? [];
-  const takesValue = (arg: string | undefined): boolean => options.some(({ required, long, short }) => required && arg !== undefined && (arg === long || arg === short));
+  const takesValue = (arg: string | undefined): boolean =>
+    options.some(({ required, long, short }) => required && arg !== undefined && (arg === long || arg === short));
   const text = optionPart(args).find((arg, index) => /^-(?!-[\w-]+=)\S*\s/.test(arg) && !takesValue(args[index - 1]));
   if (text) throw usageError(`"${oneLine(text, 60)}" starts with "-", so it looks like an option.`, DASH_HINT);
 }
@@ -28,7 +33,8 @@ function explain(program: Command, error: CommanderError, args: string[]): Error
   const name = program.commands.some((command) => command.name() === args[0]) ? ` ${args[0]}` : '';
   const hints = [suggestion?.slice(0, -1), `See \`cli-agents${name} --help\`.`];
   if (error.code === 'commander.unknownOption' && kindOf(args)) hints.push(DASH_HINT);
-  if (error.code === 'commander.unknownCommand' && !suggestion) hints.push('To ask something, start with `cli-agents ask`.');
+  if (error.code === 'commander.unknownCommand' && !suggestion)
+    hints.push('To ask something, start with `cli-agents ask`.');
   const message = first.charAt(0).toUpperCase() + first.slice(1);
   return usageError(oneLine(message.endsWith('.') ? message : `${message}.`, 300), hints.filter(Boolean).join(' '));
 }
@@ -47,7 +53,8 @@ export async function parseArguments(given: string[], dispatch: Dispatch): Promi
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
-    if (error.code === 'commander.help' && error.exitCode !== 0) throw usageError('There is no such command.', 'The commands are listed above.');
+    if (error.code === 'commander.help' && error.exitCode !== 0)
+      throw usageError('There is no such command.', 'The commands are listed above.');
     if (error.exitCode !== 0) throw explain(program, error, args);
   }
 }

@@ -71,5 +71,8 @@ export async function present(run: Run, presentation: Presentation): Promise<num
     printFailure({ code: 'interrupted', message, hint: 'The result is above, on stderr.' });
     return EXIT.failed;
   }
-  return exitCodeOfRun(run, job.kind === 'review' && (await import('../review/gate')).failsGate(job.review, resultOf(run)));
+  return exitCodeOfRun(
+    run,
+    job.kind === 'review' && (await import('../review/gate')).failsGate(job.review, resultOf(run)),
+  );
 }

@@ -3,7 +3,15 @@ import { version } from '../../package.json';
 import type { RunKind } from '../core/result';
 import { type JobFlags, runCouncilMode, runJob } from './commands/job';
 import { EXAMPLES } from './examples';
-import { ACCESS_OPTION, askOptions, CONFIG_OPTION, councilOptions, JSON_HELP, reviewOptions, viewOptions } from './job-options';
+import {
+  ACCESS_OPTION,
+  askOptions,
+  CONFIG_OPTION,
+  councilOptions,
+  JSON_HELP,
+  reviewOptions,
+  viewOptions,
+} from './job-options';
 import { stdout } from './terminal';
 
 /** Is given what a command line asks for. The work returns the exit code. */
@@ -11,7 +19,10 @@ export type Dispatch = (work: () => Promise<number>) => Promise<void> | void;
 
 function addJobs(program: Command, dispatch: Dispatch): void {
   const job = (kind: RunKind, description: string): Command =>
-    program.command(kind).description(description).action((words: string[], flags: JobFlags) => dispatch(() => runJob(kind, words, flags)));
+    program
+      .command(kind)
+      .description(description)
+      .action((words: string[], flags: JobFlags) => dispatch(() => runJob(kind, words, flags)));
   askOptions(job('ask', 'one agent, one answer'));
   councilOptions(job('panel', 'independent answers in parallel, then a synthesis'), false);
   councilOptions(job('debate', 'rounds over a shared transcript, then a synthesis'), true);
@@ -54,9 +65,17 @@ function addRuns(program: Command, dispatch: Dispatch): void {
 
 function addTools(program: Command, dispatch: Dispatch): void {
   const report = (name: string, description: string): Command =>
-    program.command(name).description(description).option('--json', 'print JSON').option(...CONFIG_OPTION);
-  report('profiles', 'what -m and --agents accept').action((flags) => dispatch(async () => (await import('./commands/catalog')).listProfiles(flags)));
-  report('roles', 'what --systemprompt accepts').action((flags) => dispatch(async () => (await import('./commands/catalog')).listRoles(flags)));
+    program
+      .command(name)
+      .description(description)
+      .option('--json', 'print JSON')
+      .option(...CONFIG_OPTION);
+  report('profiles', 'what -m and --agents accept').action((flags) =>
+    dispatch(async () => (await import('./commands/catalog')).listProfiles(flags)),
+  );
+  report('roles', 'what --systemprompt accepts').action((flags) =>
+    dispatch(async () => (await import('./commands/catalog')).listRoles(flags)),
+  );
   program
     .command('completion')
     .description('print the completion script for a shell')
@@ -64,7 +83,8 @@ function addTools(program: Command, dispatch: Dispatch): void {
     .action((shell: string) => dispatch(async () => (await import('./commands/completion')).printScript(shell)));
 }
 
-export const pathOf = (command: Command): string[] => (command.parent ? [...pathOf(command.parent), command.name()] : []);
+export const pathOf = (command: Command): string[] =>
+  command.parent ? [...pathOf(command.parent), command.name()] : [];
 
 export function createProgram(dispatch: Dispatch): Command {
   const program = new Command('cli-agents')

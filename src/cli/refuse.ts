@@ -15,7 +15,12 @@ export interface RefusedRequest {
 
 /** Reports a request that was not carried out, and returns the exit code. */
 export function refuse(failure: Failure, { json, kind, cwd = '.', warnings }: RefusedRequest): number {
-  if (json) stdout.json(kind ? refusedResult(kind, resolvePath(cwd), failure, warnings) : { version: 1, status: 'failed', error: failure });
+  if (json)
+    stdout.json(
+      kind
+        ? refusedResult(kind, resolvePath(cwd), failure, warnings)
+        : { version: 1, status: 'failed', error: failure },
+    );
   printFailure(failure);
   return exitCodeOfFailure(failure);
 }

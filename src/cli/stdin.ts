@@ -30,7 +30,8 @@ function speaksInTime(): Promise<boolean> {
 export function stdinReader(controller: AbortController): StdinReader {
   let taken = false;
   return async (need, maxBytes, context) => {
-    if (taken && need === 'named') throw usageError('stdin was named twice, and can be read once.', 'Put one of the two into a file.');
+    if (taken && need === 'named')
+      throw usageError('stdin was named twice, and can be read once.', 'Put one of the two into a file.');
     const stats = taken ? undefined : stdinStats();
     taken = true;
     if (!stats || (stats.isCharacterDevice() && need !== 'named')) return null;
@@ -39,7 +40,10 @@ export function stdinReader(controller: AbortController): StdinReader {
         'Input arrived on stdin after the call had started without it.',
         'Send it within a second, or pass - as the prompt or with --file so that it is waited for.',
       );
-      process.stdin.once('data', () => controller.abort(late)).resume().unref();
+      process.stdin
+        .once('data', () => controller.abort(late))
+        .resume()
+        .unref();
       return null;
     }
     if (process.stdin.readableEnded) return null;

@@ -8,7 +8,8 @@ const DEFAULT_WIDTH = 80;
 export const inGitHubActions = (): boolean => process.env.GITHUB_ACTIONS === 'true';
 
 /** The runner reads `::` at the start of a line, and `##[` anywhere in one, as a command. */
-const defuse = (text: string): string => text.replace(/^([^\S\r\n]|[\x85\p{Cf}])*:(?=\p{Cf}*:)/gmu, '$& ').replaceAll('##[', '## [');
+const defuse = (text: string): string =>
+  text.replace(/^([^\S\r\n]|[\x85\p{Cf}])*:(?=\p{Cf}*:)/gmu, '$& ').replaceAll('##[', '## [');
 
 const asUnicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
@@ -22,7 +23,9 @@ export class Output {
   constructor(private readonly descriptor: 1 | 2) {}
 
   get stream(): NodeJS.WriteStream {
-    this.opened ??= (this.descriptor === 1 ? process.stdout : process.stderr).on('error', (error) => this.failed(error));
+    this.opened ??= (this.descriptor === 1 ? process.stdout : process.stderr).on('error', (error) =>
+      this.failed(error),
+    );
     return this.opened;
   }
 

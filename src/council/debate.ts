@@ -27,7 +27,8 @@ function standingOf(job: CouncilJob, seat: Seat, calls: RecordedCall[]): 'debati
   const latest = lastTwo.at(-1);
   if (!latest) return 'debating';
   const twice = (holds: (call: RecordedCall) => boolean): boolean => lastTwo.length === 2 && lastTwo.every(holds);
-  if (latest.error) return isDropped({ seat, error: latest.error }) || twice(({ error }) => error !== null) ? 'left' : 'debating';
+  if (latest.error)
+    return isDropped({ seat, error: latest.error }) || twice(({ error }) => error !== null) ? 'left' : 'debating';
   return readReply(latest.text).concludes || twice((call) => !call.error && isShort(job, call)) ? 'done' : 'debating';
 }
 
@@ -36,7 +37,12 @@ async function holdRounds(job: CouncilJob, context: RunContext, calls: RecordedC
   const debaters = (): Seat[] => job.seats.filter((seat) => standingOf(job, seat, calls) === 'debating');
   const firstRound = firstRoundOf(job);
   for (let round = firstRound; round < firstRound + job.rounds; round++) {
-    const orderFor = (seat: Seat): CallOrder => ({ seat, step: 'turn', round, ...debatePrompt(job, seat, round, turnsOf(calls)) });
+    const orderFor = (seat: Seat): CallOrder => ({
+      seat,
+      step: 'turn',
+      round,
+      ...debatePrompt(job, seat, round, turnsOf(calls)),
+    });
     if (round === 1 && job.opening === 'blind') {
       calls.push(...(await askAll(job, context, (seat) => context.call(orderFor(seat)))));
     } else {
@@ -54,7 +60,8 @@ async function holdRounds(job: CouncilJob, context: RunContext, calls: RecordedC
     if (context.signal.aborted) return 'It was stopped.';
     if (job.seats.every((seat) => standingOf(job, seat, calls) === 'left')) return 'Every debater failed.';
     if (debaters().length === 0) return `Every debater was done after round ${round}.`;
-    if (!calls.some((call) => call.round === round && bringsSomething(job, call))) return `Round ${round} brought nothing new.`;
+    if (!calls.some((call) => call.round === round && bringsSomething(job, call)))
+      return `Round ${round} brought nothing new.`;
   }
   return `The limit of ${count(job.rounds, 'round')} was reached.`;
 }
@@ -65,7 +72,8 @@ export async function holdDebate(job: CouncilJob, context: RunContext): Promise<
   const reports = reportsOf(job, calls);
   for (const { seat, error } of reports) {
     const missed = calls.filter((call) => call.seat === seat.name && call.error);
-    if (!error) for (const call of missed) context.warn(`${seat.name} missed round ${call.round}: ${call.error?.message}`);
+    if (!error)
+      for (const call of missed) context.warn(`${seat.name} missed round ${call.round}: ${call.error?.message}`);
     else if (standingOf(job, seat, calls) === 'left' && !isDropped({ seat, error })) {
       context.warn(`${seat.name} left the debate after failing twice in a row.`);
     }

@@ -22,8 +22,14 @@ export const reportsOf = (job: CouncilJob, calls: RecordedCall[]): SeatReport[] 
   });
 
 /** Seats that may write take turns, so that each sees the others' edits whole. */
-export async function askAll(job: CouncilJob, context: RunContext, ask: (seat: Seat) => Promise<RecordedCall>): Promise<RecordedCall[]> {
+export async function askAll(
+  job: CouncilJob,
+  context: RunContext,
+  ask: (seat: Seat) => Promise<RecordedCall>,
+): Promise<RecordedCall[]> {
   const limit = pLimit(job.access === 'read-only' ? job.concurrency : 1);
-  const calls = await limit.map(job.seats, (seat) => (context.signal.aborted ? undefined : ask(seat)));
+  const calls = await Promise.all(
+    job.seats.map((seat) => limit(() => (context.signal.aborted ? undefined : ask(seat)))),
+  );
   return calls.filter((call) => call !== undefined);
 }

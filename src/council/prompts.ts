@@ -22,7 +22,10 @@ function quote(job: CouncilJob, turns: Turn[]): Quotation[] {
   const unseen = ({ round }: Turn): boolean => job.kind === 'panel' || (round === 1 && job.opening === 'blind');
   return turns
     .toSorted((a, b) => a.round - b.round || (unseen(a) ? labelOf(a).localeCompare(labelOf(b)) : 0))
-    .map((each) => ({ label: job.kind === 'panel' ? labelOf(each) : `${labelOf(each)}, round ${each.round}`, text: each.text }));
+    .map((each) => ({
+      label: job.kind === 'panel' ? labelOf(each) : `${labelOf(each)}, round ${each.round}`,
+      text: each.text,
+    }));
 }
 
 /** The first question, and each later one. */
@@ -66,6 +69,9 @@ export function debatePrompt(job: CouncilJob, seat: Seat, round: number, heard: 
 
 /** `gaps` tells the synthesizer what it is not being shown. */
 export function synthesisPrompt(job: CouncilJob, turns: Turn[], gaps: string): Prompt {
-  const { tag, text: transcript } = fence([...(job.kind === 'panel' ? lastSynthesisOf(job) : []), ...quote(job, turns)]);
+  const { tag, text: transcript } = fence([
+    ...(job.kind === 'panel' ? lastSynthesisOf(job) : []),
+    ...quote(job, turns),
+  ]);
   return { prompt: fill(synthesis, { kind: job.kind, topic: topicsOf(job), tag, gaps, transcript }), dependsOn: tag };
 }

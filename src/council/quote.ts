@@ -23,7 +23,11 @@ function isActive(markdown: string): boolean {
  */
 export function quoteMarkdown(text: string): string {
   const body = text.replace(/^\s*\n/, '').trimEnd();
-  if (!isActive(body)) return body.split(/\r\n?|\n/).map((line) => (line ? `> ${line}` : '>')).join('\n');
+  if (!isActive(body))
+    return body
+      .split(/\r\n?|\n/)
+      .map((line) => (line ? `> ${line}` : '>'))
+      .join('\n');
   const longestRun = (body.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
   const fence = '`'.repeat(longestRun + 1);
   return `${fence}markdown\n${body}\n${fence}`;

@@ -16,11 +16,15 @@ function synthesizerOf(job: CouncilJob, { reports, turns }: Discussion): Seat | 
 /** Leaves out the oldest turns, never a seat's last, until the rest fits. Nothing is left out silently. */
 function fittingPrompt(job: CouncilJob, seat: Seat, discussion: Discussion, context: RunContext): Prompt {
   const all = job.kind === 'debate' ? [...earlierTurnsOf(job), ...discussion.turns] : discussion.turns;
-  const silent = discussion.reports.filter((report) => !isDropped(report) && !all.some((turn) => turn.seat === report.seat.name));
+  const silent = discussion.reports.filter(
+    (report) => !isDropped(report) && !all.some((turn) => turn.seat === report.seat.name),
+  );
   const promptFor = (turns: Turn[]): Prompt => {
     const gaps = [
-      silent.length > 0 && `${count(silent.length, 'further participant')} gave no answer, which is neither assent nor dissent.`,
-      turns.length < all.length && `The oldest ${count(all.length - turns.length, 'contribution')} did not fit here; say so.`,
+      silent.length > 0 &&
+        `${count(silent.length, 'further participant')} gave no answer, which is neither assent nor dissent.`,
+      turns.length < all.length &&
+        `The oldest ${count(all.length - turns.length, 'contribution')} did not fit here; say so.`,
     ];
     return synthesisPrompt(job, turns, gaps.filter(Boolean).join(' '));
   };
@@ -39,9 +43,19 @@ function fittingPrompt(job: CouncilJob, seat: Seat, discussion: Discussion, cont
 }
 
 /** Undefined where there is nothing to synthesize. */
-export function synthesize(job: CouncilJob, discussion: Discussion, context: RunContext): Promise<RecordedCall> | undefined {
+export function synthesize(
+  job: CouncilJob,
+  discussion: Discussion,
+  context: RunContext,
+): Promise<RecordedCall> | undefined {
   const seat = synthesizerOf(job, discussion);
   const round = discussion.turns.at(-1)?.round;
   if (!seat || round === undefined) return undefined;
-  return context.call({ seat, step: 'synthesis', round, access: 'read-only', ...fittingPrompt(job, seat, discussion, context) });
+  return context.call({
+    seat,
+    step: 'synthesis',
+    round,
+    access: 'read-only',
+    ...fittingPrompt(job, seat, discussion, context),
+  });
 }

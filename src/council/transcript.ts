@@ -26,7 +26,11 @@ function synthesisSection(job: CouncilJob, call: Call): string {
   const seated = job.seats.some(({ agent }) => agent.profile === call.profile);
   const sameVendor = job.seats.some(({ agent }) => agent.provider === call.provider && !agent.command);
   const stake = seated ? ', which also had a seat' : sameVendor ? ', whose vendor also had a seat' : '';
-  return paragraphs('## Synthesis', `By ${code(call.seat)}${stake}. It saw neutral labels, not names.`, contentOf(call));
+  return paragraphs(
+    '## Synthesis',
+    `By ${code(call.seat)}${stake}. It saw neutral labels, not names.`,
+    contentOf(call),
+  );
 }
 
 function earlierSection(job: CouncilJob, { topic, turns, synthesis }: Exchange, index: number): string {
@@ -49,14 +53,21 @@ function usageTable(job: CouncilJob, calls: Call[]): string {
   return [
     '| Seat | Calls | Time | Tokens | Cost |',
     '|---|--:|--:|--:|--:|',
-    ...job.seats.map(({ name }) => row(code(name), calls.filter(({ seat, step }) => seat === name && step !== 'synthesis'))),
+    ...job.seats.map(({ name }) =>
+      row(
+        code(name),
+        calls.filter(({ seat, step }) => seat === name && step !== 'synthesis'),
+      ),
+    ),
     ...(syntheses.length > 0 ? [row('Synthesis', syntheses)] : []),
   ].join('\n');
 }
 
 export function renderTranscript(job: CouncilJob, { calls, paidFor, ending }: CouncilRecord): string {
   const seatOrder = ({ seat }: Call): number => job.seats.findIndex(({ name }) => name === seat);
-  const turns = calls.filter(({ step }) => step !== 'synthesis').sort((a, b) => a.round - b.round || seatOrder(a) - seatOrder(b));
+  const turns = calls
+    .filter(({ step }) => step !== 'synthesis')
+    .sort((a, b) => a.round - b.round || seatOrder(a) - seatOrder(b));
   const synthesis = calls.findLast(({ step }) => step === 'synthesis');
   return `${paragraphs(
     job.kind === 'panel' ? '# Panel' : '# Debate',

@@ -33,11 +33,15 @@ function directoryOf(option: string | undefined): string {
     return path;
   } catch (error) {
     const cause = systemCodeOf(error) === 'ENOENT' ? 'does not exist.' : `cannot be used: ${messageOf(error)}.`;
-    throw usageError(`The working directory ${option === undefined ? '' : `"${option}" `}${cause}`, 'Give --cwd a directory that exists.');
+    throw usageError(
+      `The working directory ${option === undefined ? '' : `"${option}" `}${cause}`,
+      'Give --cwd a directory that exists.',
+    );
   }
 }
 
-export const parseAccess = (option: string | undefined): Access => parseChoice('--access', option ?? 'read-only', ACCESS_MODES);
+export const parseAccess = (option: string | undefined): Access =>
+  parseChoice('--access', option ?? 'read-only', ACCESS_MODES);
 
 function allowedCommands(options: ConversationOptions, access: Access): string[] {
   const commands = listOf(options.allowCommand).map((command) => command.trim());
@@ -45,7 +49,10 @@ function allowedCommands(options: ConversationOptions, access: Access): string[]
     throw usageError('--allow-command works only with --access workspace-write.', 'Add that, or leave it out.');
   }
   if (commands.some((command) => !/^\P{Cc}+$/u.test(command))) {
-    throw usageError('--allow-command needs the start of a command, on one line.', "For example: --allow-command 'npm test'.");
+    throw usageError(
+      '--allow-command needs the start of a command, on one line.',
+      "For example: --allow-command 'npm test'.",
+    );
   }
   return commands;
 }
@@ -54,10 +61,16 @@ async function parentOf(kind: Request['kind'], options: ConversationOptions, cwd
   if (!options.continue && options.run === undefined) return undefined;
   const parent = (await import('../runs/lookup')).runToContinue(kind, cwd, options.run);
   if (options.cwd !== undefined && cwd !== parent.job.cwd) {
-    throw usageError(`The run ${parent.id} worked in ${parent.job.cwd}, and a follow-up stays there.`, 'Leave out --cwd.');
+    throw usageError(
+      `The run ${parent.id} worked in ${parent.job.cwd}, and a follow-up stays there.`,
+      'Leave out --cwd.',
+    );
   }
   if (parent.job.kind !== kind) {
-    throw usageError(`The run ${parent.id} was made by ${parent.job.kind}, not by ${kind}.`, 'Follow it up with the same command. A review has no follow-ups.');
+    throw usageError(
+      `The run ${parent.id} was made by ${parent.job.kind}, not by ${kind}.`,
+      'Follow it up with the same command. A review has no follow-ups.',
+    );
   }
   return parent;
 }
@@ -72,5 +85,11 @@ export async function prepareBasis(request: Request, context: ReadContext): Prom
   const config = await loadConfig(options.config, context.warn);
   const parent = await parentOf(request.kind, options, cwd);
   const output = options.output === undefined ? null : resolvePath(options.output);
-  return { job: { cwd: parent?.job.cwd ?? cwd, access, allowCommands, output }, config, context, line: request, parent };
+  return {
+    job: { cwd: parent?.job.cwd ?? cwd, access, allowCommands, output },
+    config,
+    context,
+    line: request,
+    parent,
+  };
 }

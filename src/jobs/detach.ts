@@ -27,5 +27,9 @@ export async function startWorker(id: string): Promise<void> {
   child.unref();
   if (started) return;
   rmSync(folderOf(id), { recursive: true, force: true });
-  throw new Refusal('provider_error', `The background worker did not start. ${oneLine(complaint, 300)}`, 'Run it without --detach.');
+  throw new Refusal(
+    'provider_error',
+    `The background worker did not start. ${oneLine(complaint, 300)}`,
+    'Run it without --detach.',
+  );
 }

@@ -64,11 +64,14 @@ export async function executeRun(run: Run, { saved, signal, onEvent = () => {} }
     onEvent,
     onChange: () => save(saveState),
     // A failure here is met again, and reported, at the end.
-    onCallFinished: async () => (isCouncil && job.output !== null && isReplaceable(job.output) ? deliver(run).catch(() => {}) : undefined),
+    onCallFinished: async () =>
+      isCouncil && job.output !== null && isReplaceable(job.output) ? deliver(run).catch(() => {}) : undefined,
   });
 
   onEvent({ type: 'run-started', id: run.id, seats: job.seats.map(({ name }) => name) });
-  const outcome = await perform(job, journal).catch((error: unknown): Outcome => ({ status: 'failed', answer: null, error: failureOf(error) }));
+  const outcome = await perform(job, journal).catch(
+    (error: unknown): Outcome => ({ status: 'failed', answer: null, error: failureOf(error) }),
+  );
   settle(run, outcome, stopper.signal, saved);
   if (isCouncil && (state.status === 'ok' || state.status === 'partial')) state.answer ??= await documentOf(run);
   await deliver(run).catch((error: unknown) => {

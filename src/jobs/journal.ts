@@ -12,13 +12,18 @@ export interface JournalListener {
   onCallFinished(): Promise<void>;
 }
 
-const keyOf = ({ seat, step, round, dependsOn = '' }: CallOrder): string => `${seat.name} ${step} ${round} ${dependsOn}`.trim();
+const keyOf = ({ seat, step, round, dependsOn = '' }: CallOrder): string =>
+  `${seat.name} ${step} ${round} ${dependsOn}`.trim();
 
 function checked(call: RecordedCall, { check }: CallOrder): RecordedCall {
   const problem = call.error ? null : check?.(call.text);
   if (!problem) return call;
   const message = `The answer of ${call.seat} is not in the required form: ${problem}`;
-  return { ...call, status: 'failed', error: { code: 'invalid_output', message, hint: 'Try again, or choose another agent.' } };
+  return {
+    ...call,
+    status: 'failed',
+    error: { code: 'invalid_output', message, hint: 'Try again, or choose another agent.' },
+  };
 }
 
 /** Makes a run's calls and records them. A call that an earlier attempt already made is not paid for again. */

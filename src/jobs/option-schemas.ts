@@ -19,7 +19,15 @@ const group = { agents: list, quorum: amount, concurrency: amount };
 const panel = { ...conversation, ...group, topic: text, topicFile: text, synthesizeWith: text, noSynthesis: flag };
 
 const SHAPES = {
-  ask: { ...conversation, prompt: text, promptFile: text, model: text, providerModel: text, session: text, schema: text },
+  ask: {
+    ...conversation,
+    prompt: text,
+    promptFile: text,
+    model: text,
+    providerModel: text,
+    session: text,
+    schema: text,
+  },
   panel,
   debate: { ...panel, rounds: amount, minLen: amount, opening: text },
   review: {
@@ -33,7 +41,10 @@ export function checkOptions(kind: RunKind, options: unknown): void {
   const [issue] = z.strictObject(SHAPES[kind], 'must be an object').safeParse(options).error?.issues ?? [];
   if (!issue) return;
   if (issue.code !== 'unrecognized_keys') {
-    throw usageError(`${issue.path.length ? `The option ${issue.path.join('.')}` : 'The options'} ${issue.message}.`, 'Correct it.');
+    throw usageError(
+      `${issue.path.length ? `The option ${issue.path.join('.')}` : 'The options'} ${issue.message}.`,
+      'Correct it.',
+    );
   }
   const [key = ''] = issue.keys;
   throw usageError(`${kind} has no option "${key}".`, suggestion(key, Object.keys(SHAPES[kind])));

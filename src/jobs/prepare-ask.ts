@@ -17,7 +17,11 @@ import { defaultProfile, requirePlain, seatsFor, withOptions } from './seats';
 
 async function seatOf(options: AskOptions, basis: Basis): Promise<Seat[]> {
   if (basis.parent) {
-    for (const [name, given] of Object.entries({ '--model': options.model, '--provider-model': options.providerModel, '--session': options.session })) {
+    for (const [name, given] of Object.entries({
+      '--model': options.model,
+      '--provider-model': options.providerModel,
+      '--session': options.session,
+    })) {
       exclusive({ [options.continue ? '--continue' : '--run']: true, [name]: given });
     }
     return basis.parent.job.seats;
@@ -37,7 +41,11 @@ async function namedSession(option: string | undefined, agent: Agent, cwd: strin
   const session = (await import('../runs/lookup')).latestSession(agent.provider, cwd, id);
   if (session) return session;
   if (id !== undefined) return { id, spent: null };
-  throw new Refusal('session_not_found', `No saved run has a ${agent.provider} session in ${cwd}.`, 'Start one with --session new.');
+  throw new Refusal(
+    'session_not_found',
+    `No saved run has a ${agent.provider} session in ${cwd}.`,
+    'Start one with --session new.',
+  );
 }
 
 /** In the agent's session where there is one, else by replaying the text. */
@@ -49,7 +57,10 @@ function continuationOf({ parent }: Basis): Pick<AskJob, 'session' | 'earlier'> 
   if (session) return { session, earlier: [] };
   const earlier = state.answer === null ? job.earlier : [...job.earlier, { prompt: job.prompt, answer: state.answer }];
   if (earlier.length > 0) return { session: null, earlier };
-  throw usageError(`The run ${id} has no answer to follow up on.`, `Finish it with \`cli-agents runs retry ${id}\`, or name another with --run.`);
+  throw usageError(
+    `The run ${id} has no answer to follow up on.`,
+    `Finish it with \`cli-agents runs retry ${id}\`, or name another with --run.`,
+  );
 }
 
 async function schemaOf(option: string | undefined, agent: Agent, { context }: Basis): Promise<JsonObject | null> {
@@ -64,7 +75,10 @@ function promptOf(options: AskOptions, agent: Agent, seats: Seat[], basis: Basis
   const { prompt: text, promptFile: path, file: files } = options;
   if (agent.variant !== 'review-uncommitted') return readPrompt({ noun: 'prompt', text, path, files }, basis, seats);
   if (basis.parent || [text, path, basis.line.words, ...listOf(files)].some((given) => given?.trim())) {
-    throw usageError(`The profile ${agent.profile} takes no prompt.`, 'Leave it out, or use `cli-agents review --uncommitted`, which takes a focus.');
+    throw usageError(
+      `The profile ${agent.profile} takes no prompt.`,
+      'Leave it out, or use `cli-agents review --uncommitted`, which takes a focus.',
+    );
   }
   return { text: '', title: 'the uncommitted change' };
 }
@@ -75,7 +89,10 @@ export async function prepareAsk(options: AskOptions, basis: Basis): Promise<Ask
   if (!agent) throw new Error('an ask has no seat');
   const schema = await schemaOf(options.schema, agent, basis);
   if (!basis.line.infoOnly) preflight({ ...basis.job, seats });
-  const past = continuationOf(basis) ?? { session: await namedSession(options.session, agent, basis.job.cwd), earlier: [] };
+  const past = continuationOf(basis) ?? {
+    session: await namedSession(options.session, agent, basis.job.cwd),
+    earlier: [],
+  };
   const { text: prompt, title } = await promptOf(options, agent, seats, basis);
   const job: AskJob = { ...basis.job, kind: 'ask', title, seats, prompt, schema, ...past };
   checkPromptSize(job, await askPrompt(job));

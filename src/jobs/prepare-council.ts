@@ -28,7 +28,11 @@ function seatsOf(options: DebateOptions, basis: Basis): Seat[] | Promise<Seat[]>
   return seatsFor(installed.length > 1 ? installed : [...installed, ...installed], basis, true);
 }
 
-async function synthesizerOf(options: DebateOptions, { config, context }: Basis, before?: CouncilJob): Promise<Agent | null> {
+async function synthesizerOf(
+  options: DebateOptions,
+  { config, context }: Basis,
+  before?: CouncilJob,
+): Promise<Agent | null> {
   const spec = options.synthesizeWith ?? (before ? undefined : config.defaults.synthesizeWith);
   const agent = spec === undefined ? before?.synthesizer : await resolveAgent(spec, config, context);
   if (!agent) return null;
@@ -42,7 +46,10 @@ function pastOf(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' | '
   const answers = calls.filter(({ step }) => step !== 'synthesis');
   if (answers.length === 0) {
     if (before.earlier.length > 0) return { earlier: before.earlier, sessions: before.sessions };
-    throw usageError(`The run ${parent.id} has no answer to follow up on.`, `Finish it with \`cli-agents runs retry ${parent.id}\`, or name another with --run.`);
+    throw usageError(
+      `The run ${parent.id} has no answer to follow up on.`,
+      `Finish it with \`cli-agents runs retry ${parent.id}\`, or name another with --run.`,
+    );
   }
   const synthesis = calls.findLast(({ step }) => step === 'synthesis')?.text ?? null;
   // A seat that missed the last question has a gap in its session, so it gets the text replayed instead.
@@ -50,17 +57,30 @@ function pastOf(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' | '
     const session = before.kind === 'panel' && sessionOf(call);
     return session ? [[call.seat, session] as const] : [];
   });
-  return { earlier: [...before.earlier, { topic: before.topic, turns: turnsOf(answers), synthesis }], sessions: Object.fromEntries(sessions) };
+  return {
+    earlier: [...before.earlier, { topic: before.topic, turns: turnsOf(answers), synthesis }],
+    sessions: Object.fromEntries(sessions),
+  };
 }
 
-export async function prepareCouncil(kind: CouncilJob['kind'], options: DebateOptions, basis: Basis): Promise<CouncilJob> {
+export async function prepareCouncil(
+  kind: CouncilJob['kind'],
+  options: DebateOptions,
+  basis: Basis,
+): Promise<CouncilJob> {
   const { parent, line } = basis;
   const before = parent?.job.kind === 'panel' || parent?.job.kind === 'debate' ? parent.job : undefined;
   exclusive({ '--no-synthesis': options.noSynthesis, '--synthesize-with': options.synthesizeWith });
   const seats = await withOptions(await seatsOf(options, basis), options, basis);
   const settings = {
     ...basis.job,
-    ...groupLimits({ quorum: options.quorum ?? before?.quorum ?? undefined, concurrency: options.concurrency ?? before?.concurrency }, seats),
+    ...groupLimits(
+      {
+        quorum: options.quorum ?? before?.quorum ?? undefined,
+        concurrency: options.concurrency ?? before?.concurrency,
+      },
+      seats,
+    ),
     ...(parent && before ? pastOf(parent, before) : { earlier: [], sessions: {} }),
     kind,
     seats,
@@ -77,7 +97,10 @@ export async function prepareCouncil(kind: CouncilJob['kind'], options: DebateOp
   const { text: topic, title } = await readPrompt({ ...sources, optional: before?.kind === 'debate' }, basis, seats);
   const job = { ...settings, topic, title: title || (before?.title ?? '') };
   for (const seat of seats) {
-    const { prompt } = kind === 'panel' ? panelPrompt(job, seat, Object.hasOwn(job.sessions, seat.name)) : debatePrompt(job, seat, 1, []);
+    const { prompt } =
+      kind === 'panel'
+        ? panelPrompt(job, seat, Object.hasOwn(job.sessions, seat.name))
+        : debatePrompt(job, seat, 1, []);
     checkPromptSize({ ...job, seats: [seat] }, prompt);
   }
   return job;

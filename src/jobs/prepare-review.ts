@@ -16,7 +16,10 @@ const MAX_DIFF_BYTES = 256 * 1024 * 1024;
 export async function prepareReviewJob(options: ReviewOptions, basis: Basis): Promise<ReviewJob> {
   const { line, config } = basis;
   exclusive({ '--model': options.model, '--agents': options.agents });
-  const chosen = options.agents === undefined ? seatsFor([options.model ?? defaultProfile(basis)], basis) : namedSeats(options.agents, basis);
+  const chosen =
+    options.agents === undefined
+      ? seatsFor([options.model ?? defaultProfile(basis)], basis)
+      : namedSeats(options.agents, basis);
   const role = await readRole('default_codereviewer', config, basis.context);
   const seats = (await withOptions(await chosen, options, basis)).map((seat) => ({
     ...seat,

@@ -35,17 +35,26 @@ export const inputContext = ({ context }: Basis, seats: Seat[]): ReadContext => 
 
 export const titleOf = (text: string): string => oneLine(withoutControls(text.slice(0, 2000)), 80);
 
-async function stdinText(line: CommandLine, need: 'required' | 'optional' | 'named', context: ReadContext): Promise<string> {
+async function stdinText(
+  line: CommandLine,
+  need: 'required' | 'optional' | 'named',
+  context: ReadContext,
+): Promise<string> {
   const bytes = await line.readStdin?.(need, MAX_TEXT_BYTES, context);
   if (!bytes) return '';
-  if (bytes.length > MAX_TEXT_BYTES) throw tooLargeError('stdin', `over ${withCommas(MAX_TEXT_BYTES)}`, MAX_PROMPT_BYTES);
+  if (bytes.length > MAX_TEXT_BYTES)
+    throw tooLargeError('stdin', `over ${withCommas(MAX_TEXT_BYTES)}`, MAX_PROMPT_BYTES);
   return decodeText(bytes, 'stdin', context.warn);
 }
 
 const readNamed = (line: CommandLine, path: string, what: string, context: ReadContext): Promise<string> =>
   namesStdin(line, path) ? stdinText(line, 'named', context) : readTextFile(resolvePath(path), what, context);
 
-export async function readFiles(files: PromptSources['files'], line: CommandLine, context: ReadContext): Promise<Quotation[]> {
+export async function readFiles(
+  files: PromptSources['files'],
+  line: CommandLine,
+  context: ReadContext,
+): Promise<Quotation[]> {
   const quotations: Quotation[] = [];
   for (const path of listOf(files)) {
     const label = namesStdin(line, path) ? 'standard input' : `the file ${JSON.stringify(path)}`;
@@ -72,7 +81,11 @@ export async function readPrompt(sources: PromptSources, basis: Basis, seats: Se
   if (path !== undefined) own = await readNamed(line, path, `The ${noun} file`, context);
   else if (own === '-' && line.readStdin) own = await stdinText(line, 'named', context);
   else if (text === undefined && !line.noStdin && !line.infoOnly) {
-    piped = await stdinText(line, line.words !== undefined || files.length > 0 || optional ? 'optional' : 'required', context);
+    piped = await stdinText(
+      line,
+      line.words !== undefined || files.length > 0 || optional ? 'optional' : 'required',
+      context,
+    );
   }
   if (own.trim() === '') [own, piped] = [piped.trim() === '' ? '' : piped, ''];
 

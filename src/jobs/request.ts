@@ -2,7 +2,11 @@ import type { AskOptions, DebateOptions, ReviewOptions } from '../core/options';
 import type { ReadContext } from '../input/read';
 
 /** `optional` means that there is a prompt already, so a stdin that nobody uses must not hold us up. */
-export type StdinReader = (need: 'required' | 'optional' | 'named', maxBytes: number, context: ReadContext) => Promise<Buffer | null>;
+export type StdinReader = (
+  need: 'required' | 'optional' | 'named',
+  maxBytes: number,
+  context: ReadContext,
+) => Promise<Buffer | null>;
 
 /** What only a command line has. */
 export interface CommandLine {

@@ -9,12 +9,19 @@ import { preflight } from './preflight';
 export function prepareRetry(run: Run, accessOption: string | undefined): Run {
   const { job, id } = run;
   if (accessOption === undefined && job.access !== 'read-only') {
-    throw usageError(`The run ${id} had ${job.access} access, which a retry does not inherit.`, `Give --access ${job.access} again, or --access read-only.`);
+    throw usageError(
+      `The run ${id} had ${job.access} access, which a retry does not inherit.`,
+      `Give --access ${job.access} again, or --access read-only.`,
+    );
   }
   const access = parseAccess(accessOption);
-  if (job.kind === 'review' && access !== 'read-only') throw usageError('A review is always read-only.', 'Leave out --access.');
+  if (job.kind === 'review' && access !== 'read-only')
+    throw usageError('A review is always read-only.', 'Leave out --access.');
   if (!statSync(job.cwd, { throwIfNoEntry: false })?.isDirectory()) {
-    throw usageError(`The run ${id} worked in ${job.cwd}, which no longer exists.`, 'Restore that directory, or start a new run.');
+    throw usageError(
+      `The run ${id} worked in ${job.cwd}, which no longer exists.`,
+      'Restore that directory, or start a new run.',
+    );
   }
   const retried = { ...job, access };
   preflight(retried);

@@ -19,7 +19,11 @@ export function installedVendors({ line }: Basis): [string, ...string[]] {
   if (first) return [first, ...others];
   if (line.infoOnly) return [VENDOR_NAMES[0]];
   const commands = VENDOR_NAMES.map((name) => `\`${VENDORS[name].installCommand}\``);
-  throw new Refusal('not_installed', `None of ${VENDOR_NAMES.join(', ')} is on PATH.`, `Install one: ${commands.join(', or ')}.`);
+  throw new Refusal(
+    'not_installed',
+    `None of ${VENDOR_NAMES.join(', ')} is on PATH.`,
+    `Install one: ${commands.join(', or ')}.`,
+  );
 }
 
 export const defaultProfile = (basis: Basis): string => basis.config.defaults.model ?? installedVendors(basis)[0];
@@ -34,7 +38,10 @@ export const withLimits = (agent: Agent, options: CommonOptions): Agent => ({
 
 export async function withOptions(seats: Seat[], options: CommonOptions, { config, context }: Basis): Promise<Seat[]> {
   const role = options.systemprompt === undefined ? undefined : await readRole(options.systemprompt, config, context);
-  return seats.map((seat) => ({ ...seat, agent: { ...withLimits(seat.agent, options), role: role ?? seat.agent.role } }));
+  return seats.map((seat) => ({
+    ...seat,
+    agent: { ...withLimits(seat.agent, options), role: role ?? seat.agent.role },
+  }));
 }
 
 /** Repeats are separate seats: `claude`, `claude#2`. */
@@ -54,7 +61,10 @@ export async function seatsFor(specs: string[], { config, context }: Basis, opti
 export function namedSeats(agents: string | string[], basis: Basis): Promise<Seat[]> {
   const specs = splitList(agents);
   if (specs.length > 0 && specs.length <= MAX_SEATS) return seatsFor(specs, basis);
-  throw usageError(`--agents names ${specs.length} seats.`, `Name from 1 to ${MAX_SEATS} profiles, such as claude,codex.`);
+  throw usageError(
+    `--agents names ${specs.length} seats.`,
+    `Name from 1 to ${MAX_SEATS} profiles, such as claude,codex.`,
+  );
 }
 
 /** The vendors' own review and output formats fit nothing but a plain `ask`. */

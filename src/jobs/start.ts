@@ -22,7 +22,8 @@ export async function startJob(job: Job, options: Request['options']): Promise<{
     if (saved) createRun(run);
   } catch (error) {
     const message = `The run cannot be saved: ${messageOf(error)}`;
-    if (detach) throw usageError(message, 'Set CLI_AGENTS_STATE_DIR to a writable folder, or run it in the foreground.');
+    if (detach)
+      throw usageError(message, 'Set CLI_AGENTS_STATE_DIR to a writable folder, or run it in the foreground.');
     saved = false;
     run.state.warnings.push(message);
     onEvent?.({ type: 'warning', message });

@@ -7,4 +7,5 @@ export const runsFolder = (): string => join(stateDir(), 'runs');
 
 export const folderOf = (id: string): string => join(runsFolder(), id);
 
-export const newId = (): string => Array.from({ length: 12 }, () => Math.floor(Math.random() * 16).toString(16)).join('');
+export const newId = (): string =>
+  Array.from({ length: 12 }, () => Math.floor(Math.random() * 16).toString(16)).join('');

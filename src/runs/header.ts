@@ -8,7 +8,10 @@ import { isAlive, type Owner } from './owner';
 import { FORMAT, type RunHeader, type RunSummary } from './run';
 
 export const damaged = (id: string, cause: string): Refusal =>
-  usageError(`The run ${id} is damaged: ${cause}.`, `Its files are in ${folderOf(id)}; delete that folder to be rid of it.`);
+  usageError(
+    `The run ${id} is damaged: ${cause}.`,
+    `Its files are in ${folderOf(id)}; delete that folder to be rid of it.`,
+  );
 
 function ownerOf(value: unknown): Owner | null {
   const { pid, startedAt, place, worker } = asObject(value);
@@ -27,11 +30,21 @@ function parseHeader(id: string, path: string): RunHeader {
   if (!isObject(data)) throw damaged(id, `${FILES.header} is not a JSON object`);
   const { format, cwd, startedAt, title } = data;
   if (typeof format === 'number' && format > FORMAT) {
-    throw usageError(`The run ${id} has format ${format}, and this cli-agents reads up to format ${FORMAT}.`, 'Update cli-agents.');
+    throw usageError(
+      `The run ${id} has format ${format}, and this cli-agents reads up to format ${FORMAT}.`,
+      'Update cli-agents.',
+    );
   }
   const kind = RUN_KINDS.find((known) => known === data.kind);
   const status = RUN_STATUSES.find((known) => known === data.status);
-  if (format !== FORMAT || !kind || !status || typeof cwd !== 'string' || typeof startedAt !== 'string' || typeof title !== 'string') {
+  if (
+    format !== FORMAT ||
+    !kind ||
+    !status ||
+    typeof cwd !== 'string' ||
+    typeof startedAt !== 'string' ||
+    typeof title !== 'string'
+  ) {
     throw damaged(id, `${FILES.header} lacks a field`);
   }
   return { format, id, kind, status, cwd, startedAt, title, owner: ownerOf(data.owner) };
@@ -41,21 +54,32 @@ function parseHeader(id: string, path: string): RunHeader {
 export function readHeader(id: string, runs = runsFolder()): RunHeader {
   const path = runs + sep + id + sep + FILES.header;
   const header = parseHeader(id, path);
-  if (header.status !== 'running' || (header.owner && isAlive(header.owner, () => statSync(path).mtimeMs))) return header;
+  if (header.status !== 'running' || (header.owner && isAlive(header.owner, () => statSync(path).mtimeMs)))
+    return header;
   // The owner may have finished, or handed over to a worker, between our two looks.
   const again = parseHeader(id, path);
   if (again.owner?.pid !== header.owner?.pid) return readHeader(id, runs);
   return { ...again, status: 'failed', owner: null };
 }
 
-export const summaryOf = ({ id, kind, status, cwd, startedAt, title }: RunHeader): RunSummary => ({ id, kind, status, cwd, startedAt, title });
+export const summaryOf = ({ id, kind, status, cwd, startedAt, title }: RunHeader): RunSummary => ({
+  id,
+  kind,
+  status,
+  cwd,
+  startedAt,
+  title,
+});
 
 export function runIds(): string[] {
   try {
     return readdirSync(runsFolder()).filter((name) => !name.startsWith('.'));
   } catch (error) {
     if (systemCodeOf(error) === 'ENOENT' || systemCodeOf(error) === 'ENOTDIR') return [];
-    throw usageError(`The saved runs cannot be read: ${messageOf(error)}`, 'Check that folder, or set CLI_AGENTS_STATE_DIR.');
+    throw usageError(
+      `The saved runs cannot be read: ${messageOf(error)}`,
+      'Check that folder, or set CLI_AGENTS_STATE_DIR.',
+    );
   }
 }
 
@@ -79,7 +103,11 @@ export function resolveId(given: string): string {
   const matches = prefix === '' ? [] : runIds().filter((id) => id.startsWith(prefix));
   const [only] = matches;
   if (matches.includes(prefix)) return prefix;
-  if (only === undefined) throw usageError(`There is no run "${given}".`, '`cli-agents runs list` shows the saved runs.');
+  if (only === undefined)
+    throw usageError(`There is no run "${given}".`, '`cli-agents runs list` shows the saved runs.');
   if (matches.length === 1) return only;
-  throw usageError(`"${given}" fits ${matches.length} runs, such as ${matches.slice(0, 3).join(', ')}.`, 'Give more of the id.');
+  throw usageError(
+    `"${given}" fits ${matches.length} runs, such as ${matches.slice(0, 3).join(', ')}.`,
+    'Give more of the id.',
+  );
 }

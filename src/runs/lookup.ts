@@ -8,8 +8,13 @@ import type { Run, SavedCall } from './run';
 
 /** The run that `--run` names, or else the latest of this kind in this directory. */
 export function runToContinue(kind: RunKind, cwd: string, id: string | undefined): Run {
-  const found = id === undefined ? listHeaders().find((run) => run.kind === kind && run.cwd === cwd)?.id : resolveId(id);
-  if (!found) throw usageError(`There is no earlier ${kind} in ${cwd} to continue.`, 'Leave out --continue, or name a run with --run.');
+  const found =
+    id === undefined ? listHeaders().find((run) => run.kind === kind && run.cwd === cwd)?.id : resolveId(id);
+  if (!found)
+    throw usageError(
+      `There is no earlier ${kind} in ${cwd} to continue.`,
+      'Leave out --continue, or name a run with --run.',
+    );
   const run = readRun(found);
   if (run.state.status === 'running') {
     throw usageError(`The run ${found} is still running.`, `Wait for it with \`cli-agents runs wait ${found}\`.`);

@@ -39,17 +39,28 @@ export async function stopRun(id: string): Promise<Run> {
   try {
     writeFileSync(join(folderOf(id), FILES.stop), '', { mode: 0o600 });
   } catch (error) {
-    throw usageError(`The run ${id} cannot be asked to stop: ${messageOf(error)}`, 'Stop it from where its folder is writable.');
+    throw usageError(
+      `The run ${id} cannot be asked to stop: ${messageOf(error)}`,
+      'Stop it from where its folder is writable.',
+    );
   }
   const run = await waitForRun(id, { timeoutMs: STOP_PATIENCE_MS });
   if (run.state.status !== 'running') return run;
   const { owner } = readHeader(id);
   if (!owner?.worker || !isVisible(owner)) {
-    throw new Refusal('provider_error', `The run ${id} has not stopped yet.`, `Its process, ${owner?.pid}, may be suspended. It stops when it resumes.`);
+    throw new Refusal(
+      'provider_error',
+      `The run ${id} has not stopped yet.`,
+      `Its process, ${owner?.pid}, may be suspended. It stops when it resumes.`,
+    );
   }
   // Its guards end the agents.
   process.kill(owner.pid, 'SIGKILL');
-  const error = { code: 'cancelled', message: 'The run was stopped.', hint: `\`cli-agents runs retry ${id}\` finishes it.` } as const;
+  const error = {
+    code: 'cancelled',
+    message: 'The run was stopped.',
+    hint: `\`cli-agents runs retry ${id}\` finishes it.`,
+  } as const;
   const stopped: Run = { ...run, state: { ...run.state, status: 'cancelled', error, active: [] } };
   saveRun(stopped);
   return stopped;
@@ -58,13 +69,20 @@ export async function stopRun(id: string): Promise<Run> {
 /** Makes this process the owner of a run that has ended, unless another got there first. */
 export function reopenRun(run: Run): Run {
   const lock = join(folderOf(run.id), FILES.lock);
-  const taken = usageError(`The run ${run.id} is still running.`, `Wait for it with \`cli-agents runs wait ${run.id}\`.`);
-  if (Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > STALE_LOCK_MS) rmSync(lock, { force: true });
+  const taken = usageError(
+    `The run ${run.id} is still running.`,
+    `Wait for it with \`cli-agents runs wait ${run.id}\`.`,
+  );
+  if (Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > STALE_LOCK_MS)
+    rmSync(lock, { force: true });
   try {
     writeFileSync(lock, '', { flag: 'wx', mode: 0o600 });
   } catch (error) {
     if (statSync(lock, { throwIfNoEntry: false })) throw taken;
-    throw usageError(`The run ${run.id} cannot be written to: ${messageOf(error)}`, 'Retry it from where its folder is writable.');
+    throw usageError(
+      `The run ${run.id} cannot be written to: ${messageOf(error)}`,
+      'Retry it from where its folder is writable.',
+    );
   }
   try {
     const { state } = readRun(run.id);

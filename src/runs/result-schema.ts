@@ -1,6 +1,14 @@
 import * as z from 'zod/mini';
 import { ERROR_CODES } from '../core/errors';
-import { ACCESS_MODES, CALL_STATUSES, RUN_KINDS, RUN_STATUSES, type RunResult, SEVERITIES, STEPS } from '../core/result';
+import {
+  ACCESS_MODES,
+  CALL_STATUSES,
+  RUN_KINDS,
+  RUN_STATUSES,
+  type RunResult,
+  SEVERITIES,
+  STEPS,
+} from '../core/result';
 
 const textOrNull = z.nullable(z.string());
 const numberOrNull = z.nullable(z.number());

@@ -76,20 +76,43 @@ export const startingState = (job: Job, earlierCalls: SavedCall[] = []): RunStat
   active: [],
 });
 
-export const publicCall = ({ key: _key, current: _current, sessionUsage: _sessionUsage, ...call }: SavedCall): Call => call;
+export const publicCall = ({ key: _key, current: _current, sessionUsage: _sessionUsage, ...call }: SavedCall): Call =>
+  call;
 
 export const currentCalls = ({ state }: Run): SavedCall[] => state.calls.filter(({ current }) => current);
 
 export function resultOf({ id, startedAt, job, state }: Run): RunResult {
   const { status, answer, error, warnings, findings = [], skipped = [] } = state;
   const calls = state.calls.map(publicCall);
-  const result: RunResult = { version: 1, id, kind: job.kind, cwd: job.cwd, startedAt, status, answer, error, warnings, calls };
+  const result: RunResult = {
+    version: 1,
+    id,
+    kind: job.kind,
+    cwd: job.cwd,
+    startedAt,
+    status,
+    answer,
+    error,
+    warnings,
+    calls,
+  };
   return job.kind === 'review' ? { ...result, findings, skipped } : result;
 }
 
 /** The result of a request that never became a run. */
 export function refusedResult(kind: RunKind, cwd: string, error: Failure, warnings: string[] = []): RunResult {
   const status = error.code === 'cancelled' ? 'cancelled' : 'failed';
-  const result: RunResult = { version: 1, id: null, kind, cwd, startedAt: new Date().toISOString(), status, answer: null, error, warnings, calls: [] };
+  const result: RunResult = {
+    version: 1,
+    id: null,
+    kind,
+    cwd,
+    startedAt: new Date().toISOString(),
+    status,
+    answer: null,
+    error,
+    warnings,
+    calls: [],
+  };
   return kind === 'review' ? { ...result, findings: [], skipped: [] } : result;
 }

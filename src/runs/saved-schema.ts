@@ -65,7 +65,9 @@ export const jobSchema: z.ZodMiniType<Job> = z.discriminatedUnion('kind', [
 
 export const stateSchema: z.ZodMiniType<RunState> = z.object({
   ...outcomeShape,
-  calls: z.array(z.extend(callSchema, { sessionUsage: z.nullable(usageSchema), key: z.string(), current: z.boolean() })),
+  calls: z.array(
+    z.extend(callSchema, { sessionUsage: z.nullable(usageSchema), key: z.string(), current: z.boolean() }),
+  ),
   active: z.array(callLabelSchema),
   ending: z.optional(z.string()),
   signal: z.optional(z.number()),

@@ -29,7 +29,11 @@ export async function listProfiles(flags: CatalogFlags): Promise<number> {
     };
   });
   if (flags.json) stdout.json(profiles);
-  else await printTable(['PROFILE', 'INSTALLED', 'RUNS'], profiles.map((each) => [each.name, each.installed ? 'yes' : 'no', oneLine(each.description, 200)]));
+  else
+    await printTable(
+      ['PROFILE', 'INSTALLED', 'RUNS'],
+      profiles.map((each) => [each.name, each.installed ? 'yes' : 'no', oneLine(each.description, 200)]),
+    );
   return EXIT.ok;
 }
 
@@ -39,11 +43,16 @@ export async function listRoles(flags: CatalogFlags): Promise<number> {
   const roles = await Promise.all(
     roleNames(config).map(async (name) => {
       const file = files.get(name) ?? null;
-      const description = file ?? oneLine((await readRole(name, config, { warn: printWarning })).split(/[.:]\s/)[0] ?? '', 200);
+      const description =
+        file ?? oneLine((await readRole(name, config, { warn: printWarning })).split(/[.:]\s/)[0] ?? '', 200);
       return { name, builtIn: file === null, description };
     }),
   );
   if (flags.json) stdout.json(roles);
-  else await printTable(['ROLE', 'ASKS FOR'], roles.map(({ name, description }) => [name, description]));
+  else
+    await printTable(
+      ['ROLE', 'ASKS FOR'],
+      roles.map(({ name, description }) => [name, description]),
+    );
   return EXIT.ok;
 }

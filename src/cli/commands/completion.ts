@@ -71,15 +71,24 @@ async function valuesOf(option: Option, words: string[]): Promise<readonly strin
 }
 
 async function candidatesFor(words: string[], current: string): Promise<readonly string[]> {
-  const descend = (command: Command, word: string): Command => command.commands.find((child) => child.name() === word) ?? command;
-  const command = (words[0]?.startsWith('-') ? ['ask'] : words).reduce(descend, createProgram(() => {}));
+  const descend = (command: Command, word: string): Command =>
+    command.commands.find((child) => child.name() === word) ?? command;
+  const command = (words[0]?.startsWith('-') ? ['ask'] : words).reduce(
+    descend,
+    createProgram(() => {}),
+  );
   // bash splits --option=value into three words.
   const previous = words.at(words.at(-1) === '=' ? -2 : -1);
   const joined = /^--[\w-]+=/.exec(current)?.[0];
   const name = joined?.slice(0, -1) ?? previous;
-  const option = command.options.find(({ required, long, short }) => required && name !== undefined && (name === long || name === short));
+  const option = command.options.find(
+    ({ required, long, short }) => required && name !== undefined && (name === long || name === short),
+  );
   if (option) {
-    const typed = option.long === '--agents' && current.includes(',') ? current.slice(0, current.lastIndexOf(',') + 1) : (joined ?? '');
+    const typed =
+      option.long === '--agents' && current.includes(',')
+        ? current.slice(0, current.lastIndexOf(',') + 1)
+        : (joined ?? '');
     return (await valuesOf(option, words)).map((value) => typed + value);
   }
   const help = command.createHelp();

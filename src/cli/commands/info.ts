@@ -44,7 +44,9 @@ async function infoOf(job: Job, { name, agent }: Seat, access: Access): Promise<
     ...{ seat: name, profile: agent.profile, provider: agent.provider, model: agent.model, access },
     executable: executable ?? null,
     args: plan.args.map((arg) => maskSecrets(arg, { ...process.env, ...plan.env })),
-    env: Object.fromEntries(changes.map(([variable, value]) => [variable, value === undefined ? null : maskVariable(variable, value)])),
+    env: Object.fromEntries(
+      changes.map(([variable, value]) => [variable, value === undefined ? null : maskVariable(variable, value)]),
+    ),
     files: Object.keys(plan.files),
     timeoutSeconds: agent.timeoutMs / 1000,
     idleTimeoutSeconds: agent.idleTimeoutMs / 1000,
@@ -53,7 +55,8 @@ async function infoOf(job: Job, { name, agent }: Seat, access: Access): Promise<
   };
 }
 
-const shellWord = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+const shellWord = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 function describe(info: CallInfo, cwd: string): string {
   const limits = [
@@ -64,14 +67,18 @@ function describe(info: CallInfo, cwd: string): string {
   const fields: Record<string, string[]> = {
     executable: [info.executable ?? 'not on PATH'],
     arguments: [info.args.map(shellWord).join(' ')],
-    environment: Object.entries(info.env).map(([name, value]) => (value === null ? `${name} is removed` : `${name}=${value}`)),
+    environment: Object.entries(info.env).map(([name, value]) =>
+      value === null ? `${name} is removed` : `${name}=${value}`,
+    ),
     files: info.files,
     directory: [cwd],
     access: [info.access],
     limits,
     warnings: info.warnings,
   };
-  const lines = Object.entries(fields).flatMap(([field, values]) => values.map((value, index) => `  ${(index ? '' : field).padEnd(13)}${value}`));
+  const lines = Object.entries(fields).flatMap(([field, values]) =>
+    values.map((value, index) => `  ${(index ? '' : field).padEnd(13)}${value}`),
+  );
   return `${info.seat}\n${lines.join('\n')}\n`;
 }
 
@@ -79,7 +86,13 @@ function describe(info: CallInfo, cwd: string): string {
 export async function printInfo(job: Job, json: boolean | undefined): Promise<number> {
   const calls = await Promise.all(job.seats.map((seat) => infoOf(job, seat, job.access)));
   if ('synthesizer' in job && job.synthesizer) {
-    calls.push(await infoOf(job, { name: `${job.synthesizer.profile} (synthesis)`, agent: job.synthesizer, optional: false }, 'read-only'));
+    calls.push(
+      await infoOf(
+        job,
+        { name: `${job.synthesizer.profile} (synthesis)`, agent: job.synthesizer, optional: false },
+        'read-only',
+      ),
+    );
   }
   if (json) stdout.json({ version: 1, kind: job.kind, cwd: job.cwd, calls });
   else stdout.text(calls.map((info) => describe(info, job.cwd)).join('\n'));

@@ -66,10 +66,15 @@ export async function runJob(kind: RunKind, words: string[], flags: JobFlags): P
     const agent = job.seats[0]?.agent;
     if (flags.info) return await (await import('./info')).printInfo(job, flags.json);
     if (flags.json && agent?.variant === 'json') {
-      throw usageError(`The profile ${agent.profile} prints the vendor's own JSON, so it cannot be combined with --json.`, `Use ${agent.provider} with --json, or leave --json out.`);
+      throw usageError(
+        `The profile ${agent.profile} prints the vendor's own JSON, so it cannot be combined with --json.`,
+        `Use ${agent.provider} with --json, or leave --json out.`,
+      );
     }
     if (!flags.detach) {
-      return await watchAndPresent(job, flags, (onEvent) => startJob(job, { ...request.options, onEvent }).finally(restoreSignals));
+      return await watchAndPresent(job, flags, (onEvent) =>
+        startJob(job, { ...request.options, onEvent }).finally(restoreSignals),
+      );
     }
     const { run } = await startJob(job, request.options);
     if (flags.json) stdout.json(resultOf(run));
@@ -78,7 +83,9 @@ export async function runJob(kind: RunKind, words: string[], flags: JobFlags): P
   } catch (error) {
     const failure = refusalOf(error, controller.signal);
     const exitCode = refuse(failure, { json: flags.json, kind, cwd: flags.cwd, warnings });
-    return failure.code === 'cancelled' ? exitCodeOfSignal(asNumber(asObject(controller.signal.reason).signal)) : exitCode;
+    return failure.code === 'cancelled'
+      ? exitCodeOfSignal(asNumber(asObject(controller.signal.reason).signal))
+      : exitCode;
   } finally {
     restoreSignals();
   }

@@ -23,7 +23,11 @@ export async function listRuns({ json }: { json?: boolean }): Promise<number> {
   const now = Date.now();
   if (json) stdout.json(runs.map(summaryOf));
   else if (runs.length === 0) stderr.text('There are no saved runs.\n');
-  else await printTable(['ID', 'KIND', 'STATUS', 'STARTED', 'TITLE'], runs.map((run) => [run.id, run.kind, run.status, ageOf(run.startedAt, now), run.title]));
+  else
+    await printTable(
+      ['ID', 'KIND', 'STATUS', 'STARTED', 'TITLE'],
+      runs.map((run) => [run.id, run.kind, run.status, ageOf(run.startedAt, now), run.title]),
+    );
   return EXIT.ok;
 }
 

@@ -59,7 +59,12 @@ export async function stop(id: string, { json }: RunFlags): Promise<number> {
   const run = await stopRun(resolveId(id));
   const { status } = run.state;
   if (json) stdout.json(resultOf(run));
-  else stderr.text(status === 'cancelled' ? `The run ${run.id} is stopped. What it finished is kept.\n` : `The run ${run.id} had already ended (${status}).\n`);
+  else
+    stderr.text(
+      status === 'cancelled'
+        ? `The run ${run.id} is stopped. What it finished is kept.\n`
+        : `The run ${run.id} had already ended (${status}).\n`,
+    );
   return EXIT.ok;
 }
 

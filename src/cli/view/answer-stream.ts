@@ -19,7 +19,11 @@ export class AnswerStream {
 
   push(piece: string): void {
     this.passage.add(piece);
-    if (this.lines) return this.lines.push(piece);
+    if (this.lines) this.lines.push(piece);
+    else this.writeNow(piece);
+  }
+
+  private writeNow(piece: string): void {
     const text = this.held + piece;
     this.held = UNFINISHED.exec(text.slice(-40))?.[0] ?? '';
     const ready = this.output.safe(text.slice(0, text.length - this.held.length));

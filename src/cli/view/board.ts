@@ -38,7 +38,13 @@ export class Board {
   ) {
     this.rows = new Map(job.seats.map(({ name }) => [name, newRow(name)]));
     // The cursor stays visible, so that a kill cannot leave the terminal without one.
-    this.spinner = ora({ stream: stderr.stream, isEnabled: true, discardStdin: false, hideCursor: false, color: paint.level ? 'cyan' : false });
+    this.spinner = ora({
+      stream: stderr.stream,
+      isEnabled: true,
+      discardStdin: false,
+      hideCursor: false,
+      color: paint.level ? 'cyan' : false,
+    });
     this.show();
   }
 

@@ -1,4 +1,4 @@
-import type { RunEvent } from '../../core/events';
+import type { Activity, RunEvent } from '../../core/events';
 import type { CallLabel } from '../../core/result';
 import type { Job } from '../../runs/run';
 import { answersInJson, type Presentation } from '../present';
@@ -34,22 +34,15 @@ export class View {
   }
 
   handle(event: RunEvent): void {
-    if (event.type === 'run-started') {
-      if (this.job.kind !== 'ask') this.progress(`${this.job.kind} ${event.id}: ${event.seats.join(', ')}`);
-      return;
-    }
-    if (event.type === 'warning') return this.print(warningLine(event.message));
     this.board?.update(event);
-    if (event.type === 'text') return this.text(event, event.text);
-
-    const name = nameOf(event, this.job.kind);
-    this.seatLines.get(name)?.flush();
-    if (event.type === 'tool' || event.type === 'retry') {
-      this.answer?.passage.clear();
-      const line = `${name}: ${describeActivity(event)}`;
-      if (this.options.stream) this.print(stderr.safe(this.answer ? `› ${describeActivity(event)}\n` : `${line}\n`));
-      else if (event.type === 'retry' || this.job.kind !== 'ask') this.progress(line);
-    } else if (this.job.kind !== 'ask') {
+    if (event.type === 'warning') this.print(warningLine(event.message));
+    else if (event.type === 'text') this.text(event, event.text);
+    else if (event.type === 'tool' || event.type === 'retry') this.activity(event);
+    else if (this.job.kind === 'ask') return;
+    else if (event.type === 'run-started') this.progress(`${this.job.kind} ${event.id}: ${event.seats.join(', ')}`);
+    else {
+      const name = nameOf(event, this.job.kind);
+      this.seatLines.get(name)?.flush();
       this.progress(`${name}: ${event.type === 'call-started' ? 'started' : describeEnd(event)}`);
     }
   }
@@ -60,10 +53,20 @@ export class View {
     return this.answer && { text: this.answer.passage.toString(), onStdout: this.answer.output === stdout };
   }
 
+  private activity(event: Activity & CallLabel): void {
+    const name = nameOf(event, this.job.kind);
+    const line = this.answer ? `› ${describeActivity(event)}` : `${name}: ${describeActivity(event)}`;
+    this.seatLines.get(name)?.flush();
+    this.answer?.passage.clear();
+    if (this.options.stream) this.print(stderr.safe(`${line}\n`));
+    else if (event.type === 'retry' || this.job.kind !== 'ask') this.progress(line);
+  }
+
   private text(label: CallLabel, text: string): void {
     if (this.answer) {
       this.board?.hide();
-      return this.answer.push(text);
+      this.answer.push(text);
+      return;
     }
     // On a terminal the synthesis is shown once, rendered, when it is whole.
     if (!this.options.stream || (label.step === 'synthesis' && stdout.isTerminal && !this.options.json)) return;

@@ -32,7 +32,8 @@ export function describeEnd(call: Call): string {
 export function closingLine({ id, job, state }: Run, saved: boolean, elapsedMs: number): string {
   const usage = totalUsage(state.calls);
   const figures = [saved && `run ${id}`, formatDuration(elapsedMs), formatTokens(usage), formatCost(usage)];
-  const isMendable = saved && job.kind !== 'ask' && state.status === 'partial' && state.calls.some((call) => call.current && call.error);
+  const isMendable =
+    saved && job.kind !== 'ask' && state.status === 'partial' && state.calls.some((call) => call.current && call.error);
   const retry = isMendable ? `\n\`cli-agents runs retry ${id}\` makes only the calls that are missing.` : '';
   return figures.filter(Boolean).join(SEPARATOR) + retry;
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Agent } from '../../core/agent';
-import type { Access } from '../../core/result';
 import { usageError } from '../../core/errors';
+import type { Access } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import type { Plan, PlanRequest, Provider } from '../provider';
 
@@ -21,15 +21,25 @@ export function accessArgsOf(agent: Agent, access: Access): string[] {
 function plan({ agent, access, instructions, prompt, scratchDir }: PlanRequest): Plan {
   const args = [...(agent.command?.argv.slice(1) ?? []), ...accessArgsOf(agent, access)];
   if (agent.model !== null && !args.some((arg) => arg.includes(MODEL))) {
-    throw usageError(`The profile ${agent.profile} has no place for a model.`, `Put ${MODEL} into its command, or name no model.`);
+    throw usageError(
+      `The profile ${agent.profile} has no place for a model.`,
+      `Put ${MODEL} into its command, or name no model.`,
+    );
   }
   if (agent.model === null && args.some((arg) => arg.includes(MODEL))) {
-    throw usageError(`The command of the profile ${agent.profile} needs a model.`, `Name one, as in ${agent.profile}:MODEL.`);
+    throw usageError(
+      `The command of the profile ${agent.profile} needs a model.`,
+      `Name one, as in ${agent.profile}:MODEL.`,
+    );
   }
   const text = paragraphs(instructions, prompt);
   const usesFile = args.some((arg) => arg.includes(PROMPT_FILE));
   return {
-    args: args.map((arg) => arg.replace(/\{promptFile\}|\{model\}/g, (found) => (found === MODEL ? (agent.model ?? '') : join(scratchDir, 'prompt.txt')))),
+    args: args.map((arg) =>
+      arg.replace(/\{promptFile\}|\{model\}/g, (found) =>
+        found === MODEL ? (agent.model ?? '') : join(scratchDir, 'prompt.txt'),
+      ),
+    ),
     env: {},
     stdin: usesFile ? '' : text,
     files: usesFile ? { 'prompt.txt': text } : {},
