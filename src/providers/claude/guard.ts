@@ -1,12 +1,12 @@
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { usageError } from '../../core/errors';
 import type { JsonObject } from '../../core/json';
 import { findExecutable } from '../../process/which';
 import { type Guard, singleLine } from '../arguments';
 import { commonGuard, without } from '../guards/common';
-import { PROTECTED_NAMES } from '../guards/protected-paths';
+import { hasProtectedName, PROTECTED_NAMES } from '../guards/protected-paths';
 import type { EnvChanges, PlanRequest } from '../provider';
-import { managedGaps, readUserSettings, type UserSettings } from './settings';
+import { managedGaps, readUserSettings, rulePath, type UserSettings } from './settings';
 
 const READ_ONLY = ['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob,Bash'];
 const WORKSPACE_WRITE = ['--permission-mode', 'acceptEdits', '--tools', 'Read,Grep,Glob,Bash,Edit,Write,NotebookEdit'];
@@ -54,9 +54,7 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const writes = access === 'workspace-write';
   const commands = writes ? allowCommands : [];
   const lack = commands.length > 0 ? sandboxLack(request.env) : undefined;
-  const furtherPaths = common.protectedPaths
-    .map((path) => relative(cwd, path).replaceAll(sep, '/'))
-    .filter((path) => !PROTECTED_NAMES.includes(path));
+  const furtherPaths = common.protection.paths.filter((path) => !hasProtectedName(path));
   const settings = {
     ...user.carried,
     env: Object.fromEntries(Object.entries(user.env).filter(([name]) => !ours.includes(name))),
@@ -64,9 +62,9 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
     permissions: {
       allow: commands.flatMap(allowRules),
       ask: user.ask,
-      deny: [...user.deny, ...furtherPaths.flatMap((path) => editRules(`./${path}`))],
+      deny: [...user.deny, ...furtherPaths.flatMap((path) => editRules(rulePath(path)))],
     },
-    ...(commands.length > 0 && !lack && { sandbox: sandboxSettings(user, common.protectedPaths) }),
+    ...(commands.length > 0 && !lack && { sandbox: sandboxSettings(user, common.protection.paths) }),
   };
   const protectNames = PROTECTED_NAMES.flatMap((name) => editRules(`**/${name}`)).join(',');
   return {
@@ -76,6 +74,10 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
     ],
     env,
     files: { 'settings.json': JSON.stringify(settings) },
-    warnings: [...managedGaps(), ...(lack ? [`claude runs the allowed commands with your full rights: ${lack}.`] : [])],
+    warnings: [
+      ...managedGaps(),
+      ...common.protection.warnings,
+      ...(lack ? [`claude runs the allowed commands with your full rights: ${lack}.`] : []),
+    ],
   };
 }

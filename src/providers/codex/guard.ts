@@ -62,7 +62,7 @@ export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
   const writes = request.access === 'workspace-write';
   return {
     args: [
-      ...sandboxArgs(request, config, { temp: temp.path, except: common.protectedPaths }),
+      ...sandboxArgs(request, config, { temp: temp.path, except: common.protection.paths }),
       ...rules.args,
       ...[...ESSENTIAL_FEATURES, ...NEWER_FEATURES].flatMap((feature) => ['--disable', feature]),
       ...override('approval_policy', 'never'),
@@ -72,6 +72,6 @@ export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
     ],
     env: { ...common.env, ...(writes && temp.env) },
     files: writes ? temp.files : {},
-    warnings: [...rules.warnings, ...managedGaps(config)],
+    warnings: [...rules.warnings, ...managedGaps(config), ...common.protection.warnings],
   };
 }

@@ -46,10 +46,11 @@ export function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Guard {
       ...['--extensions', 'none', '--allowed-mcp-server-names', NO_SERVER],
     ],
     env: { ...env, ...dotenv.env },
-    files: { 'first.toml': firstPolicy(request, common.protectedPaths), 'last.toml': lastPolicy(request) },
+    files: { 'first.toml': firstPolicy(request, common.protection), 'last.toml': lastPolicy(request) },
     warnings: [
       ...knownGaps(settings, request),
       ...dotenv.warnings,
+      ...common.protection.warnings,
       ...(runsCommands ? ['gemini runs the allowed commands with your full rights: we cannot give it a sandbox.'] : []),
     ],
   };

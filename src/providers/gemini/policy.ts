@@ -1,8 +1,10 @@
 // The highest priority wins and, among equals, the rule that is loaded first. The user's rules load between our files.
-import { relative } from 'node:path';
+import { basename, relative } from 'node:path';
+import { usageError } from '../../core/errors';
 import { singleLine } from '../arguments';
-import { PROTECTED_NAMES } from '../guards/protected-paths';
+import { hasProtectedName, PROTECTED_NAMES, type Protection } from '../guards/protected-paths';
 import type { PlanRequest } from '../provider';
+import { DISGUISED_PATH, RELATIVE_PATH, through } from './path-patterns';
 
 const READING = ['read_file', 'read_many_files', 'list_directory', 'glob', 'grep_search'];
 const EDITING = ['write_file', 'replace'];
@@ -13,41 +15,43 @@ const NEVER = `enter_plan_mode exit_plan_mode invoke_agent activate_skill web_fe
 
 const HIGHEST = 999;
 const LOWEST = 0;
+/** Gemini CLI drops a rule whose pattern is over about 2,000 characters, and runs without it. */
+const MAX_PATTERN_LENGTH = 1900;
 
 function rule(toolName: string | string[], decision: string, priority: number, condition: object = {}): string {
-  // For text without control characters, JSON's values are TOML's.
+  // JSON's values are TOML's, but for this one character.
   const lines = Object.entries({ toolName, decision, priority, ...condition }).map(
-    ([key, value]) => `${key} = ${JSON.stringify(value)}`,
+    ([key, value]) => `${key} = ${JSON.stringify(value).replaceAll('\x7f', '\\u007f')}`,
   );
   return ['[[rule]]', ...lines, ''].join('\n');
 }
 
-const SEPARATOR = String.raw`[\\/]+`;
-
-/** Matches a path as the arguments' JSON spells it, in either letter case: some file systems ignore that. */
-const pathPattern = (path: string): string =>
-  JSON.stringify(path)
-    .slice(1, -1)
-    .replace(/[\\/]+|[a-z]|[.*+?^${}()|[\]]/gi, (piece) => {
-      if (/[\\/]/.test(piece)) return SEPARATOR;
-      return /[a-z]/i.test(piece) ? `[${piece.toLowerCase()}${piece.toUpperCase()}]` : `\\${piece}`;
-    });
-
-// Not anchored to the start of the path, which can hold an escaped quote.
-const denyEditsOf = (path: string): string =>
-  rule(EDITING, 'deny', HIGHEST, {
-    argsPattern: String.raw`\x00"file_path":[^\x00]*["\\/@]${pathPattern(path)}["\\/]`,
-  });
+function denyEditsThrough(path: string, cwd: string): string {
+  const argsPattern = through(path, cwd);
+  if (argsPattern.length <= MAX_PATTERN_LENGTH) return rule(EDITING, 'deny', HIGHEST, { argsPattern });
+  throw usageError(
+    `gemini cannot be kept from editing ${path} in ${cwd}: the path is too long for its policy.`,
+    'Use a working directory with a shorter path, or another agent.',
+  );
+}
 
 /** What nobody's rule may override. */
-export function firstPolicy({ access, allowCommands, cwd }: PlanRequest, protectedPaths: string[]): string {
+export function firstPolicy({ access, allowCommands, cwd }: PlanRequest, { paths, links }: Protection): string {
   if (access === 'read-only') return rule([...EDITING, SHELL, ...NEVER], 'deny', HIGHEST);
-  const paths = new Set([...PROTECTED_NAMES, ...protectedPaths.map((path) => relative(cwd, path))]);
   const commandPrefix = allowCommands.map((command) => singleLine('--allow-command', command).trim());
+  const denied = new Set([
+    ...PROTECTED_NAMES,
+    ...paths.filter((path) => !hasProtectedName(path)).map((path) => relative(cwd, path)),
+    ...links.map((link) => basename(link)),
+  ]);
+  const denyMessage = 'Give the absolute path, without . or .. and without percent escapes.';
   return [
     ...(commandPrefix.length > 0 ? [rule(SHELL, 'allow', HIGHEST, { commandPrefix })] : []),
     rule([SHELL, ...NEVER], 'deny', HIGHEST),
-    ...[...paths].map(denyEditsOf),
+    ...[...denied].map((path) => denyEditsThrough(path, cwd)),
+    rule(EDITING, 'deny', HIGHEST, { argsPattern: DISGUISED_PATH, denyMessage }),
+    // `replace` looks a relative path up in the whole project, protected folders included.
+    rule('replace', 'deny', HIGHEST, { argsPattern: RELATIVE_PATH, denyMessage }),
   ].join('\n');
 }
 

@@ -3,7 +3,7 @@ import { delimiter, isAbsolute } from 'node:path';
 import { VENDOR_NAMES, type VendorName } from '../../core/agent';
 import type { EnvChanges, PlanRequest } from '../provider';
 import { gitGuard, readGitConfig } from './git';
-import { protectedPaths } from './protected-paths';
+import { findProtection, NO_PROTECTION, type Protection } from './protected-paths';
 
 const SIGN_IN_VARIABLES: Record<VendorName, string[]> = {
   claude: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_FOUNDRY_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],
@@ -14,7 +14,7 @@ const SIGN_IN_VARIABLES: Record<VendorName, string[]> = {
 export interface CommonGuard {
   env: EnvChanges;
   /** Empty in read-only, where all is protected. */
-  protectedPaths: string[];
+  protection: Protection;
 }
 
 /** Removes those of the variables that are set. */
@@ -38,6 +38,6 @@ export function commonGuard(request: PlanRequest, ownSettings: string): CommonGu
   const gitConfig = readGitConfig(request);
   return {
     env: { ...without(env, foreignKeys), ...absolutePath(env), ...gitGuard(request, gitConfig) },
-    protectedPaths: access === 'workspace-write' ? protectedPaths(request, gitConfig) : [],
+    protection: access === 'workspace-write' ? findProtection(request, gitConfig.get('core.hookspath')) : NO_PROTECTION,
   };
 }

@@ -1,0 +1,31 @@
+// A policy sees a tool's path only as the model spelled it: as JSON, between NUL characters. The syntax is RE2's.
+
+const PATH = String.raw`\x00"file_path":"`;
+const ANY = String.raw`[^\x00]*`;
+const SLASH = String.raw`[\\/]`;
+const FIRST_OF_RELATIVE = process.platform === 'win32' ? '(?:[^a-zA-Z]|[a-zA-Z][^:])' : '[^/]';
+
+/** Gemini CLI decodes percent escapes and drops NULs after the policy has looked, and `a/./b` would hide `a/b`. */
+export const DISGUISED_PATH = String.raw`${PATH}${ANY}(?:%[0-9a-fA-F]{2}|\\u0000|${SLASH}\.\.?${SLASH})`;
+
+export const RELATIVE_PATH = PATH + FIRST_OF_RELATIVE;
+
+const literal = (path: string): string =>
+  path
+    .split(/[\\/]/)
+    .map((name) =>
+      JSON.stringify(name)
+        .slice(1, -1)
+        .replace(/[\\.*+?^${}()|[\]]/g, '\\$&'),
+    )
+    .join(`${SLASH}+`);
+
+const slashed = (path: string): string => `/${path.replaceAll('\\', '/').toLowerCase()}/`;
+
+/** Matches every path that has this one in it, in either letter case: some file systems ignore that. */
+export function through(path: string, cwd: string): string {
+  const rest = String.raw`@?${literal(path)}["\\/]`;
+  if (!slashed(cwd).includes(slashed(path))) return `(?i)${PATH}(?:${ANY}${SLASH})?${rest}`;
+  // The working directory itself may lie in such a folder, as a worktree under `.claude` does.
+  return `(?i)${PATH}(?:${literal(cwd)}${SLASH}+)?(?:[^\\\\/]${ANY}${SLASH})?${rest}`;
+}
