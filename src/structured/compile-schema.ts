@@ -46,7 +46,7 @@ function compileWith(ajv: Ajv, schema: JsonObject): ValidateFunction {
   addFormats(ajv);
   if (!ajv.validateSchema(schema)) throw new Error(ajv.errorsText(ajv.errors?.slice(0, 1), { dataVar: '#' }));
   const keys = Object.keys(schema);
-  if (keys.length && !keys.some((key) => ajv.RULES.all[key])) {
+  if (keys.length && !keys.some((key) => key !== '$comment' && ajv.RULES.all[key])) {
     throw new Error('it has no keyword, such as "type" or "properties", that would constrain an answer');
   }
   const validate = ajv.compile(schema);

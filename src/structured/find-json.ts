@@ -9,7 +9,8 @@ export interface Candidate {
 
 // JSON escapes its newlines, so a fence on a line of its own is never inside a value.
 const FENCE_LINE = /^[ \t]*(?:`{3,}|~{3,})[\w-]*[ \t]*\r?$/m;
-const OPENING = /\{\s*(?:["'}]|\w+\s*:)|\[\s*(?:["{[\]]|(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:\]|,\s*[-\d"{[tfn]))/g;
+/** Tells JSON, even badly written, from brackets in prose such as `[0, n)`. */
+const OPENING = /\{\s*(?:["'}]|\w+\s*:)|\[\s*(?:(?:-?\d[\d.eE+-]*|true|false|null)\s*(?:,\s*|(?=\])))*["{[\]]/g;
 
 /** Where the brackets opened at `start` close, or the end of the text if they never do. */
 function endOfValue(text: string, start: number): number {

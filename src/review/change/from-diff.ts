@@ -20,6 +20,8 @@ const MAKE_ONE = 'Give the unedited output of `git diff` or `diff -u`, or let us
 const COLOURED_HEADER = /(?:^|\n)\x1b\[[\d;]*m(?:diff|---|@@) /;
 const COLOUR = /\x1b\[[\d;]*m/g;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: colours are escape sequences
+/** Only an empty file, whose two possible ids these are, has a header and nothing after it. */
+const ENDS_IN_HEADER = /\nindex (?!\S*(?:e69de29|473a0f4))[^\n]*(?:\n(?:---|\+\+\+)[^\n]*)*\s*$/;
 const CRLF_HEADER = /(?:^|\n)(?:diff|@@) [^\n]*\r\n/;
 
 /** Undoes what terminals and Windows do to a saved diff. The headers tell that from the files' own bytes. */
@@ -34,6 +36,7 @@ function parse(text: string, source: string): ParsedDiff {
     throw usageError(`${source} is the combined diff of a merge.`, 'Review the merge with --commit SHA.');
   }
   try {
+    if (ENDS_IN_HEADER.test(text)) throw new Error('it ends in the header of a file');
     return parseDiff(text);
   } catch (error) {
     const cause = oneLine(withoutControls(messageOf(error)), 200);

@@ -61,7 +61,11 @@ function changeOf(patch: StructuredPatch, oldPath: string, path: string): FileCh
     oldMode && newMode ? `mode goes from ${oldMode} to ${newMode}` : MODE_NAMES[newMode ?? oldMode ?? ''],
     lineEndNote(patch),
   ].flatMap((note) => note || []);
-  const hunks = patch.hunks.map(({ newStart, lines }) => ({ start: newStart, lines }));
+  // An editor may have trimmed the space that marks a blank line as unchanged.
+  const hunks = patch.hunks.map(({ newStart, lines }) => ({
+    start: newStart,
+    lines: lines.map((line) => line || ' '),
+  }));
   if (hunks.some(({ start }) => Number.isNaN(start))) throw new Error(`a hunk of ${path} has no line numbers`);
   if (!hunks.length && !notes.length) throw new Error(`${path} has a header and no change`);
   return { path, notes, hunks, content: deleted ? '' : null };
