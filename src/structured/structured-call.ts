@@ -41,7 +41,7 @@ export async function structuredCall<Value>(
   const shape = fill(shapeWording, { schema: JSON.stringify(schema) });
   const check = (text: string): string | null => {
     const reading = readAnswer(text, reader);
-    return reading.ok ? null : `The answer is not the JSON that was asked for: ${reading.problem}.`;
+    return reading.ok ? null : `${reading.problem}.`;
   };
   const settle = (call: RecordedCall): StructuredAnswer<Value> => {
     const reading = call.status === 'ok' ? readAnswer(call.text, reader) : undefined;
