@@ -41,7 +41,7 @@ export const EXAMPLES: Record<string, string[]> = {
   roles: ['roles', 'roles --json'],
   mcp: ['mcp', 'mcp --allow-write'],
   skill: ['skill', 'skill install'],
-  'skill install': ['skill install', 'skill install --force'],
+  'skill install': ['skill install', 'skill > SKILL.md'],
   completion: [
     'completion bash >> ~/.bashrc',
     'completion zsh >> ~/.zshrc',

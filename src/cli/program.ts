@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import type { RunKind } from '../core/result';
 import { type JobFlags, runCouncilMode, runJob } from './commands/job';
 import { EXAMPLES } from './examples';
+import { EXIT } from './exit-codes';
 import {
   ACCESS_OPTION,
   askOptions,
@@ -76,6 +77,23 @@ function addTools(program: Command, dispatch: Dispatch): void {
   report('roles', 'what --systemprompt accepts').action((flags) =>
     dispatch(async () => (await import('./commands/catalog')).listRoles(flags)),
   );
+  program
+    .command('mcp')
+    .description('serve the same jobs as MCP tools, on stdio')
+    .option('--allow-write', 'let a tool call ask for workspace-write access')
+    .action(({ allowWrite = false }) =>
+      dispatch(async () => {
+        await (await import('../mcp/server')).serve(allowWrite);
+        return EXIT.ok;
+      }),
+    );
+  program
+    .command('skill')
+    .description('print or install the instructions that teach an agent to call us')
+    .action(() => dispatch(async () => (await import('./commands/skill')).printSkill()))
+    .command('install')
+    .description('put the skill where Claude Code, Codex and Gemini CLI look, keeping a copy that you edited')
+    .action(() => dispatch(async () => (await import('./commands/skill')).installSkill()));
   program
     .command('completion')
     .description('print the completion script for a shell')

@@ -26,7 +26,7 @@ export function exclusive(options: Record<string, unknown>): void {
   if (second) throw usageError(`${first} cannot be combined with ${second}.`, 'Leave one of them out.');
 }
 
-function directoryOf(option: string | undefined): string {
+export function directoryOf(option: string | undefined): string {
   try {
     const path = realpathSync.native(resolvePath(option ?? '.'));
     if (option === '' || !statSync(path).isDirectory()) throw new Error('it is not a directory');

@@ -22,6 +22,8 @@ interface ProviderEntry {
 
 interface VendorEntry extends ProviderEntry {
   installCommand: string;
+  /** Where it looks for the user's skills. */
+  skillsFolder(env: NodeJS.ProcessEnv): string;
   profiles: Record<string, BuiltInProfile>;
 }
 
@@ -34,6 +36,7 @@ export const VENDORS: Record<VendorName, VendorEntry> = {
     promptLimit: { amount: MAX_PROMPT_BYTES, unit: 'byte' },
     signInHint: 'Sign in with `claude auth login`, or set a valid ANTHROPIC_API_KEY.',
     installCommand: 'npm install -g @anthropic-ai/claude-code',
+    skillsFolder: (env) => `${env.CLAUDE_CONFIG_DIR || '~/.claude'}/skills`,
     profiles: {
       claude: { description: 'Claude Code, your default model' },
       'claude-opus': { description: 'Claude Code, the opus alias', model: 'opus' },
@@ -47,6 +50,7 @@ export const VENDORS: Record<VendorName, VendorEntry> = {
     promptLimit: { amount: 1_048_576, unit: 'character' },
     signInHint: 'Sign in with `codex login`, or set a valid CODEX_API_KEY.',
     installCommand: 'npm install -g @openai/codex',
+    skillsFolder: () => '~/.agents/skills',
     profiles: {
       codex: { description: 'Codex, your default model' },
       'codex-json': { description: "Codex, printing Codex's own JSONL events", variant: 'json' },
@@ -64,6 +68,7 @@ export const VENDORS: Record<VendorName, VendorEntry> = {
     promptLimit: { amount: 3 * 1024 * 1024, unit: 'byte' },
     signInHint: 'Run `gemini` once to sign in, or set a valid GEMINI_API_KEY.',
     installCommand: 'npm install -g @google/gemini-cli',
+    skillsFolder: (env) => `${env.GEMINI_CLI_HOME || '~'}/.agents/skills`,
     profiles: {
       gemini: { description: 'Gemini CLI, your default model' },
       'gemini-json': { description: 'Gemini CLI, printing {session_id, response, stats}', variant: 'json' },

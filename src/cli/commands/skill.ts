@@ -1,0 +1,50 @@
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import skill from '../../../skills/cli-agents/SKILL.md';
+import { resolvePath } from '../../config/paths';
+import { VENDOR_NAMES } from '../../core/agent';
+import { messageOf } from '../../core/errors';
+import { writeOutput } from '../../jobs/output-file';
+import { VENDORS } from '../../providers/registry';
+import { EXIT } from '../exit-codes';
+import { printFailure, printWarning, stdout } from '../terminal';
+
+const digestOf = (text: string): string => createHash('sha256').update(text).digest('hex');
+
+const readIfThere = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+
+/** A digest beside the copy tells an earlier release's text, which is replaced, from the user's, which is kept. */
+function installInto(folder: string): void {
+  const [path, digestPath] = [join(folder, 'SKILL.md'), join(folder, '.installed')];
+  const present = readIfThere(path);
+  if (present !== undefined && present !== skill && digestOf(present) !== readIfThere(digestPath)) {
+    printWarning(`${path} was edited, so it was kept. Delete it and install again to get the current one.`);
+    return;
+  }
+  if (present !== skill) writeOutput(path, skill);
+  writeOutput(digestPath, digestOf(skill));
+  stdout.text(`${present === skill ? 'Up to date' : 'Installed'}: ${path}\n`);
+}
+
+export function printSkill(): number {
+  stdout.write(skill);
+  return EXIT.ok;
+}
+
+export function installSkill(): number {
+  let exitCode: number = EXIT.ok;
+  for (const skills of new Set(VENDOR_NAMES.map((name) => resolvePath(VENDORS[name].skillsFolder(process.env))))) {
+    try {
+      installInto(join(skills, 'cli-agents'));
+    } catch (error) {
+      printFailure({
+        code: 'usage',
+        message: `The skill cannot be installed in ${skills}: ${messageOf(error)}`,
+        hint: 'Make that folder writable.',
+      });
+      exitCode = EXIT.failed;
+    }
+  }
+  return exitCode;
+}

@@ -1,0 +1,67 @@
+import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
+import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
+import { directoryOf } from '../jobs/basis';
+import type { Request } from '../jobs/request';
+import { submit } from '../jobs/submit';
+import { listHeaders, resolveId, summaryOf } from '../runs/header';
+import { stopRun, waitForRun } from '../runs/manage';
+import { progressOf } from '../runs/progress';
+import { DEFAULT_WAIT_SECONDS } from './arguments';
+import { resultReply, runReply } from './replies';
+
+export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
+
+/** Hosts restart their own time limit on progress, so it is repeated while nothing changes. */
+const HEARTBEAT_MS = 5000;
+const MAX_LISTED = 50;
+
+/** A host that cancels the request or goes away ends the waiting, never the run. */
+export async function wait(id: string, waitSeconds: number | undefined, extra: Extra): Promise<CallToolResult> {
+  const progressToken = extra._meta?.progressToken;
+  let progress = 0;
+  let message = 'Starting.';
+  const notify = (): void => {
+    if (progressToken === undefined) return;
+    extra
+      .sendNotification({ method: 'notifications/progress', params: { progressToken, progress: ++progress, message } })
+      .catch(() => {});
+  };
+  const heartbeat = setInterval(notify, HEARTBEAT_MS);
+  try {
+    const run = await waitForRun(resolveId(id), {
+      timeoutMs: (waitSeconds ?? DEFAULT_WAIT_SECONDS) * 1000,
+      signal: extra.signal,
+      onProgress(current) {
+        message = progressOf(current);
+        notify();
+      },
+    });
+    return await runReply(run);
+  } finally {
+    clearInterval(heartbeat);
+  }
+}
+
+export async function start(request: Request, waitSeconds: number | undefined, extra: Extra): Promise<CallToolResult> {
+  const result = await submit({ ...request, options: { ...request.options, detach: true, signal: extra.signal } });
+  return result.id === null ? resultReply(result, null) : wait(result.id, waitSeconds, extra);
+}
+
+export const stop = async (id: string): Promise<CallToolResult> => ({
+  ...(await runReply(await stopRun(resolveId(id)))),
+  isError: false,
+});
+
+export function list(cwd: string | undefined): CallToolResult {
+  const warnings: string[] = [];
+  const directory = cwd === undefined ? undefined : directoryOf(cwd);
+  const all = listHeaders((message) => warnings.push(message)).filter(
+    (run) => directory === undefined || run.cwd === directory,
+  );
+  const listing = {
+    runs: all.slice(0, MAX_LISTED).map(summaryOf),
+    total: all.length,
+    warnings: warnings.slice(0, MAX_LISTED),
+  };
+  return { content: [{ type: 'text', text: JSON.stringify(listing) }], structuredContent: listing };
+}

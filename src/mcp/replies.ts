@@ -1,0 +1,34 @@
+import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import type { Failure } from '../core/errors';
+import type { RunResult } from '../core/result';
+import { paragraphs } from '../core/text';
+import { progressOf } from '../runs/progress';
+import { type Run, resultOf } from '../runs/run';
+
+const describe = ({ code, message, hint }: Failure): string => `Error (${code}): ${message}\n${hint}`;
+
+export const failureReply = (failure: Failure): CallToolResult => ({
+  isError: true,
+  content: [{ type: 'text', text: describe(failure) }],
+});
+
+/** The text is for hosts that do not show structured content to their model. */
+export function resultReply(result: RunResult, body: string | null): CallToolResult {
+  const { id, status, error, warnings } = result;
+  const text = paragraphs(
+    body,
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    error && describe(error),
+    id && `Run ${id}: ${status}`,
+  );
+  const isError = status !== 'ok' && status !== 'partial' && status !== 'running';
+  return { isError, content: [{ type: 'text', text }], structuredContent: { ...result } };
+}
+
+export async function runReply(run: Run): Promise<CallToolResult> {
+  const result = resultOf(run);
+  if (result.status === 'running')
+    return resultReply(result, `${progressOf(run)} Call the wait tool with this id; do not start it again.`);
+  if (run.job.kind !== 'review') return resultReply(result, result.answer);
+  return resultReply(result, (await import('../review/report')).renderReport(run.job, result, {}));
+}
