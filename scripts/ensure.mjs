@@ -1,11 +1,36 @@
 // Brings a checkout up to date, so that each npm script works from a fresh clone.
 //   node scripts/ensure.mjs [dependencies] [vendors] [build]
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const SOURCES = ['src', 'systemprompts', 'skills', 'scripts', 'package.json', 'package-lock.json', 'tsup.config.ts'];
+
+function run(command, cwd) {
+  // An enclosing `npm pack --dry-run` or `npm install --global` passes its settings down.
+  const env = {
+    ...process.env,
+    npm_config_dry_run: 'false',
+    npm_config_global: 'false',
+    npm_config_location: 'project',
+  };
+  // Output goes to stderr: stdout belongs to the command that follows.
+  const { status } = spawnSync(command, { cwd, env, shell: true, stdio: ['ignore', 2, 2] });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const packagesIn = (lockfile) => (existsSync(lockfile) ? JSON.parse(readFileSync(lockfile, 'utf8')).packages : {});
+
+function install(folder, flags) {
+  const installed = packagesIn(join(folder, 'node_modules/.package-lock.json'));
+  const wanted = Object.entries(packagesIn(join(folder, 'package-lock.json'))).filter(
+    ([path, { optional }]) => path && !optional,
+  );
+  if (wanted.length > 0 && wanted.every(([path, { version }]) => installed[path]?.version === version)) return;
+  run(`npm ci --prefix . --include=dev --no-audit --no-fund ${flags}`, folder);
+}
 
 function changedAt(path) {
   if (!existsSync(path)) return 0;
@@ -14,28 +39,14 @@ function changedAt(path) {
   return Math.max(stats.mtimeMs, ...children.map((name) => changedAt(join(path, name))));
 }
 
-function runIfStale({ folder, product, sources, command }) {
-  const cwd = join(root, folder);
-  const madeAt = changedAt(join(cwd, product));
-  if (madeAt > 0 && sources.every((source) => changedAt(join(cwd, source)) <= madeAt)) return;
-  // Output goes to stderr: stdout belongs to the command that follows.
-  const { status } = spawnSync(command, { cwd, shell: true, stdio: ['ignore', 2, 2] });
-  if (status !== 0) process.exit(status ?? 1);
-}
-
-const installed = { product: 'node_modules/.package-lock.json', sources: ['package-lock.json'] };
-// The flags undo what an enclosing `npm install --global` or `--omit=dev` passes down.
-const install = 'npm ci --global=false --prefix . --include=dev --no-audit --no-fund';
-
 const STEPS = {
-  dependencies: { ...installed, folder: '.', command: `${install} --ignore-scripts` },
-  vendors: { ...installed, folder: 'tests/vendors', command: install },
-  build: {
-    folder: '.',
-    product: 'dist/cli.js',
-    sources: ['src', 'systemprompts', 'skills', 'package.json', 'tsup.config.ts'],
-    command: 'npm run --silent build',
+  dependencies: () => install(root, '--ignore-scripts'),
+  // Claude Code's install script puts its executable in place.
+  vendors: () => install(join(root, 'tests/vendors'), '--ignore-scripts=false'),
+  build() {
+    const builtAt = changedAt(join(root, 'dist/index.d.cts'));
+    if (SOURCES.some((source) => changedAt(join(root, source)) > builtAt)) run('npm run --silent build', root);
   },
 };
 
-for (const name of process.argv.slice(2)) runIfStale(STEPS[name]);
+for (const name of process.argv.slice(2)) STEPS[name]();

@@ -1,4 +1,4 @@
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 
 /** Commands that cli-agents gives only to itself. */
 export const SWEEP_COMMAND = '__sweep';
@@ -12,5 +12,5 @@ declare const SINGLE_EXECUTABLE: true | undefined;
 export function selfCommand(): [string, ...string[]] {
   if (typeof SINGLE_EXECUTABLE !== 'undefined') return [process.execPath];
   // Every chunk of the bundle lies one folder below the package's root.
-  return [process.execPath, fileURLToPath(new URL('../bin/cli-agents.js', import.meta.url))];
+  return [process.execPath, join(__dirname, '../bin/cli-agents.js')];
 }
