@@ -35,7 +35,8 @@ export function judgeCoverage(job: ReviewJob, reports: PartReport[], context: Ru
     const ofPart = reports.filter(({ part }) => part === index + 1);
     return { files, part: index + 1, ...judgeQuorum(job, ofPart, { warn: (message) => warnings.add(message) }) };
   });
-  if (!context.signal.aborted) for (const message of warnings) context.warn(message);
+  // The failure of a run's only call is its error, and needs no warning too.
+  if (reports.length > 1 && !context.signal.aborted) for (const message of warnings) context.warn(message);
 
   const name = (part: number): string => (parts.length > 1 ? `part ${part} of ${parts.length}` : 'the change');
   const lost = verdicts.filter(({ status }) => status === 'failed');

@@ -27,6 +27,7 @@ test.each<[string, () => string | Buffer]>([
   ['CRLF', () => plain.replaceAll('\n', '\r\n')],
   ["PowerShell's UTF-16", () => Buffer.from(`\ufeff${plain.replaceAll('\n', '\r\n')}`, 'utf16le')],
   ['trimmed lines', () => plain.replace(/[ \t]+$/gm, '').trimEnd()],
+  ['padded headers and a line of spaces', () => plain.replace(/^[a-z].*/gm, '$&  ').replace('\ndiff', '\n  \ndiff')],
   ['a code fence', () => `\`\`\`diff\n${plain}\`\`\`\n`],
 ])('%s reads as the plain diff does', async (_name, make) => {
   const spec = await read(make());

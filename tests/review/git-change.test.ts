@@ -186,6 +186,9 @@ describe('what is in it', () => {
     await expect(repo.prepare({ uncommitted: true })).rejects.toMatchObject(tooLarge);
     repo.git('add', '.');
     await expect(repo.prepare({ staged: true })).rejects.toMatchObject(tooLarge);
-    expect(filesOf(await repo.prepare({ staged: true, exclude: '*.csv' }))).toEqual(['a.js']);
+    repo.git('rm', '-q', '--cached', 'huge.csv');
+    renameSync(join(repo.repo, 'huge.csv'), join(repo.repo, 'README.md'));
+    await expect(repo.prepare({ uncommitted: true })).rejects.toMatchObject(refusal(/README\.md \(21/));
+    expect(filesOf(await repo.prepare({ uncommitted: true, exclude: '*.md' }))).toEqual(['a.js']);
   });
 });

@@ -1,7 +1,7 @@
 import { decodeText } from '../../core/decode-text';
 import { messageOf, usageError } from '../../core/errors';
 import type { SkippedFile } from '../../core/result';
-import { oneLine, withoutControls } from '../../core/text';
+import { oneLine, withFinalNewline, withoutControls } from '../../core/text';
 import { type Change, type FileChange, MAX_CHANGE_BYTES, quotedPath, tooLargeToReview } from './change';
 import { namesOf, type ParsedDiff, parseDiff } from './parse-diff';
 import { BINARY, type SkipRule } from './skip';
@@ -23,12 +23,18 @@ const COLOUR = /\x1b\[[\d;]*m/g;
 /** Only an empty file, whose two possible ids these are, has a header and nothing after it. */
 const ENDS_IN_HEADER = /\nindex (?!\S*(?:e69de29|473a0f4))[^\n]*(?:\n(?:---|\+\+\+)[^\n]*)*\s*$/;
 const CRLF_HEADER = /(?:^|\n)(?:diff|@@) [^\n]*\r\n/;
+const PADDED_HEADER = /\nindex [^\n]* \n/;
 
-/** Undoes what terminals and Windows do to a saved diff. The headers tell that from the files' own bytes. */
-function asWritten(saved: string): string {
-  const text = COLOURED_HEADER.test(saved) ? saved.replace(COLOUR, '') : saved;
+function withLineFeeds(text: string): string {
   if (!text.includes('\n')) return text.replaceAll('\r', '\n');
   return CRLF_HEADER.test(text) ? text.replaceAll('\r\n', '\n') : text;
+}
+
+/** Undoes what terminals, editors and Windows do to a saved diff. The headers tell that from the files' own bytes. */
+function asWritten(saved: string): string {
+  const uncoloured = COLOURED_HEADER.test(saved) ? saved.replace(COLOUR, '') : saved;
+  const text = withFinalNewline(withLineFeeds(uncoloured)).replace(/\n[ \t]+(?=\n)/g, '\n');
+  return PADDED_HEADER.test(text) ? text.replace(/(?<=^|\n)[a-z][^\n]*/g, (header) => header.trimEnd()) : text;
 }
 
 function parse(text: string, source: string): ParsedDiff {

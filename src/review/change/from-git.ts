@@ -15,6 +15,8 @@ const PATCH = ['--patch', '--text', '--unified=5', '--indent-heuristic', '--no-c
 /** Windows allows 32,767 characters on a command line. */
 const PATHS_PER_COMMAND_LENGTH = 24_000;
 
+const sizeOf = (files: TextFile[]): number => files.reduce((total, { size }) => total + size, 0);
+
 /** Null if the diff is larger than `room`. */
 async function trackedChanges(git: Git, range: Range, files: TextFile[], room: number): Promise<FileChange[] | null> {
   const changes: FileChange[] = [];
@@ -55,8 +57,10 @@ export async function changeFromGit(git: Git, range: Range, skipRule: SkipRule):
 
   const untracked = files.filter(({ status }) => status === 'untracked');
   const tracked = files.filter(({ status }) => status !== 'untracked');
-  const room = untracked.reduce((left, { size }) => left - size, MAX_CHANGE_BYTES);
-  const changes = room < 0 ? null : await trackedChanges(git, range, tracked, room);
+  const room = MAX_CHANGE_BYTES - sizeOf(untracked);
+  // A file that comes or goes whole has a diff of at least its size, so there is no need to wait for git.
+  const least = sizeOf(tracked.filter(({ status }) => status === 'added' || status === 'deleted'));
+  const changes = least > room ? null : await trackedChanges(git, range, tracked, room);
   if (!changes) throw tooLargeToReview(files);
 
   const all = [...changes, ...untracked.map((file) => untrackedChange(git.directory, file))];

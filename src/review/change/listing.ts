@@ -5,7 +5,7 @@ export interface Entry {
   path: string;
   /** Differs from `path` after a rename. */
   oldPath: string;
-  status: 'changed' | 'deleted' | 'conflicted' | 'submodule' | 'untracked';
+  status: 'added' | 'changed' | 'deleted' | 'conflicted' | 'submodule' | 'untracked';
   /** Holds the new version, or the last one of a deleted file. Null if only the working tree has it. */
   blob: string | null;
 }
@@ -13,6 +13,7 @@ export interface Entry {
 // `dirty` overrides a .gitmodules that hides a submodule, and keeps git from starting another git inside it.
 const COMPARISON = ['--find-renames', '-l1000', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv'];
 const SUBMODULE_MODE = '160000';
+const STATUSES: Record<string, Entry['status']> = { A: 'added', D: 'deleted', U: 'conflicted' };
 
 /** The command that compares the two ends of a range. Paths may follow. */
 export function diffCommand({ from, to }: Range, options: string[]): string[] {
@@ -28,9 +29,7 @@ function parseEntries(fields: string[]): Entry[] {
     const oldPath = fields[at++] ?? '';
     const path = letter.startsWith('R') ? (fields[at++] ?? '') : oldPath;
     const [mode, blob] = letter === 'D' ? [oldMode, oldBlob] : [newMode, newBlob];
-    let status: Entry['status'] = letter === 'D' ? 'deleted' : 'changed';
-    if (mode === SUBMODULE_MODE) status = 'submodule';
-    if (letter === 'U') status = 'conflicted';
+    const status = mode === SUBMODULE_MODE ? 'submodule' : (STATUSES[letter] ?? 'changed');
     entries.push({ path, oldPath, status, blob: /^0+$/.test(blob) ? null : blob });
   }
   return entries;
