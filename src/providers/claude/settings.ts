@@ -52,7 +52,9 @@ export function readUserSettings(env: NodeJS.ProcessEnv, cwd: string): UserSetti
   const filesystem = asObject(asObject(settings.sandbox).filesystem);
   // A path with one slash is relative to its settings file, and ours lies elsewhere.
   const rules = (list: unknown): string[] =>
-    textsIn(list).map((rule) => rule.replace(/(?<=^(?:Read|Edit|Write)\()\/(?!\/)/, () => `${rulePath(folder)}/`));
+    textsIn(list).map((rule) =>
+      rule.replace(/(?<=^(?:Read|Edit|Write)\()\/(?!\/).*(?=\)$)/, (path) => rulePath(join(folder, path))),
+    );
   const paths = (list: unknown): string[] =>
     textsIn(list).map((path) => (path.startsWith('~') ? path : resolve(folder, path)));
   const variables = Object.entries(asObject(settings.env)).filter(([, value]) => typeof value !== 'object');

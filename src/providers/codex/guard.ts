@@ -6,33 +6,16 @@ import { commonGuard } from '../guards/common';
 import { foldersUp } from '../guards/files';
 import type { PlanRequest } from '../provider';
 import { type CodexConfig, override } from './config';
+import { guardFeatures } from './features';
 import { guardRules } from './rules';
 import { sandboxArgs } from './sandbox';
-
-/** They act outside the sandbox. A version that does not know one may have it under another name, and is refused. */
-const ESSENTIAL_FEATURES = ['hooks', 'plugins', 'apps'];
-
-/** They keep or change something outside the project. A version that does not know one does not have it. */
-export const NEWER_FEATURES = [
-  'memories',
-  'skill_mcp_dependency_install',
-  'image_generation',
-  'browser_use',
-  'computer_use',
-];
 
 const WIDENING_KEYS = ['sandbox_mode', 'default_permissions', 'approval_policy', 'notify', 'hooks', 'mcp_servers'];
 
 /** Trust is looked up for each folder that has a `.codex`. Distrust also hides AGENTS.md, so it is not the rule. */
 function distrustArgs(cwd: string, { home }: CodexConfig): string[] {
   const folders = foldersUp(cwd);
-  const rootAt = folders.findIndex((folder) => existsSync(join(folder, '.git')));
-  const configures = (folder: string, at: number): boolean => {
-    const own = join(folder, '.codex');
-    // Above the repository, a `.codex` without config.toml is only what a moved home has left.
-    return own !== home && existsSync(at <= rootAt ? own : join(own, 'config.toml'));
-  };
-  if (!folders.some(configures)) return [];
+  if (!folders.map((folder) => join(folder, '.codex')).some((path) => path !== home && existsSync(path))) return [];
   return override('projects', Object.fromEntries(folders.map((folder) => [folder, { trust_level: 'untrusted' }])));
 }
 
@@ -64,7 +47,7 @@ export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
     args: [
       ...sandboxArgs(request, config, { temp: temp.path, except: common.protection.paths }),
       ...rules.args,
-      ...[...ESSENTIAL_FEATURES, ...NEWER_FEATURES].flatMap((feature) => ['--disable', feature]),
+      ...guardFeatures(config),
       ...override('approval_policy', 'never'),
       ...override('notify', []),
       ...distrustArgs(request.cwd, config),

@@ -2,14 +2,12 @@ import { join } from 'node:path';
 import { Refusal } from '../../core/errors';
 import { asString } from '../../core/json';
 import { count, normalName, paragraphs } from '../../core/text';
-import { MAX_ARGUMENT_BYTES, NO_GUARD, option, sessionUuid, tooOld } from '../arguments';
+import { MAX_ARGUMENT_BYTES, NO_GUARD, option, sessionUuid } from '../arguments';
 import type { Plan, PlanRequest } from '../provider';
 import { type CodexConfig, override, readCodexConfig, settingOf } from './config';
-import { guardCodex, NEWER_FEATURES } from './guard';
+import { disable, ENDLESS_RETRIES, withRecovery } from './features';
+import { guardCodex } from './guard';
 import { strictSchemaText } from './strict-schema';
-
-/** With it, Codex reconnects for ever when there is no network. */
-const ENDLESS_RETRIES = 'unbounded_connection_retries';
 
 /** `review --uncommitted` takes no prompt. The override replaces the user's own text, so that is repeated. */
 function developerArgs(config: CodexConfig, instructions: string): string[] {
@@ -31,20 +29,6 @@ function subcommand(request: PlanRequest): string[] {
   return session ? ['resume', session, '-'] : ['-'];
 }
 
-/** Codex names only the first feature that it does not know, so this can take a round for each. */
-const withRecovery = (plan: Plan): Plan => ({
-  ...plan,
-  recover(stderr) {
-    const feature = /Unknown feature flag: (\w+)/.exec(stderr)?.[1];
-    if (feature && [ENDLESS_RETRIES, ...NEWER_FEATURES].includes(feature) && plan.args.includes(feature))
-      return withRecovery({ ...plan, args: plan.args.toSpliced(plan.args.indexOf(feature) - 1, 2) });
-    const unknown = /unexpected argument '(-[\w-]+)|unknown configuration field `([^`]+)` for -c/.exec(stderr);
-    const lack = feature ? `--disable ${feature}` : (unknown?.[1] ?? unknown?.[2]);
-    if (lack) throw tooOld('codex', lack);
-    return undefined;
-  },
-});
-
 export async function planCodex(request: PlanRequest): Promise<Plan> {
   const { agent, access, instructions, cwd, env, scratchDir } = request;
   const tail = subcommand(request);
@@ -53,9 +37,9 @@ export async function planCodex(request: PlanRequest): Promise<Plan> {
   const config = access === 'inherit' && takesPrompt ? undefined : await readCodexConfig(env, cwd);
   const guard = config && access !== 'inherit' ? guardCodex(request, config) : NO_GUARD;
   const schema = request.schema && !reviews ? strictSchemaText(request.schema) : undefined;
-  return withRecovery({
+  return withRecovery(request, {
     args: [
-      ...['exec', '--json', '--skip-git-repo-check', '--disable', ENDLESS_RETRIES],
+      ...['exec', '--json', '--skip-git-repo-check', ...disable(ENDLESS_RETRIES)],
       ...guard.args,
       ...option('--model', agent.model),
       // A configured review model would beat --model.

@@ -20,12 +20,16 @@ const literal = (path: string): string =>
     )
     .join(`${SLASH}+`);
 
+/** Gemini CLI drops a rule with a quantifier after a group, taking it for a slow one. */
+const optional = (pattern: string): string => `(?:${pattern}|)`;
+
 const slashed = (path: string): string => `/${path.replaceAll('\\', '/').toLowerCase()}/`;
 
 /** Matches every path that has this one in it, in either letter case: some file systems ignore that. */
 export function through(path: string, cwd: string): string {
   const rest = String.raw`@?${literal(path)}["\\/]`;
-  if (!slashed(cwd).includes(slashed(path))) return `(?i)${PATH}(?:${ANY}${SLASH})?${rest}`;
+  if (!slashed(cwd).includes(slashed(path))) return `(?i)${PATH}${optional(ANY + SLASH)}${rest}`;
   // The working directory itself may lie in such a folder, as a worktree under `.claude` does.
-  return `(?i)${PATH}(?:${literal(cwd)}${SLASH}+)?(?:[^\\\\/]${ANY}${SLASH})?${rest}`;
+  const folders = optional(String.raw`[^\\/]${ANY}${SLASH}`);
+  return `(?i)${PATH}${optional(`${literal(cwd)}${SLASH}+`)}${folders}${rest}`;
 }

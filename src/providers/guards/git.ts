@@ -11,7 +11,7 @@ import { foldersUp, homeOf, readBytes } from './files';
 type Setting = [key: string, value: string];
 
 /** An external diff cannot be unset, only replaced. Git passes the path, the old file and, fifth, the new one. */
-const PLAIN_DIFF = 'plain() { diff -u -L "a/$1" -L "b/$1" -- "$2" "$5"; true; }; plain';
+const PLAIN_DIFF = 'plain() { diff -u -L "a/$1" -L "b/$1" -- "$2" "$5"; test $? -le 1; }; plain';
 
 const REPLACEMENTS: [key: RegExp, value: string][] = [
   [/^filter\..*\.(clean|smudge|process)$/s, ''],
