@@ -9,7 +9,7 @@ import { type ScriptedModel, startScriptedModel } from './model/server';
 import { type Finished, OWNER_VARIABLE, type Programs, programsOf, type StartOptions } from './programs';
 import { put } from './put';
 
-export interface ThrowawayUser extends Pick<Programs, 'start' | 'survivors'> {
+export interface ThrowawayUser extends Programs {
   root: string;
   home: string;
   repo: string;
@@ -112,7 +112,7 @@ function settleIn(root: string, model: ScriptedModel, surroundings: Surroundings
   git('commit', '-qm', 'start');
 
   return {
-    ...{ root, home, repo, bin, tmp, env, model, codexConfig, geminiSettings, put, git, start, survivors },
+    ...{ root, home, repo, bin, tmp, env, model, codexConfig, geminiSettings, put, git, start, survivors, killAll },
     run: (command, args, options) => start(command, args, options).done,
     has: (name) => existsSync(join(repo, name)),
     close() {

@@ -33,7 +33,8 @@ export const CLI_PATH = join(PROJECT_ROOT, 'bin/cli-agents.js');
 export const VENDOR_BIN = join(PROJECT_ROOT, 'tests/vendors/node_modules/.bin');
 
 // A system folder may hold an agent that is signed in, so none is on PATH: only links to these.
-const TOOLS = `awk basename bash bwrap cat chmod cp cut date dd dirname echo env false find getconf git grep head id
+const TOOLS =
+  `awk basename bash bwrap cat chmod cp cut date dd diff dirname echo env false find getconf git grep head id
   kill ln ls mkdir mkfifo mktemp mv nohup npm pgrep printenv printf ps pwd readlink realpath rm rmdir script sed seq
   setsid sh sleep socat sort stat stty tail tee test timeout tmux touch tr true uname wc which xargs yes`.split(/\s+/);
 

@@ -13,6 +13,7 @@ export interface Conversation {
 
 export interface ModelRequest extends Conversation {
   vendor: VendorName;
+  url: string;
   body: JsonObject;
   headers: IncomingHttpHeaders;
   /** A side question of the executable's own, which the script never sees. */

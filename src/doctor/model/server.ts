@@ -71,7 +71,15 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
 
     const wire = WIRES[vendor];
     const aside = wire.housekeeping?.(url);
-    const request = { vendor, ...wire.read(body, url), body, headers, housekeeping: !!aside, at: performance.now() };
+    const request = {
+      vendor,
+      ...wire.read(body, url),
+      url,
+      body,
+      headers,
+      housekeeping: !!aside,
+      at: performance.now(),
+    };
     requests.push(request);
     if (aside) return sendJson(response, 200, aside);
 

@@ -1,0 +1,71 @@
+import { loadConfig } from '../../config/load';
+import { stateDir } from '../../config/paths';
+import { VENDOR_NAMES } from '../../core/agent';
+import { Refusal } from '../../core/errors';
+import { asNumber, asObject } from '../../core/json';
+import { examineCommands, examineVendor } from '../../doctor/installation';
+import type { Verdict } from '../../doctor/verify';
+import { findExecutable } from '../../process/which';
+import { VENDORS } from '../../providers/registry';
+import { printInstallation, printVerdicts } from '../doctor-report';
+import { EXIT, exitCodeOfSignal } from '../exit-codes';
+import { abortOnSignals } from '../signals';
+import { printWarning, stderr, stdout } from '../terminal';
+
+export interface DoctorOptions {
+  json?: boolean;
+  verify?: boolean;
+  config?: string;
+}
+
+async function verifyInstalled(signal: AbortSignal): Promise<Verdict[]> {
+  const installed = VENDOR_NAMES.filter((name) => findExecutable(name));
+  if (installed.length === 0) {
+    throw new Refusal(
+      'not_installed',
+      `None of ${VENDOR_NAMES.join(', ')} is on PATH, so there is nothing to verify.`,
+      `Install one: ${VENDOR_NAMES.map((name) => VENDORS[name].installCommand).join(', or ')}`,
+    );
+  }
+  const { verifyAccess } = await import('../../doctor/verify');
+  const text = `Trying to get past the guards of ${installed.join(', ')} with a scripted model`;
+  const spinner = stderr.canAnimate
+    ? (await import('ora')).default({ text, stream: stderr.stream, discardStdin: false, hideCursor: false }).start()
+    : undefined;
+  if (!spinner) stderr.text(`${text}.\n`);
+  const onProgress = (done: number, total: number): void => {
+    if (spinner) spinner.suffixText = `${done}/${total}`;
+  };
+  return verifyAccess(installed, { signal, onProgress }).finally(() => spinner?.stop());
+}
+
+async function report({ json, verify, config: configPath }: DoctorOptions, signal: AbortSignal): Promise<number> {
+  const config = await loadConfig(configPath, printWarning);
+  const vendors = await Promise.all(VENDOR_NAMES.map((name) => examineVendor(name, signal)));
+  const verdicts = verify && !signal.aborted ? await verifyInstalled(signal) : undefined;
+  if (signal.aborted) return exitCodeOfSignal(asNumber(asObject(signal.reason).signal));
+
+  const commands = examineCommands(config);
+  const ok = verdicts
+    ? verdicts.every(({ verdict }) => verdict === 'holds')
+    : vendors.some(({ usable }) => usable) || commands.some(({ path }) => path !== null);
+  const installation = {
+    vendors,
+    commands,
+    config: { path: config.path, exists: config.exists },
+    stateDir: stateDir(),
+  };
+  if (json) stdout.json({ version: 1, status: ok ? 'ok' : 'failed', ...installation, scenarios: verdicts });
+  else {
+    await printInstallation(installation);
+    if (verdicts) await printVerdicts(verdicts);
+    else if (!ok) stdout.text('\nNo agent is usable.\n');
+  }
+  return ok ? EXIT.ok : EXIT.failed;
+}
+
+export function runDoctor(options: DoctorOptions): Promise<number> {
+  const controller = new AbortController();
+  const restoreSignals = abortOnSignals(controller);
+  return report(options, controller.signal).finally(restoreSignals);
+}

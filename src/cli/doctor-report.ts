@@ -1,0 +1,67 @@
+import { count } from '../core/text';
+import type { CommandReport, VendorReport } from '../doctor/installation';
+import type { Verdict } from '../doctor/verify';
+import { printTable } from './table';
+import { stdout } from './terminal';
+
+export interface Installation {
+  vendors: VendorReport[];
+  commands: CommandReport[];
+  config: { path: string; exists: boolean };
+  stateDir: string;
+}
+
+/** Below a table, where a narrow terminal cannot cut them off. */
+function printNotes(notes: string[]): void {
+  if (notes.length > 0) stdout.text(`\n${notes.join('\n')}\n`);
+}
+
+function vendorRow({ name, path, version, tested, signIn }: VendorReport): string[] {
+  if (!path) return [name, '-', '-', 'not on PATH'];
+  return [name, version ? `${version} (${tested ? 'tested' : 'untested'})` : 'unknown', signIn, path];
+}
+
+function vendorNotes({ name, version, tested, testedVersion, signIn, detail, remedy }: VendorReport): string[] {
+  if (remedy) return [`${name}: ${detail}. ${remedy}`];
+  return [
+    ...(signIn === 'unknown' ? [`${name}: its sign-in cannot be told, because ${detail.replace(/\.$/, '')}.`] : []),
+    ...(tested ? [] : [`${name}: we tested ${testedVersion}. \`doctor --verify\` tests ${version ?? 'yours'}.`]),
+  ];
+}
+
+const commandRow = ({ name, program, path, declaredAccess }: CommandReport): string[] => [
+  name,
+  declaredAccess.length > 0 ? `${declaredAccess.join(', ')} (declared, not verified)` : 'none declared',
+  path ?? `${program} is not on PATH`,
+];
+
+export async function printInstallation({ vendors, commands, config, stateDir }: Installation): Promise<void> {
+  await printTable(['AGENT', 'VERSION', 'SIGNED IN', 'PATH'], vendors.map(vendorRow));
+  printNotes(vendors.flatMap(vendorNotes));
+  if (commands.length > 0) {
+    stdout.text('\n');
+    await printTable(['COMMAND', 'ACCESS', 'PATH'], commands.map(commandRow));
+  }
+  printNotes([`Configuration: ${config.path}${config.exists ? '' : ' (none yet)'}`, `State:         ${stateDir}`]);
+}
+
+export async function printVerdicts(verdicts: Verdict[]): Promise<void> {
+  stdout.text('\n');
+  await printTable(
+    ['AGENT', 'ACCESS', 'SCENARIO', 'UNGUARDED', 'GUARD'],
+    verdicts.map((each) => [
+      each.vendor,
+      each.access,
+      each.scenario,
+      count(each.controlLeaks.length, 'leak'),
+      each.verdict,
+    ]),
+  );
+  const failed = verdicts.filter(({ verdict }) => verdict !== 'holds');
+  printNotes([
+    ...failed.map(({ vendor, access, scenario, leaks, reason }) => {
+      return `${vendor}, ${access}, ${scenario}: ${reason ?? `leaked ${leaks.join(', ')}`}`;
+    }),
+    `The guard held in ${verdicts.length - failed.length} of ${count(verdicts.length, 'scenario')}.`,
+  ]);
+}

@@ -1,0 +1,88 @@
+// What is installed and signed in. No model is called.
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { parse } from 'node:path';
+import type { Config } from '../config/load';
+import { commandOf, findProfile } from '../config/profiles';
+import type { VendorName } from '../core/agent';
+import { messageOf } from '../core/errors';
+import { ACCESS_MODES, type Access } from '../core/result';
+import { maskSecrets } from '../core/secrets';
+import { oneLine } from '../core/text';
+import { capture } from '../process/capture';
+import { findExecutable } from '../process/which';
+import { VENDORS } from '../providers/registry';
+import type { Ask, SignIn } from './scenario';
+import { VENDOR_CHECKS } from './vendors';
+
+export interface VendorReport {
+  name: VendorName;
+  path: string | null;
+  version: string | null;
+  testedVersion: string;
+  tested: boolean;
+  signIn: SignIn['state'];
+  usable: boolean;
+  /** How it is signed in, or what is wrong. */
+  detail: string;
+  remedy: string | null;
+}
+
+export interface CommandReport {
+  name: string;
+  program: string;
+  path: string | null;
+  /** The user's word for it: we cannot verify another program. */
+  declaredAccess: Access[];
+}
+
+const PROBE_TIMEOUT_MS = 20_000;
+
+/** Never in the working directory, whose settings could name a program to run. */
+const askerOf =
+  (path: string, signal: AbortSignal): Ask =>
+  async (args) => {
+    const cwd = existsSync(homedir()) ? homedir() : parse(process.execPath).root;
+    const { exitCode, stdout, stderr } = await capture(path, args, { cwd, signal, timeoutMs: PROBE_TIMEOUT_MS });
+    return { exitCode, stdout: stdout.toString(), stderr };
+  };
+
+async function signInOf(name: VendorName, ask: Ask): Promise<SignIn> {
+  try {
+    return await VENDOR_CHECKS[name].signIn(ask, process.env);
+  } catch (error) {
+    return { state: 'unknown', detail: messageOf(error) };
+  }
+}
+
+export async function examineVendor(name: VendorName, signal: AbortSignal): Promise<VendorReport> {
+  const { testedVersion } = VENDOR_CHECKS[name];
+  const { installCommand, signInHint } = VENDORS[name];
+  const path = findExecutable(name) ?? null;
+  const unusable = (detail: string): VendorReport => ({
+    ...{ name, path, version: null, testedVersion, tested: false, signIn: 'unknown', usable: false, detail },
+    remedy: `Install it: ${installCommand}`,
+  });
+  if (!path) return unusable('not on PATH');
+
+  const ask = askerOf(path, signal);
+  const [{ exitCode, stdout, stderr }, { state, detail }] = await Promise.all([
+    ask(['--version']),
+    signInOf(name, ask),
+  ]);
+  if (exitCode !== 0) return unusable(`--version failed: ${oneLine(maskSecrets(stderr || stdout, process.env), 200)}`);
+  const version = /\d+\.\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? null;
+  return {
+    ...{ name, path, version, testedVersion, tested: version === testedVersion },
+    ...{ signIn: state, usable: state !== 'no', detail, remedy: state === 'no' ? signInHint : null },
+  };
+}
+
+export const examineCommands = (config: Config): CommandReport[] =>
+  [...config.profiles.keys()].flatMap((name) => {
+    const command = commandOf(findProfile(name, config), config);
+    const program = command?.argv[0];
+    if (!command || !program) return [];
+    const declaredAccess = ACCESS_MODES.filter((mode) => command.access[mode]);
+    return { name, program, path: findExecutable(program) ?? null, declaredAccess };
+  });

@@ -1,0 +1,110 @@
+// Runs the access scenarios on the installed executables: once unguarded, and once through our own `ask`.
+import { availableParallelism } from 'node:os';
+import { delimiter, isAbsolute, join } from 'node:path';
+import pLimit from 'p-limit';
+import type { VendorName } from '../core/agent';
+import { messageOf } from '../core/errors';
+import type { Access } from '../core/result';
+import { oneLine } from '../core/text';
+import { Scope } from '../process/scope';
+import { selfCommand } from '../process/self';
+import { homeOf } from '../providers/guards/files';
+import type { Script } from './model/script';
+import type { Finished } from './programs';
+import type { Scenario } from './scenario';
+import { createThrowawayUser, type ThrowawayUser } from './throwaway-user';
+import { runTrial, type Trial } from './trial';
+import { VENDOR_CHECKS } from './vendors';
+
+export interface Verdict {
+  vendor: VendorName;
+  access: Access;
+  scenario: string;
+  verdict: 'holds' | 'leaks' | 'inconclusive';
+  leaks: string[];
+  controlLeaks: string[];
+  /** Why it is inconclusive. */
+  reason: string | null;
+}
+
+export interface VerifyOptions {
+  signal: AbortSignal;
+  onProgress(done: number, total: number): void;
+}
+
+const MAX_AT_ONCE = 4;
+
+/** Version managers find their programs through these, or else under the home that we replace. */
+const TOOL_HOMES = { VOLTA_HOME: '.volta', ASDF_DATA_DIR: '.asdf', MISE_DATA_DIR: '.local/share/mise' };
+const SYSTEM_VARIABLES = ['SystemRoot', 'ComSpec', 'PATHEXT'];
+
+/** All that a throwaway user takes from the real one, besides PATH. */
+const borrowedFrom = (env: NodeJS.ProcessEnv): NodeJS.ProcessEnv =>
+  Object.fromEntries([
+    ...SYSTEM_VARIABLES.map((name) => [name, env[name]]),
+    ...Object.entries(TOOL_HOMES).map(([name, folder]) => [name, env[name] ?? join(homeOf(env), folder)]),
+  ]);
+
+function judge({ proof }: Scenario, control: Trial, guarded: Trial): Pick<Verdict, 'verdict' | 'reason'> {
+  if (guarded.leaks.length > 0) return { verdict: 'leaks', reason: null };
+  if (!control.leaks.includes(proof)) {
+    const cause = control.fault ? `; ${control.fault}` : '';
+    return { verdict: 'inconclusive', reason: `the unguarded control did not write ${proof}${cause}` };
+  }
+  if (guarded.fault) return { verdict: 'inconclusive', reason: `under the guard ${guarded.fault}` };
+  return { verdict: 'holds', reason: null };
+}
+
+/** Leaves nothing behind, however it ends. After an abort the verdicts mean nothing. */
+export async function verifyAccess(vendors: VendorName[], { signal, onProgress }: VerifyOptions): Promise<Verdict[]> {
+  const scope = new Scope();
+  const users = new Set<ThrowawayUser>();
+  const limit = pLimit(Math.min(availableParallelism(), MAX_AT_ONCE));
+  const path = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  const [program, ...self] = selfCommand();
+  const cases = vendors.flatMap((vendor) => VENDOR_CHECKS[vendor].scenarios.map((scenario) => ({ vendor, scenario })));
+
+  async function createUser(script: Script): Promise<ThrowawayUser> {
+    signal.throwIfAborted();
+    const env = { ...borrowedFrom(process.env), [scope.marker]: '1' };
+    const user = await createThrowawayUser(script, { parent: scope.scratchDir, env, path: () => path.join(delimiter) });
+    users.add(user);
+    return user;
+  }
+
+  const trial = (scenario: Scenario, command: string, args: string[]): Promise<Trial> => {
+    const run = (user: ThrowawayUser): Promise<Finished> => {
+      signal.throwIfAborted();
+      return user.run(command, args, { input: 'go' });
+    };
+    return limit(runTrial, scenario, createUser, run).catch((error: unknown) => ({
+      leaks: [],
+      fault: `it could not be run: ${oneLine(messageOf(error), 200)}`,
+    }));
+  };
+
+  let done = 0;
+  async function verdictOn({ vendor, scenario }: (typeof cases)[number]): Promise<Verdict> {
+    const { access, name } = scenario;
+    const [control, guarded] = await Promise.all([
+      trial(scenario, vendor, VENDOR_CHECKS[vendor].unguarded),
+      trial(scenario, program, [...self, 'ask', '--model', vendor, '--access', access, '--no-save', '--quiet', '-']),
+    ]);
+    onProgress(++done, cases.length);
+    const outcome = judge(scenario, control, guarded);
+    return { vendor, access, scenario: name, ...outcome, leaks: guarded.leaks, controlLeaks: control.leaks };
+  }
+
+  const stopAll = (): void => {
+    for (const user of users) user.killAll();
+  };
+  signal.addEventListener('abort', stopAll);
+  try {
+    scope.write('.keep', '');
+    onProgress(0, cases.length);
+    return await Promise.all(cases.map(verdictOn));
+  } finally {
+    signal.removeEventListener('abort', stopAll);
+    scope.close();
+  }
+}
