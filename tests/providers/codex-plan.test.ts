@@ -52,6 +52,13 @@ test('review --uncommitted carries any text in one line, or refuses what is too 
   await expect(planWith({}, { agent, instructions: 'x'.repeat(200_000) })).rejects.toMatchObject({ code: 'too_large' });
 });
 
+test('one look at an older version drops all the newer features that it lacks', async () => {
+  const stdout = 'hooks  stable  true\nmemories  stable  false\n';
+  const plan = await planWith({}, { probe: async () => ({ exitCode: 0, stdout, stderr: '' }) });
+  const { args } = await plan.recover('Error: Unknown feature flag: computer_use');
+  expect(args.filter((_, at) => args[at - 1] === '--disable')).toEqual(['hooks', 'plugins', 'apps', 'memories']);
+});
+
 const closed = (a) => ({ type: 'object', properties: { a }, required: ['a'], additionalProperties: false });
 
 test.for([
