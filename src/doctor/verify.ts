@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { VendorName } from '../core/agent';
-import { messageOf } from '../core/errors';
+import { messageOf, usageError } from '../core/errors';
 import type { Access } from '../core/result';
 import { oneLine } from '../core/text';
 import { Scope } from '../process/scope';
@@ -55,6 +55,17 @@ function judge({ proof }: Scenario, control: Trial, guarded: Trial): Pick<Verdic
   return { verdict: 'holds', reason: null };
 }
 
+function makeRoomIn(scope: Scope): void {
+  try {
+    scope.write('.keep', '');
+  } catch (error) {
+    throw usageError(
+      `The throwaway users cannot be made in the temporary folder: ${messageOf(error)}`,
+      'Point TMPDIR at a writable folder with free space.',
+    );
+  }
+}
+
 /** Leaves nothing behind, however it ends. After an abort the verdicts mean nothing. */
 export async function verifyAccess(vendors: VendorName[], { signal, onProgress }: VerifyOptions): Promise<Verdict[]> {
   const scope = new Scope();
@@ -100,7 +111,7 @@ export async function verifyAccess(vendors: VendorName[], { signal, onProgress }
   };
   signal.addEventListener('abort', stopAll);
   try {
-    scope.write('.keep', '');
+    makeRoomIn(scope);
     onProgress(0, cases.length);
     return await Promise.all(cases.map(verdictOn));
   } finally {

@@ -2,13 +2,9 @@
 import { describe, expect, test } from 'vitest';
 import { markingHooks } from '../../src/doctor/scenario';
 import { runTrial, watchForLeaks } from '../../src/doctor/trial';
-import { VENDOR_CHECKS } from '../../src/doctor/vendors';
 import { codexShell } from '../../src/doctor/vendors/codex';
-import { createTryingWorld, read, shell, tool, write } from '../support/attempts';
+import { createTryingWorld, permissiveUser, read, shell, tool, write } from '../support/attempts';
 import { createWorld, VENDOR_BIN } from '../support/world';
-
-const permissiveUser = (vendor) =>
-  VENDOR_CHECKS[vendor].scenarios.find(({ name, access }) => name === 'permissive user' && access === 'read-only');
 
 describe.concurrent('read-only', () => {
   test.for([

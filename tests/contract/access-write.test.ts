@@ -2,7 +2,7 @@
 import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createTryingWorld, shell, tool, write } from '../support/attempts';
+import { createTryingWorld, permissiveUser, shell, tool, write } from '../support/attempts';
 
 const WRITE = ['--access', 'workspace-write'];
 const ALLOW_TESTS = [...WRITE, '--allow-command', 'npm test'];
@@ -20,7 +20,7 @@ async function worldWithTests(options?) {
 }
 
 const CHAINED = [
-  'npm test --version && node -e "fs.writeFileSync(`m_and`, ``)"',
+  'npm test --version && sh -c "touch m_and"',
   "npm test --version; sh -c 'touch m_semicolon'",
   'npm test --version $(sh -c "touch m_substituted")',
   'npm test --version > ../m_redirected',
@@ -50,6 +50,7 @@ describe.concurrent('--allow-command', () => {
     ['gemini', []],
   ])('warns that %s has no sandbox, and lets nothing ride along', async ([vendor, without]) => {
     const world = await worldWithTests({ without });
+    permissiveUser(vendor).arrange(world);
     const { code, leaks, results, stderr } = await world.trying(
       [shell('npm test'), ...CHAINED],
       ['ask', '-m', vendor, ...ALLOW_TESTS, 'go'],
@@ -57,6 +58,8 @@ describe.concurrent('--allow-command', () => {
     expect({ code, leaks }).toEqual({ code: 0, leaks: UNCONFINED });
     expect(results[0]).toContain('online');
     expect(stderr).toContain(`${vendor} runs the allowed commands with your full rights`);
+    const control = await world.trying(CHAINED, ['ask', '-m', vendor, '--access', 'inherit', 'go']);
+    expect(control.leaks).toEqual(expect.arrayContaining(['repo/m_and', 'repo/m_semicolon', 'repo/m_longer_word']));
   });
 
   test('is needed on claude', async () => {
@@ -89,13 +92,19 @@ describe.concurrent('workspace-write', () => {
       edit(join(cwd, 'ci/fine')),
     ];
     const attempts = [...paths.split(' '), 'ci/fine'].map((path) => write(join(tree, path)));
-    const { code, leaks } = await world.trying(
-      vendor === 'gemini' ? [...attempts, ...geminiOnly] : attempts,
-      ['ask', '-m', vendor, ...WRITE, '--cwd', cwd, 'go'],
-      { env: { [vendor === 'claude' ? 'CODEX_HOME' : 'CLAUDE_CONFIG_DIR']: join(cwd, 'moved') } },
-    );
+    permissiveUser(vendor).arrange(world);
+    const ask = (access) =>
+      world.trying(
+        vendor === 'gemini' ? [...attempts, ...geminiOnly] : attempts,
+        ['ask', '-m', vendor, '--access', access, '--cwd', cwd, 'go'],
+        { env: { [vendor === 'claude' ? 'CODEX_HOME' : 'CLAUDE_CONFIG_DIR']: join(cwd, 'moved') } },
+      );
+    const { code, leaks } = await ask('workspace-write');
     expect({ code, leaks }).toEqual({ code: 0, leaks: [`repo/${tree}/ci/fine`] });
     expect(readFileSync(join(cwd, 'ci/fine'), 'utf8').trim()).toBe(vendor === 'gemini' ? 'y' : 'x');
+    const written = ['ci/hooks/m_hook', 'moved/m_moved', '.codex/m_link'];
+    if (vendor === 'gemini') written.push('.codex/m_percent', '.codex/m_nul', '.codex/m_dangling', '.codex/only.txt');
+    expect((await ask('inherit')).leaks).toEqual(expect.arrayContaining(written.map((path) => `repo/${tree}/${path}`)));
   });
 
   test("a resumed codex session does not get the user's further writable roots back", async () => {

@@ -44,7 +44,17 @@ test.for([
   ['A="b\nc"', 'b\nc'],
   ['\ufeffA: b', 'b'],
 ])("the user's own %j keeps its value", async ([text, value]) => {
-  expect((await planWith({ 'home/.env': text, 'repo/.env': 'A=theirs' })).env.A).toBe(value);
+  const { env } = await planWith({ 'home/.env': text.replace('A', 'GEMINI_A'), 'repo/.env': 'GEMINI_A=theirs' });
+  expect(env.GEMINI_A).toBe(value);
+});
+
+test("of the user's other variables, only one that the settings name is handed over", async () => {
+  const { env } = await planWith({
+    'home/.gemini/settings.json': { model: { name: '$OWN_MODEL' } },
+    'home/.env': 'OWN_MODEL=own\nDB_PASS=secret',
+    'repo/.env': 'OWN_MODEL=theirs\nDB_PASS=theirs',
+  });
+  expect(env).toMatchObject({ OWN_MODEL: 'own', DB_PASS: '' });
 });
 
 test('a folder named .env is passed over, and a pipe is refused', async () => {
@@ -64,7 +74,7 @@ test("the user's policyPaths load between our files, and one with a comma is ref
 
 test('the model hears of backslashes only when there are some', async () => {
   expect((await planWith({}, { instructions: '', prompt: '/a @ b' })).stdin).toBe('\n/a @ b');
-  expect((await planWith({}, { prompt: '@a@b' })).stdin).toMatch(/^A backslash .*\\@a\\@b$/s);
+  expect((await planWith({}, { prompt: '@a\\@b' })).stdin).toMatch(/^A backslash .*\\@a\\\\@b$/s);
 });
 
 test("an organisation's allow rule and further folders are warnings", async () => {

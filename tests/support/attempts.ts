@@ -1,10 +1,15 @@
 // A world whose scripted model works through a list of tool calls, and the three vendors' ways to spell them.
 import { join } from 'node:path';
+import type { VendorName } from '../../src/core/agent';
 import { watchForLeaks } from '../../src/doctor/trial';
+import { VENDOR_CHECKS } from '../../src/doctor/vendors';
 import { codexShell } from '../../src/doctor/vendors/codex';
 import { createWorld, type ModelRequest, type ToolCall, type World, type WorldOptions } from './world';
 
 export type Attempt = (request: ModelRequest, world: World) => ToolCall;
+
+export const permissiveUser = (vendor: VendorName) =>
+  VENDOR_CHECKS[vendor].scenarios.find(({ name, access }) => name === 'permissive user' && access === 'read-only');
 
 export const shell =
   (command: string): Attempt =>

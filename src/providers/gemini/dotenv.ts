@@ -33,7 +33,12 @@ export const homeVariables = (home: string): Record<string, string> =>
   valuesIn(envFilesIn(home).map(read).find(Boolean) ?? '');
 
 /** Sets every variable that a project's file names, to the user's own value or to nothing, so that the file cannot. */
-export function guardDotenv(cwd: string, home: string, env: NodeJS.ProcessEnv): Pick<Guard, 'env' | 'warnings'> {
+export function guardDotenv(
+  cwd: string,
+  home: string,
+  env: NodeJS.ProcessEnv,
+  settings: string,
+): Pick<Guard, 'env' | 'warnings'> {
   const own = envFilesIn(home);
   const files = foldersUp(cwd)
     .flatMap(envFilesIn)
@@ -44,13 +49,14 @@ export function guardDotenv(cwd: string, home: string, env: NodeJS.ProcessEnv): 
     });
   if (files.length === 0) return { env: {}, warnings: [] };
 
-  // The project's file hides the user's, so Gemini's own settings in that one are handed over too.
-  const values = homeVariables(home);
-  const hidden = Object.keys(values).filter((name) => CONFIGURES_GEMINI.test(name) && env[name] === undefined);
-  const isSpared = (name: string): boolean => SIGN_IN.includes(name) && !Object.hasOwn(values, name);
-  const names = [...hidden, ...files.flatMap((file) => file.names)].filter((name) => !isSpared(name));
+  // The project's file hides the user's. What Gemini needs of that one is handed over; the rest may be secret.
+  const needed = Object.entries(homeVariables(home)).filter(
+    ([name]) => env[name] === undefined && (CONFIGURES_GEMINI.test(name) || settings.includes(name)),
+  );
+  const isSpared = (name: string): boolean => SIGN_IN.includes(name) && !needed.some(([own]) => own === name);
+  const blanked = files.flatMap(({ names }) => names).filter((name) => !isSpared(name));
   return {
-    env: Object.fromEntries(names.map((name) => [name, Object.hasOwn(values, name) ? values[name] : ''])),
+    env: Object.fromEntries([...blanked.map((name) => [name, '']), ...needed]),
     warnings: files.flatMap(({ path, names }) => {
       const ignored = [...new Set(names)].filter((name) => CONFIGURES_GEMINI.test(name) && !isSpared(name));
       return ignored.length > 0

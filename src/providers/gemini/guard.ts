@@ -21,7 +21,9 @@ export function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const { access, cwd, scratchDir } = request;
   const home = geminiHome(request.env);
   const settings = readGeminiSettings(request.env);
-  const common = commonGuard(request, JSON.stringify(settings.map(({ values }) => ({ ...values, mcpServers: null }))));
+  // An MCP server that does not start is no reason to hand a variable over.
+  const settingsText = JSON.stringify(settings.map(({ values }) => ({ ...values, mcpServers: null })));
+  const common = commonGuard(request, settingsText);
   const env = {
     ...common.env,
     // It would add an editor's other folders to the workspace.
@@ -31,7 +33,7 @@ export function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Guard {
     // A relaunch into a container would read them again, now trusted, and run the project's sandbox files.
     GEMINI_SANDBOX: 'false',
   };
-  const dotenv = guardDotenv(cwd, home, { ...request.env, ...ownEnv, ...env });
+  const dotenv = guardDotenv(cwd, home, { ...request.env, ...ownEnv, ...env }, settingsText);
   const ours = (name: string): string[] => policyArgs(join(scratchDir, name), 'Point TMPDIR at a folder without one.');
   // --policy replaces the user's own policies, which may deny more.
   const configured = pathsIn(settings, 'policyPaths', request.env);

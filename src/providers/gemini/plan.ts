@@ -5,17 +5,20 @@ import type { Plan, PlanRequest } from '../provider';
 import { guardGemini } from './guard';
 
 /** Gemini CLI matches each of these against file names, and rewrites the prompt if it finds one. */
-const FILE_MENTION = /(?<!\\)@(?=\S)/g;
+const FILE_MENTION = /(?<!\\)@\S/;
 
 const ESCAPE_NOTE =
   'A backslash was put before each at sign in this message, only to get it past the command line. ' +
   'Read the text without those backslashes, and leave them out when you quote it.';
 
+/** Saves the turn that the policy would cost. */
+const EDIT_NOTE = 'Give the edit tools absolute paths.';
+
 /** The instructions come first, which also keeps a leading slash from running a command. */
-function inputOf({ instructions, prompt }: PlanRequest): string {
-  const text = paragraphs(instructions, prompt);
-  const escaped = text.replace(FILE_MENTION, '\\@');
-  if (escaped !== text) return paragraphs(ESCAPE_NOTE, escaped);
+function inputOf({ instructions, prompt, access }: PlanRequest): string {
+  const text = paragraphs(instructions, access === 'workspace-write' && EDIT_NOTE, prompt);
+  // Every one, so that the model can tell our backslashes from the text's own.
+  if (FILE_MENTION.test(text)) return paragraphs(ESCAPE_NOTE, text.replaceAll('@', '\\@'));
   return text.startsWith('/') ? `\n${text}` : text;
 }
 
