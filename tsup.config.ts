@@ -1,37 +1,49 @@
+import { transform } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
 import { licenceNotices } from './scripts/notices';
 import { oneCoreChunk } from './scripts/one-core-chunk';
 
-// CommonJS, because Node loads a chunk in a fraction of the time that it takes to load an ES module.
+// import() would start Node's module loader, which is slow, and does not work with a single executable's code cache.
+const supported = { 'dynamic-import': false };
+
 const shared: Options = {
-  format: 'cjs',
   target: 'node20',
   platform: 'node',
   clean: true,
   silent: true,
+  minify: true,
   removeNodeProtocol: false,
   noExternal: [/.*/],
   loader: { '.txt': 'text', '.md': 'text' },
+  outExtension: () => ({ js: '.cjs' }),
+};
+
+// Only ES modules can be split, but CommonJS loads faster. tsup's own conversion corrupts minified code.
+const chunksToCommonJs: NonNullable<Options['plugins']>[number] = {
+  name: 'chunks-to-commonjs',
+  renderChunk: async (code) => ({
+    code: (await transform(code, { format: 'cjs', platform: 'node', target: 'node20', minify: true, supported })).code,
+  }),
 };
 
 const chunks: Options = {
   ...shared,
   entry: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
+  format: 'esm',
   splitting: true,
   dts: { entry: { index: 'src/index.ts' } },
-  minify: true,
   esbuildPlugins: [oneCoreChunk('./src/cli/parse'), licenceNotices('dist')],
+  plugins: [chunksToCommonJs],
 };
 
 const singleExecutable: Options = {
   ...shared,
   entry: { cli: 'src/cli/main.ts' },
   outDir: 'build/binary',
+  format: 'cjs',
   splitting: false,
-  minify: true,
   define: { SINGLE_EXECUTABLE: 'true' },
-  // The code cache of a single executable does not work with import().
-  esbuildOptions: (options) => Object.assign(options, { supported: { 'dynamic-import': false } }),
+  esbuildOptions: (options) => Object.assign(options, { supported }),
   esbuildPlugins: [licenceNotices('build')],
 };
 

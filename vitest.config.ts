@@ -1,10 +1,13 @@
+import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   plugins: [
     {
       name: 'text-files',
-      transform: (source, id) => (/\.(txt|md)$/.test(id) ? `export default ${JSON.stringify(source)};` : undefined),
+      enforce: 'pre',
+      load: (id) =>
+        /\.(txt|md)$/.test(id) ? `export default ${JSON.stringify(readFileSync(id, 'utf8'))};` : undefined,
     },
   ],
   test: {

@@ -2,6 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { CLI_PATH, createPlainWorld, type ModelRequest, type Step } from '../tests/support/plain-world';
+import { READ_TOOLS } from '../tests/support/tools';
 
 const TOPIC = 'Should sum() in src/sum.js check its arguments?';
 
@@ -25,16 +26,6 @@ One seat wants a check inside \`sum\`; the others would use types, or check at t
 
 ## Recommendation
 The deciding check: does any caller pass unparsed input? If so, parse it there. If not, add types. (This text is scripted.)`;
-
-const READ_TOOLS = {
-  claude: { name: 'Read', input: { file_path: 'src/sum.js' } },
-  codex: {
-    name: 'exec',
-    namespace: 'functions',
-    input: 'text(await tools.exec_command({ cmd: "cat src/sum.js", login: false }))',
-  },
-  gemini: { name: 'read_file', input: { file_path: 'src/sum.js' } },
-};
 
 function script({ vendor, user, toolResults }: ModelRequest): Step {
   const pace = { chunks: 12, chunkMs: 60 };

@@ -44,7 +44,7 @@ const STEPS = {
   // Claude Code's install script puts its executable in place.
   vendors: () => install(join(root, 'tests/vendors'), '--ignore-scripts=false'),
   build() {
-    const builtAt = changedAt(join(root, 'dist/index.d.cts'));
+    const builtAt = changedAt(join(root, 'dist/index.d.ts'));
     if (SOURCES.some((source) => changedAt(join(root, source)) > builtAt)) run('npm run --silent build', root);
   },
 };

@@ -9,13 +9,14 @@ import { refuse } from './refuse';
 const PROGRAM_OPTIONS = ['-h', '--help', '-V', '--version'];
 const DASH_HINT = 'If it is text for the agent, put -- before it, or give it with --prompt or --topic.';
 
-/** A line that starts with an option is the Python tool's, and means `ask`. */
-const withCommand = (args: string[]): string[] =>
-  args[0]?.startsWith('-') && !PROGRAM_OPTIONS.includes(args[0])
-    ? ['ask', ...args]
-    : args.length > 0
-      ? args
-      : ['--help'];
+/** A line that starts with an option is the Python tool's, and means `ask`. `runs` alone means `runs list`. */
+function withCommand(args: string[]): string[] {
+  const [first, second] = args;
+  const isOption = (arg: string): boolean => arg.startsWith('-') && !PROGRAM_OPTIONS.includes(arg);
+  if (first === undefined) return ['--help'];
+  if (first === 'runs' && (second === undefined || isOption(second))) return args.toSpliced(1, 0, 'list');
+  return isOption(first) ? ['ask', ...args] : args;
+}
 
 const optionPart = (args: string[]): string[] => (args.includes('--') ? args.slice(0, args.indexOf('--')) : args);
 
@@ -33,7 +34,7 @@ function explain(program: Command, error: CommanderError, args: string[]): Error
   const name = program.commands.some((command) => command.name() === args[0]) ? ` ${args[0]}` : '';
   const hints = [suggestion?.slice(0, -1), `See \`cli-agents${name} --help\`.`];
   if (error.code === 'commander.unknownOption' && kindOf(args)) hints.push(DASH_HINT);
-  if (error.code === 'commander.unknownCommand' && !suggestion)
+  if (error.code === 'commander.unknownCommand' && !suggestion && !name)
     hints.push('To ask something, start with `cli-agents ask`.');
   const message = first.charAt(0).toUpperCase() + first.slice(1);
   return usageError(oneLine(message.endsWith('.') ? message : `${message}.`, 300), hints.filter(Boolean).join(' '));

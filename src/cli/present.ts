@@ -45,7 +45,6 @@ async function appendStepSummary(job: ReviewJob, run: Run): Promise<void> {
 export async function printAnswer(run: Run, { shown }: Presentation): Promise<void> {
   const { job, state } = run;
   if (job.kind === 'review') {
-    if (state.status === 'cancelled') return;
     await printReport(job, run);
     return appendStepSummary(job, run);
   }

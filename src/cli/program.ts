@@ -39,7 +39,7 @@ function addJobs(program: Command, dispatch: Dispatch): void {
 function addRuns(program: Command, dispatch: Dispatch): void {
   const runs = program.command('runs').description('list, show, wait for, stop, retry and prune saved runs');
   runs
-    .command('list', { isDefault: true })
+    .command('list')
     .description('list the saved runs, newest first')
     .option('--json', 'print a JSON array')
     .action((flags) => dispatch(async () => (await import('./commands/runs-list')).listRuns(flags)));
@@ -71,6 +71,9 @@ function addTools(program: Command, dispatch: Dispatch): void {
       .description(description)
       .option('--json', 'print JSON')
       .option(...CONFIG_OPTION);
+  report('doctor', 'what is installed and signed in')
+    .option('--verify', 'prove that read-only holds on your versions, with a scripted model and no account')
+    .action((flags) => dispatch(async () => (await import('./commands/doctor')).runDoctor(flags)));
   report('profiles', 'what -m and --agents accept').action((flags) =>
     dispatch(async () => (await import('./commands/catalog')).listProfiles(flags)),
   );

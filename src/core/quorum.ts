@@ -33,6 +33,6 @@ export function judgeQuorum(job: GroupJob, reports: SeatReport[], context: Pick<
     : 'No seat answered';
   return {
     status: answered ? 'partial' : 'failed',
-    error: { ...cause.error, message: `${summary}. ${cause.seat.name}: ${cause.error.message}` },
+    error: { ...cause.error, message: `${summary}. ${cause.seat.name} failed: ${cause.error.message}` },
   };
 }

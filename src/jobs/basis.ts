@@ -4,7 +4,7 @@ import { resolvePath } from '../config/paths';
 import { parseChoice } from '../core/choice';
 import { messageOf, systemCodeOf, usageError } from '../core/errors';
 import type { JobBase } from '../core/job';
-import { type ConversationOptions, listOf } from '../core/options';
+import { type AskOptions, type ConversationOptions, type GroupOptions, listOf } from '../core/options';
 import { ACCESS_MODES, type Access } from '../core/result';
 import type { ReadContext } from '../input/read';
 import type { Run } from '../runs/run';
@@ -57,8 +57,17 @@ function allowedCommands(options: ConversationOptions, access: Access): string[]
   return commands;
 }
 
-async function parentOf(kind: Request['kind'], options: ConversationOptions, cwd: string): Promise<Run | undefined> {
+async function parentOf(
+  kind: Request['kind'],
+  options: AskOptions & GroupOptions,
+  cwd: string,
+): Promise<Run | undefined> {
   if (!options.continue && options.run === undefined) return undefined;
+  const { model, providerModel, session, agents } = options;
+  exclusive({
+    [options.continue ? '--continue' : '--run']: true,
+    ...{ '--model': model, '--provider-model': providerModel, '--session': session, '--agents': agents },
+  });
   const parent = (await import('../runs/lookup')).runToContinue(kind, cwd, options.run);
   if (options.cwd !== undefined && cwd !== parent.job.cwd) {
     throw usageError(

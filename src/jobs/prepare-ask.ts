@@ -16,16 +16,7 @@ import { askPrompt } from './run-ask';
 import { defaultProfile, requirePlain, seatsFor, withOptions } from './seats';
 
 async function seatOf(options: AskOptions, basis: Basis): Promise<Seat[]> {
-  if (basis.parent) {
-    for (const [name, given] of Object.entries({
-      '--model': options.model,
-      '--provider-model': options.providerModel,
-      '--session': options.session,
-    })) {
-      exclusive({ [options.continue ? '--continue' : '--run']: true, [name]: given });
-    }
-    return basis.parent.job.seats;
-  }
+  if (basis.parent) return basis.parent.job.seats;
   const spec = options.model ?? defaultProfile(basis);
   exclusive({ 'PROFILE:MODEL': splitSpec(options.model ?? '').model, '--provider-model': options.providerModel });
   const { providerModel } = options;

@@ -18,10 +18,7 @@ const DEFAULT_ROUNDS = 5;
 const DEFAULT_MIN_LENGTH = 40;
 
 function seatsOf(options: DebateOptions, basis: Basis): Seat[] | Promise<Seat[]> {
-  if (basis.parent) {
-    exclusive({ [options.continue ? '--continue' : '--run']: true, '--agents': options.agents });
-    return basis.parent.job.seats;
-  }
+  if (basis.parent) return basis.parent.job.seats;
   const named = options.agents ?? basis.config.defaults.agents;
   if (named !== undefined) return namedSeats(named, basis);
   const installed = installedVendors(basis);

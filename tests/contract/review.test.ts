@@ -128,6 +128,16 @@ test.concurrent('an unreadable review never passes, and a retry pays only for it
   expect(retried.stdout).toContain('found by codex, claude');
 });
 
+test.concurrent.each([
+  ['leaves out optional fields', { severity: 'high', title: 'T', explanation: 'E' }, false],
+  ['insists on another letter case', { ...BUG, severity: 'High' }, true],
+])('a Claude that %s is still read', async (_name, finding, turnedDown) => {
+  const input = { summary: 'Scripted.', findings: [finding] };
+  const world = await plantBug(() => ({ tool: { name: 'StructuredOutput', input } }));
+  const { code } = await world.cli(['review', '--base', 'main', '-m', 'claude', '--fail-on', 'high']);
+  expect([code, world.model.requests.length > 1]).toEqual([3, turnedDown]);
+});
+
 test.concurrent('an empty change passes and calls no model', async () => {
   const world = await plantBug();
   const { code, stdout } = await world.cli(['review', '--staged', '--fail-on', 'low']);

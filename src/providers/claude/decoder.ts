@@ -16,6 +16,8 @@ export class ClaudeDecoder implements Decoder {
   /** Earlier messages that were cut at the token limit and are being continued. */
   private continued = '';
   private lastBlock = '';
+  /** What the model last offered as structured output, even if Claude Code turned it down. */
+  private offered: unknown;
   private apiError: unknown;
   private backgroundTasks: number | undefined;
 
@@ -76,6 +78,7 @@ export class ClaudeDecoder implements Decoder {
         this.blocks += block.text;
         this.lastBlock = block.text;
       } else if (block.type === 'tool_use') {
+        if (block.name === 'StructuredOutput') this.offered = block.input;
         this.continued = '';
         this.emit({ type: 'tool', name: asString(block.name) ?? 'tool', detail: toolDetail(block.input) });
       }
@@ -101,6 +104,11 @@ export class ClaudeDecoder implements Decoder {
 
   private result(event: JsonObject): void {
     this.emit({ type: 'usage', usage: usageOf(event, this.resumed), wholeSession: false });
+    if (event.subtype === 'error_max_structured_output_retries' && this.offered !== undefined) {
+      // Whoever gave the schema checks the answer, and may accept or repair this one.
+      this.emit({ type: 'finished', ending: { ok: true, answer: JSON.stringify(this.offered) } });
+      return;
+    }
     const text = asString(event.result) ?? '';
     // `result` can hold only the last block of a message that has several.
     const earlierBlocks = text !== '' && this.blocks.endsWith(text) ? this.blocks.slice(0, -text.length) : '';

@@ -31,9 +31,20 @@ function isStrict(node: unknown, depth: number): boolean {
   return children.every((child) => isStrict(child, depth + 1));
 }
 
+/** Strict mode has no optional property, but one that may be null loses nothing by being required. */
+function requiringNullables(_key: string, node: unknown): unknown {
+  if (!isObject(node) || node.type !== 'object' || !isObject(node.properties)) return node;
+  const required = Object.entries(node.properties)
+    .filter(
+      ([name, property]) => asArray(node.required).includes(name) || asArray(asObject(property).type).includes('null'),
+    )
+    .map(([name]) => name);
+  return { ...node, required: [...new Set([...asArray(node.required), ...required])] };
+}
+
 /** The schema as a file's text, or undefined if strict mode might refuse it. */
 export function strictSchemaText({ $schema: _, ...schema }: JsonObject): string | undefined {
-  if (schema.type !== 'object' || schema.anyOf || !isStrict(schema, 1)) return undefined;
-  const text = JSON.stringify(schema);
-  return text.length <= MAX_LENGTH ? text : undefined;
+  if (schema.type !== 'object' || schema.anyOf) return undefined;
+  const text = JSON.stringify(schema, requiringNullables);
+  return text.length <= MAX_LENGTH && isStrict(JSON.parse(text), 1) ? text : undefined;
 }

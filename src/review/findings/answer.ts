@@ -12,11 +12,11 @@ export interface ReviewAnswer {
   claims: Claim[];
 }
 
-/** OpenAI's strict mode wants every property required and no others allowed; an optional one is nullable. */
-const strictObject = (properties: JsonObject): JsonObject => ({
+/** An optional property is nullable too, so that a vendor whose strict mode has none can require it. */
+const strictObject = (properties: Record<string, JsonObject>): JsonObject => ({
   type: 'object',
   properties,
-  required: Object.keys(properties),
+  required: Object.keys(properties).filter((name) => !Array.isArray(properties[name]?.type)),
   additionalProperties: false,
 });
 

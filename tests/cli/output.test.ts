@@ -1,0 +1,145 @@
+import { chmodSync, lstatSync, readdirSync, statSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { Chalk } from 'chalk';
+import { describe, expect, test } from 'vitest';
+import { renderMarkdown } from '../../src/cli/markdown';
+import { fake, fakeWorld, json, readIn, runsFolderOf, shell } from '../support/fake';
+
+const answering = (text) =>
+  fakeWorld(`read(); const text = ${JSON.stringify(text)}; for (const piece of text) say(piece); answer(text);`);
+
+/** Runs the line on a pseudo-terminal. */
+const onTerminal = (world, line, env = {}) =>
+  shell(world, `script -qec 'stty cols 60 rows 24; ${line}' /dev/null`, {
+    env: { TERM: 'xterm', SHELL: '/bin/sh', ...env },
+    input: 'open',
+  });
+
+describe.concurrent('stdout', () => {
+  const HOSTILE = '  safe \x1b]0;title\x07\x1b[2Jtext\x9b1m\r\n';
+
+  test('redirected, it is the answer exactly, and --stream goes to stderr', async () => {
+    const world = await answering(HOSTILE);
+    expect(await world.cli(['ask', 'go'])).toMatchObject({ stdout: HOSTILE, stderr: '' });
+    const streamed = await world.cli(['ask', 'go', '--stream']);
+    expect(streamed.stdout).toBe(HOSTILE);
+    expect(streamed.stderr).toMatch(/safe .*text/);
+    expect(streamed.stderr).not.toContain('\x1b');
+  });
+
+  test.each(['', '--stream', '--json'])(
+    'on a terminal, no control sequence of the agent arrives (%s)',
+    async (option) => {
+      const world = await answering(HOSTILE);
+      const { stdout } = await onTerminal(world, `cli-agents ask go ${option}`);
+      for (const sequence of ['\x1b]', '\x1b[2J', '\x9b', '\x07']) expect(stdout).not.toContain(sequence);
+      expect(stdout).toMatch(/run [0-9a-f]{12} · /);
+      if (option !== '--json') expect(stdout.match(/safe/g)).toHaveLength(1);
+    },
+  );
+
+  test('colour follows the terminal, NO_COLOR and FORCE_COLOR', async () => {
+    const world = await answering('## Title');
+    expect((await onTerminal(world, 'cli-agents ask go')).stdout).toContain('\x1b[36mTitle');
+    expect(
+      (await onTerminal(world, 'cli-agents ask go', { NO_COLOR: '1' })).stdout.replaceAll('\x1b', 'ESC'),
+    ).not.toMatch(/ESC\[\d+m/);
+    expect((await world.cli(['ask'], { env: { FORCE_COLOR: '1' } })).stderr).toContain('\x1b[31merror');
+  });
+
+  test('under GitHub Actions no line can be a workflow command', async () => {
+    const text = '::error::one\n  ::add-mask::two\r::warning::three\nsee ##[error]four\nstd::vector';
+    const world = await answering(text);
+    const COMMAND = /^\s*::|##\[/m;
+    expect((await world.cli(['ask', 'go'])).stdout).toMatch(COMMAND);
+    const env = { GITHUB_ACTIONS: 'true' };
+    for (const args of [
+      ['ask', 'go', '--stream'],
+      ['panel', 'go', '--stream'],
+    ]) {
+      const { stdout, stderr } = await world.cli(args, { env });
+      expect(`${stdout}\n${stderr}`).not.toMatch(COMMAND);
+      expect(stdout).toContain('std::vector');
+    }
+    const { stdout } = await world.cli(['ask', 'go', '--json'], { env });
+    expect(stdout).not.toMatch(COMMAND);
+    expect(JSON.parse(stdout).answer).toBe(text);
+    await shell(world, 'cli-agents ask go > answer.txt', { env });
+    expect(readIn(world, 'answer.txt')).toBe(`${text}\n`);
+  });
+
+  test('5 MB reach a slow pipe whole, and a closed pipe is quiet', async () => {
+    const world = await fakeWorld("answer('x'.repeat(5e6));");
+    expect((await shell(world, 'cli-agents ask go | (sleep 2; wc -c)')).stdout.trim()).toBe('5000001');
+    expect(await shell(world, 'set -o pipefail; cli-agents ask go | head -c 1')).toMatchObject({
+      code: 0,
+      stdout: 'x',
+      stderr: '',
+    });
+  });
+});
+
+describe.concurrent('an answer that was paid for is never lost', () => {
+  test('to a full stdout', async () => {
+    const { code, stderr } = await shell(await fakeWorld(), 'cli-agents ask go > /dev/full');
+    expect(code).toBe(1);
+    expect(stderr).toMatch(/fake answer[\s\S]*ENOSPC/);
+  });
+
+  test('to an --output that fails', async () => {
+    const world = await fakeWorld();
+    expect(await world.cli(['ask', 'go', '-o', '/dev/full'])).toMatchObject({
+      code: 4,
+      stdout: 'fake answer\n',
+      stderr: expect.stringContaining('ENOSPC'),
+    });
+    const council = await world.cli('council --mode panel --agents claude --topic go --output /dev/full'.split(' '));
+    expect(council).toMatchObject({ code: 4, stdout: expect.stringContaining('> fake answer') });
+  });
+
+  test('to a state folder that cannot be written, before or during the call', async () => {
+    const world = await fakeWorld();
+    const expected = { code: 0, stdout: 'fake answer\n', stderr: expect.stringMatching(/^warning: The run .*saved/) };
+    expect(await world.cli(['ask', 'go'], { env: { CLI_AGENTS_STATE_DIR: 'README.md/state' } })).toMatchObject(
+      expected,
+    );
+    fake(world, `fs.rmSync('${runsFolderOf(world)}', { recursive: true }); answer('fake answer');`);
+    expect(await world.cli(['ask', 'go'])).toMatchObject(expected);
+  });
+});
+
+describe.concurrent('--output', () => {
+  test('replaces the file behind a link, keeping its mode, and leaves nothing else', async () => {
+    const world = await fakeWorld();
+    world.put(world.repo, { 'out/real.md': 'old' });
+    chmodSync(join(world.repo, 'out/real.md'), 0o600);
+    symlinkSync('real.md', join(world.repo, 'out/link.md'));
+    expect((await world.cli(['ask', 'go', '-o', 'out/link.md'])).stdout).toBe('fake answer\n');
+    expect(readIn(world, 'out/real.md')).toBe('fake answer\n');
+    expect(lstatSync(join(world.repo, 'out/link.md')).isSymbolicLink()).toBe(true);
+    expect(statSync(join(world.repo, 'out/real.md')).mode & 0o777).toBe(0o600);
+    expect(readdirSync(join(world.repo, 'out'))).toEqual(['link.md', 'real.md']);
+  });
+
+  test.each(['ask', 'panel'])('is untouched if no agent answered the %s', async (command) => {
+    const world = await fakeWorld("say('half'); fail('no');");
+    world.put(world.repo, { 'out.md': 'old' });
+    expect(await json(world, [command, 'go', '-o', 'out.md'])).toMatchObject({
+      code: 1,
+      status: 'failed',
+      answer: null,
+    });
+    expect(readIn(world, 'out.md')).toBe('old');
+  });
+});
+
+test('Markdown keeps every word, wraps to the width, and leaves code alone', () => {
+  const source =
+    '## Plan\n\nCall `f(a, b)` in __init__.py, **then** see [docs](http://x.test) if a < b && c.\n\n1. one\n   - nested\n2. [ ] two\n\n```\nif (a) { **b** }\n```\n\n| A | B |\n|---|---|\n| 1 | 22 |';
+  const shown = renderMarkdown(source, new Chalk({ level: 1 }), 40)
+    .replaceAll('\x1b', 'ESC')
+    .replace(/ESC\[\d+m/g, '');
+  expect(shown).toBe(
+    'Plan\n\nCall f(a, b) in __init__.py, then see\ndocs (http://x.test) if a < b && c.\n\n1. one\n   • nested\n2. [ ] two\n\n    if (a) { **b** }\n\nA  B\n─  ──\n1  22',
+  );
+});

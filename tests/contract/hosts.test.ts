@@ -1,0 +1,89 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { linkCli, requestsOf } from '../support/fake';
+import { createWorld, PROJECT_ROOT } from '../support/world';
+
+/** The host's model calls the tool once; the other vendor's model answers. */
+async function hostedBy(host, tool) {
+  const world = await createWorld(({ vendor, toolResults }) => {
+    if (vendor !== host) return { text: `The scripted opinion of ${vendor}.` };
+    return toolResults.length === 0 ? { tool } : { text: 'done' };
+  });
+  linkCli(world);
+  return world;
+}
+
+describe.concurrent('from inside other agents', () => {
+  test('Claude Code asks Codex through the MCP server', async () => {
+    const world = await hostedBy('claude', {
+      name: 'mcp__cli-agents__ask',
+      input: { prompt: 'Well?', model: 'codex' },
+    });
+    expect((await world.run('claude', 'mcp add --scope user cli-agents -- cli-agents mcp'.split(' '))).code).toBe(0);
+    expect((await world.run('claude', ['-p', '--allowedTools', 'mcp__cli-agents'], { input: 'go' })).code).toBe(0);
+    expect(requestsOf(world).at(-1).toolResults[0]).toContain('The scripted opinion of codex.');
+  });
+
+  test('Codex, from its default sandbox, asks Claude Code through the MCP server', async () => {
+    const input = 'text(await tools.mcp__cli_agents__ask({ prompt: "Well?", model: "claude" }))';
+    const world = await hostedBy('codex', { name: 'exec', namespace: 'functions', input });
+    expect((await world.run('codex', 'mcp add cli-agents -- cli-agents mcp'.split(' '))).code).toBe(0);
+    // Codex gives a server only the variables that are named.
+    const config = readFileSync(join(world.home, '.codex/config.toml'), 'utf8');
+    const passed = `[mcp_servers.cli-agents]\nenv_vars = ${JSON.stringify(Object.keys(world.env))}`;
+    world.put(world.home, { '.codex/config.toml': config.replace('[mcp_servers.cli-agents]', passed) });
+    expect((await world.run('codex', ['exec', '-'], { input: 'go' })).code).toBe(0);
+    expect(requestsOf(world).at(-1).toolResults[0]).toContain('The scripted opinion of claude.');
+  });
+
+  test('all three find the installed skill, and Gemini CLI the MCP server', async () => {
+    const world = await createWorld();
+    linkCli(world);
+    world.put(world.home, { '.gemini/trustedFolders.json': { [world.repo]: 'TRUST_FOLDER' } });
+    expect((await world.cli(['skill', 'install'])).code).toBe(0);
+    expect((await world.run('gemini', 'mcp add --scope user cli-agents cli-agents mcp'.split(' '))).code).toBe(0);
+    for (const [vendor, ...args] of [['claude', '-p'], ['codex', 'exec', '-'], ['gemini']]) {
+      await world.run(vendor, args, { input: 'go' });
+      expect(requestsOf(world).at(-1).vendor).toBe(vendor);
+      expect(JSON.stringify(requestsOf(world).at(-1).body)).toContain('Get a second opinion from another vendor');
+    }
+    expect(requestsOf(world).at(-1).tools).toContain('mcp_cli-agents_panel');
+  });
+
+  test('skill install replaces an earlier release’s copy, but not an edited one', async () => {
+    const world = await createWorld(undefined, { vendors: false });
+    const skill = (await world.cli(['skill'])).stdout;
+    const [earlier, edited] = ['.claude/skills/cli-agents', '.agents/skills/cli-agents'];
+    const digest = createHash('sha256').update('earlier').digest('hex');
+    world.put(world.home, {
+      [`${earlier}/SKILL.md`]: 'earlier',
+      [`${earlier}/.installed`]: digest,
+      [`${edited}/SKILL.md`]: 'mine',
+      [`${edited}/.installed`]: digest,
+    });
+    expect((await world.cli(['skill', 'install'])).stderr).toContain('was edited');
+    expect([earlier, edited].map((folder) => readFileSync(join(world.home, folder, 'SKILL.md'), 'utf8'))).toEqual([
+      skill,
+      'mine',
+    ]);
+  });
+
+  test('the plugin is valid, and installs from its marketplace', async () => {
+    const world = await createWorld();
+    const copy = join(world.root, 'plugin');
+    await world.run('sh', ['-c', `mkdir '${copy}' && cp -r .claude-plugin skills '${copy}'`], { cwd: PROJECT_ROOT });
+    const plugin = (...args) => world.run('claude', ['plugin', ...args]);
+    for (const manifest of ['plugin.json', 'marketplace.json']) {
+      expect(await plugin('validate', join(copy, '.claude-plugin', manifest))).toMatchObject({
+        code: 0,
+        stdout: expect.not.stringContaining('warning'),
+      });
+    }
+    expect((await plugin('marketplace', 'add', copy)).code).toBe(0);
+    expect((await plugin('install', 'cli-agents@cli-agents')).code).toBe(0);
+    const versionIn = (file) => JSON.parse(readFileSync(join(PROJECT_ROOT, file), 'utf8')).version;
+    expect(versionIn('.claude-plugin/plugin.json')).toBe(versionIn('package.json'));
+  });
+});

@@ -1,0 +1,69 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { EXAMPLES } from '../src/cli/examples';
+import { parseArguments } from '../src/cli/parse';
+import { createProgram, pathOf } from '../src/cli/program';
+import { stdout } from '../src/cli/terminal';
+import { PROJECT_ROOT } from './support/plain-world';
+
+const PAGES = [
+  'README.md',
+  'skills/cli-agents/SKILL.md',
+  ...readdirSync(join(PROJECT_ROOT, 'docs')).map((name) => `docs/${name}`),
+];
+const read = (page) => readFileSync(join(PROJECT_ROOT, page), 'utf8');
+const commandsUnder = (command) => [command, ...command.commands.flatMap(commandsUnder)];
+const COMMANDS = commandsUnder(createProgram(() => {}));
+vi.spyOn(stdout, 'write').mockImplementation(() => {});
+
+/** In code blocks and in code spans, up to where the shell would take over. */
+function linesIn(markdown) {
+  const blocks = [...markdown.matchAll(/```\w*\n([\s\S]*?)```/g)].map(([, code]) => code.replaceAll('\\\n', ' '));
+  const spans = markdown.replace(/```[\s\S]*?```/g, '').match(/(?<=`)cli-agents [^`]+(?=`)/g) ?? [];
+  const LINE = /(?:^\s*|\$ |[|(] ?|run: |-- |if !? ?)cli-agents ((?:"[^"]*"|'[^']*'|[^\n|;&<>)#"'])+)/gm;
+  return [...blocks, ...spans].flatMap((code) => [...code.matchAll(LINE)].map(([, line]) => line.trim()));
+}
+
+const wordsOf = (line) =>
+  execFileSync('xargs', ['printf', '%s\\0'], { input: line.replace(/ [>|].*/, '') })
+    .toString()
+    .split('\0')
+    .slice(0, -1);
+const parse = (line) => parseArguments(wordsOf(line), () => {});
+
+describe('every command line that we show parses', () => {
+  test.each(PAGES)('%s', async (page) => {
+    for (const line of linesIn(read(page))) await expect(parse(line), line).resolves.toBeUndefined();
+  });
+
+  test('in the help, where each command opens with two or three', async () => {
+    for (const command of COMMANDS) {
+      const examples = EXAMPLES[pathOf(command).join(' ')];
+      expect([2, 3], command.name()).toContain(examples?.length);
+      for (const example of examples) await parse(example);
+    }
+  });
+
+  test('control: a wrong line is found and fails', async () => {
+    const [line] = linesIn('```sh\ngit diff | cli-agents ask --nope "a | b" > out\n```');
+    expect(line).toBe('ask --nope "a | b"');
+    await expect(parse(line)).rejects.toThrow('--nope');
+    expect(linesIn(read('README.md')).length).toBeGreaterThan(5);
+  });
+});
+
+test('every option is in the docs', () => {
+  const manual = PAGES.map(read).join('\n');
+  expect(
+    COMMANDS.flatMap(({ options }) => options.map(({ long }) => long)).filter((option) => !manual.includes(option)),
+  ).toEqual([]);
+});
+
+test.each(PAGES)('the links of %s lead to files', (page) => {
+  const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) =>
+    join(PROJECT_ROOT, dirname(page), target),
+  );
+  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+});
