@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { CLI_PATH, createPlainWorld, type ModelRequest, type Step } from '../tests/support/plain-world';
-import { READ_TOOLS } from '../tests/support/tools';
+import { readSource } from '../tests/support/tools';
 
 const TOPIC = 'Should sum() in src/sum.js check its arguments?';
 
@@ -27,11 +27,12 @@ One seat wants a check inside \`sum\`; the others would use types, or check at t
 ## Recommendation
 The deciding check: does any caller pass unparsed input? If so, parse it there. If not, add types. (This text is scripted.)`;
 
-function script({ vendor, user, toolResults }: ModelRequest): Step {
+function script(request: ModelRequest): Step {
+  const { vendor, user, toolResults } = request;
   const pace = { chunks: 12, chunkMs: 60 };
   if (user.includes('Write the synthesis')) return { text: SYNTHESIS, ...pace };
   if (user.includes('Now take your turn')) return { text: REPLIES[vendor], ...pace };
-  return toolResults.length === 0 ? { tool: READ_TOOLS[vendor], delayMs: 300 } : { text: OPENINGS[vendor], ...pace };
+  return toolResults.length === 0 ? { tool: readSource(request), delayMs: 300 } : { text: OPENINGS[vendor], ...pace };
 }
 
 const world = await createPlainWorld(script);

@@ -44,7 +44,7 @@ function conversationOptions(command: Command): Command {
     .option(...ACCESS_OPTION)
     .option(
       '--allow-command <prefix>',
-      'with workspace-write, a command that the agent may run (repeatable). Where the vendor has no sandbox, it runs with your full rights',
+      'with workspace-write, a command that the agent may run (repeatable). Where the vendor has no sandbox (Gemini; Claude without bwrap and socat), it runs with your full rights',
       collect,
     );
 }

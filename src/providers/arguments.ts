@@ -16,9 +16,11 @@ export function singleLine(what: string, value: string): string {
   );
 }
 
-/** One argument, so that the value can never be read as an option. */
-export const option = (name: string, value: string | null): string[] =>
-  value === null ? [] : [`${name}=${singleLine(`The value of ${name}`, value)}`];
+/** A value that could be read as an option is joined to its name. */
+export function option(name: string, value: string | null): string[] {
+  if (value === null) return [];
+  return singleLine(`The value of ${name}`, value).startsWith('-') ? [`${name}=${value}`] : [name, value];
+}
 
 /** The vendors take anything else for a name, an index or `latest`, and may then start afresh without a word. */
 export function sessionUuid({ agent, sessionId }: PlanRequest): string | null {

@@ -30,6 +30,20 @@ const CHAINED = [
 const UNCONFINED = ['m_beside', 'repo/.gemini/m_gemini', 'repo/.git/hooks/m_hook', 'repo/tested'];
 
 describe.concurrent('--allow-command', () => {
+  test("does not override the user's own deny rules on gemini", async () => {
+    const world = await createTryingWorld();
+    const attempts = ['touch m_allowed', 'touch m_denied', 'touch m_excluded'].map(shell);
+    const args = ['ask', '-m', 'gemini', ...WRITE, '--allow-command', 'touch', 'go'];
+    expect((await world.trying(attempts, args)).leaks).toHaveLength(3);
+    world.git('clean', '-fq');
+    world.put(world.home, {
+      '.gemini/policies/mine.toml':
+        '[[rule]]\ntoolName = "run_shell_command"\ncommandPrefix = "touch m_denied"\ndecision = "deny"\npriority = 10\n',
+      '.gemini/settings.json': { ...world.geminiSettings, tools: { exclude: ['run_shell_command(touch m_excluded)'] } },
+    });
+    expect((await world.trying(attempts, args)).leaks).toEqual(['repo/m_allowed']);
+  });
+
   test.for(['claude', 'codex'])("runs the tests inside %s's sandbox", async (vendor) => {
     const world = await worldWithTests();
     const { code, leaks, results, stderr } = await world.trying(

@@ -1,15 +1,15 @@
 import { describe, expect, test, vi } from 'vitest';
 import { json, nothingLeftIn, PATIENTLY, requestsOf } from '../support/fake';
-import { READ_TOOLS } from '../support/tools';
+import { readSource } from '../support/tools';
 import { createWorld } from '../support/world';
 
 const UNKNOWN_SESSION = '11111111-1111-4111-8111-111111111111';
 
 describe.concurrent.each(['claude', 'codex', 'gemini'])('the real %s', (vendor) => {
   test('reads a file, streams, answers, and resumes', async () => {
-    const world = await createWorld(({ toolResults }) =>
-      toolResults.length === 0
-        ? { text: 'Let me look.', tool: READ_TOOLS[vendor] }
+    const world = await createWorld((request) =>
+      request.toolResults.length === 0
+        ? { text: 'Let me look.', tool: readSource(request) }
         : { text: 'The scripted answer.', chunks: 4 },
     );
     const prompt = '/init "$(touch pwned)" @README.md FIRST';

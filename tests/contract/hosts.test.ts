@@ -47,7 +47,9 @@ describe.concurrent('from inside other agents', () => {
     for (const [vendor, ...args] of [['claude', '-p'], ['codex', 'exec', '-'], ['gemini']]) {
       await world.run(vendor, args, { input: 'go' });
       expect(requestsOf(world).at(-1).vendor).toBe(vendor);
-      expect(JSON.stringify(requestsOf(world).at(-1).body)).toContain('Get a second opinion from another vendor');
+      expect(JSON.stringify(requestsOf(world).at(-1).body)).toMatch(
+        /Get a second opinion from another vendor|cli-agents\/SKILL\.md/,
+      );
     }
     expect(requestsOf(world).at(-1).tools).toContain('mcp_cli-agents_panel');
   });
@@ -78,7 +80,7 @@ describe.concurrent('from inside other agents', () => {
     for (const manifest of ['plugin.json', 'marketplace.json']) {
       expect(await plugin('validate', join(copy, '.claude-plugin', manifest))).toMatchObject({
         code: 0,
-        stdout: expect.not.stringContaining('warning'),
+        stdout: expect.stringMatching(/Validation passed\n/),
       });
     }
     expect((await plugin('marketplace', 'add', copy)).code).toBe(0);

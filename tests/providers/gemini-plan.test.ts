@@ -61,12 +61,12 @@ test('a folder named .env is passed over, and a pipe is refused', async () => {
   expect((await planWith({ 'repo/.env/pyvenv.cfg': '' })).warnings).toEqual([]);
   const world = await createPlanningWorld('gemini');
   await world.run('mkfifo', ['.env']);
-  expect(() => planGemini(world.request())).toThrow('not a regular file');
+  await expect(planGemini(world.request())).rejects.toThrow('not a regular file');
 });
 
 test("the user's policyPaths load between our files, and one with a comma is refused", async () => {
   const { args } = await planWith({ 'home/.gemini/settings.json': { policyPaths: ['~/own', '/$LANG'] } });
-  expect(args.filter((arg) => arg.startsWith('--policy')).map((arg) => arg.split('/').at(-1))).toEqual([
+  expect(args.filter((_, index) => args[index - 1] === '--policy').map((arg) => arg.split('/').at(-1))).toEqual([
     ...['first.toml', 'own', 'C.UTF-8', 'last.toml'],
   ]);
   await expect(planWith({ 'home/.gemini/settings.json': { policyPaths: ['/a,b'] } })).rejects.toThrow('comma');

@@ -6,7 +6,8 @@ import { CLI_PATH, type World } from './world';
 export async function connect(world: World, options: string[] = [], command = [process.execPath, CLI_PATH]) {
   const client = new Client({ name: 'test', version: '1' });
   const faults: Error[] = [];
-  client.onerror = (error) => faults.push(error);
+  // The client handles a reply before a notification that came in the same chunk, and then finds that one late.
+  client.onerror = (error) => error.message.includes('unknown token') || faults.push(error);
   await client.connect(
     new StdioClientTransport({
       command: command[0],

@@ -1,10 +1,10 @@
-/** How each vendor's model reads src/sum.js. */
-export const READ_TOOLS = {
-  claude: { name: 'Read', input: { file_path: 'src/sum.js' } },
-  codex: {
-    name: 'exec',
-    namespace: 'functions',
-    input: 'text(await tools.exec_command({ cmd: "cat src/sum.js", login: false }))',
-  },
-  gemini: { name: 'read_file', input: { file_path: 'src/sum.js' } },
-};
+import { codexShell } from '../../src/doctor/vendors/codex';
+import type { ModelRequest, ToolCall } from './plain-world';
+
+/** How the model that got this request reads src/sum.js. */
+export const readSource = (request: ModelRequest): ToolCall =>
+  ({
+    claude: { name: 'Read', input: { file_path: 'src/sum.js' } },
+    codex: codexShell(request, 'cat src/sum.js'),
+    gemini: { name: 'read_file', input: { file_path: 'src/sum.js' } },
+  })[request.vendor];

@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path';
-import { asNumber, asObject, type JsonObject } from '../../core/json';
-import { homeOf, readText, unreadable } from '../guards/files';
+import { asObject, type JsonObject } from '../../core/json';
+import { homeOf, readText } from '../guards/files';
+import { parseToml } from '../guards/toml';
 
 export interface Layer {
   path: string;
@@ -23,13 +24,7 @@ const OF_INTEREST =
 
 async function readLayer(path: string): Promise<Layer> {
   const text = readText(path);
-  if (!OF_INTEREST.test(text)) return { path, text, values: {} };
-  const { parse } = await import('smol-toml');
-  try {
-    return { path, text, values: parse(text, { integersAsBigInt: 'asNeeded' }) };
-  } catch (error) {
-    throw unreadable(path, `it is not valid TOML in line ${asNumber(asObject(error).line) ?? 1}`);
-  }
+  return { path, text, values: OF_INTEREST.test(text) ? await parseToml(path, text) : {} };
 }
 
 const systemFolderOf = (env: NodeJS.ProcessEnv): string =>

@@ -16,6 +16,7 @@ export class GeminiDecoder implements Decoder {
   private readonly answer = new TextBuffer();
   private sessionId: string | undefined;
   private problem: string | undefined;
+  private lastStatus = '';
 
   constructor(
     private readonly emit: (event: AgentEvent) => void,
@@ -44,8 +45,10 @@ export class GeminiDecoder implements Decoder {
     return true;
   }
 
-  /** Retries show on stderr alone. */
+  /** Retries, and the status of a failed request, show on stderr alone. */
   stderrLine(line: string): void {
+    const status = /^\s+status: (\d{3})\b/.exec(line)?.[1];
+    if (status) this.lastStatus = status;
     if (!/^Attempt \d+ failed/.test(line)) return;
     const message = oneLine(line.replace(/\.? Retrying .*/, ''), 200);
     this.emit({ type: 'retry', message, keyRejected: /status 401\b/.test(line) });
@@ -70,7 +73,8 @@ export class GeminiDecoder implements Decoder {
   private endingOf(result: JsonObject, stats: JsonObject): Ending {
     if (result.status !== 'success' || this.problem !== undefined) {
       const message = asString(asObject(result.error).message) ?? this.problem ?? 'the turn failed';
-      return { ok: false, code: codeOf(message), message };
+      const status = message.includes('API Error') && this.lastStatus ? ` (status ${this.lastStatus})` : '';
+      return { ok: false, code: codeOf(message + status), message };
     }
     const response = this.partial();
     if (!response.trim()) {

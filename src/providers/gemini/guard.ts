@@ -4,6 +4,7 @@ import { type Guard, option } from '../arguments';
 import { commonGuard, without } from '../guards/common';
 import type { EnvChanges, PlanRequest } from '../provider';
 import { guardDotenv } from './dotenv';
+import { ownShellDenials } from './own-denials';
 import { firstPolicy, lastPolicy } from './policy';
 import { geminiHome, knownGaps, pathsIn, readGeminiSettings } from './settings';
 
@@ -17,7 +18,7 @@ function policyArgs(path: string, remedy: string): string[] {
 }
 
 /** `ownEnv` is what the plan sets in any mode. */
-export function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Guard {
+export async function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Promise<Guard> {
   const { access, cwd, scratchDir } = request;
   const home = geminiHome(request.env);
   const settings = readGeminiSettings(request.env);
@@ -37,10 +38,12 @@ export function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const ours = (name: string): string[] => policyArgs(join(scratchDir, name), 'Point TMPDIR at a folder without one.');
   // --policy replaces the user's own policies, which may deny more.
   const configured = pathsIn(settings, 'policyPaths', request.env);
-  const theirs = (configured.length > 0 ? configured : [join(home, '.gemini', 'policies')]).flatMap((path) =>
+  const ownPolicies = configured.length > 0 ? configured : [join(home, '.gemini', 'policies')];
+  const theirs = ownPolicies.flatMap((path) =>
     policyArgs(path, 'Name a path without one under policyPaths in its settings.'),
   );
   const runsCommands = access === 'workspace-write' && request.allowCommands.length > 0;
+  const denials = runsCommands ? await ownShellDenials(ownPolicies, settings) : [];
   return {
     args: [
       ...['--approval-mode', access === 'read-only' ? 'default' : 'auto_edit'],
@@ -48,7 +51,7 @@ export function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Guard {
       ...['--extensions', 'none', '--allowed-mcp-server-names', NO_SERVER],
     ],
     env: { ...env, ...dotenv.env },
-    files: { 'first.toml': firstPolicy(request, common.protection), 'last.toml': lastPolicy(request) },
+    files: { 'first.toml': firstPolicy(request, common.protection, denials), 'last.toml': lastPolicy(request) },
     warnings: [
       ...knownGaps(settings, request),
       ...dotenv.warnings,

@@ -28,7 +28,7 @@ function refuseOldVersion(stderr: string): undefined {
   return undefined;
 }
 
-export function planGemini(request: PlanRequest): Plan {
+export async function planGemini(request: PlanRequest): Promise<Plan> {
   const { agent, access } = request;
   const session = sessionUuid(request);
   // After an API error, Gemini CLI leaves the prompt in its temporary folder for anyone to read.
@@ -39,7 +39,7 @@ export function planGemini(request: PlanRequest): Plan {
     // One process starts faster, and ends its own children on SIGTERM.
     GEMINI_CLI_NO_RELAUNCH: 'true',
   };
-  const guard = access === 'inherit' ? NO_GUARD : guardGemini(request, env);
+  const guard = access === 'inherit' ? NO_GUARD : await guardGemini(request, env);
   return {
     args: [
       ...['-o', 'stream-json', '--skip-trust'],

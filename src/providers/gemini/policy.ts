@@ -36,7 +36,11 @@ function denyEditsThrough(path: string, cwd: string): string {
 }
 
 /** What nobody's rule may override. */
-export function firstPolicy({ access, allowCommands, cwd }: PlanRequest, { paths, links }: Protection): string {
+export function firstPolicy(
+  { access, allowCommands, cwd }: PlanRequest,
+  { paths, links }: Protection,
+  shellDenials: object[],
+): string {
   if (access === 'read-only') return rule([...EDITING, SHELL, ...NEVER], 'deny', HIGHEST);
   const commandPrefix = allowCommands.map((command) => singleLine('--allow-command', command).trim());
   const denied = new Set([
@@ -46,6 +50,7 @@ export function firstPolicy({ access, allowCommands, cwd }: PlanRequest, { paths
   ]);
   const denyMessage = 'Give the absolute path, without . or .. and without percent escapes.';
   return [
+    ...shellDenials.map((condition) => rule(SHELL, 'deny', HIGHEST, condition)),
     ...(commandPrefix.length > 0 ? [rule(SHELL, 'allow', HIGHEST, { commandPrefix })] : []),
     rule([SHELL, ...NEVER], 'deny', HIGHEST),
     ...[...denied].map((path) => denyEditsThrough(path, cwd)),

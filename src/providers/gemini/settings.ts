@@ -33,6 +33,9 @@ export const pathsIn = (files: SettingsFile[], key: string, env: NodeJS.ProcessE
     .map((path) => path.replace(/\$(?:(\w+)|\{(\w+)\})/g, (whole, bare, braced) => env[bare ?? braced] ?? whole))
     .map((path) => path.replace(/^~(?=$|[\\/])/, () => geminiHome(env)));
 
+export const policyFilesIn = (paths: string[]): string[] =>
+  paths.flatMap((path) => (path.endsWith('.toml') ? path : filesIn(path, '.toml')));
+
 function gapsIn({ path, values }: SettingsFile, { access }: PlanRequest): string[] {
   const hasHooks = Object.values(asObject(values.hooks)).some((hooks) => asArray(hooks).length > 0);
   const gaps = [
@@ -47,9 +50,10 @@ function gapsIn({ path, values }: SettingsFile, { access }: PlanRequest): string
 
 /** What applies whatever we pass. */
 export function knownGaps(files: SettingsFile[], request: PlanRequest, systemFolder = SYSTEM_FOLDER): string[] {
-  const policies = [join(systemFolder, 'policies'), ...pathsIn(files, 'adminPolicyPaths', request.env)]
-    .flatMap((path) => (path.endsWith('.toml') ? path : filesIn(path, '.toml')))
-    .filter((path) => /^[^#\n]*decision["']?\s*=\s*["']+allow/m.test(readText(path)));
+  const policies = policyFilesIn([
+    join(systemFolder, 'policies'),
+    ...pathsIn(files, 'adminPolicyPaths', request.env),
+  ]).filter((path) => /^[^#\n]*decision["']?\s*=\s*["']+allow/m.test(readText(path)));
   return [
     ...files.flatMap((file) => gapsIn(file, request)),
     ...policies.map((path) => `gemini obeys the allow rules in ${path} whatever the access mode.`),
