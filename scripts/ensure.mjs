@@ -6,7 +6,16 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
-const SOURCES = ['src', 'systemprompts', 'skills', 'scripts', 'package.json', 'package-lock.json', 'tsup.config.ts'];
+const SOURCES = [
+  'src',
+  'systemprompts',
+  'skills',
+  'scripts',
+  'bin',
+  'package.json',
+  'package-lock.json',
+  'tsup.config.ts',
+];
 
 function run(command, cwd) {
   // An enclosing `npm pack --dry-run` or `npm install --global` passes its settings down.

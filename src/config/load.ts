@@ -18,5 +18,5 @@ export async function loadConfig(option: string | undefined, warn: (message: str
   const path = named === undefined ? defaultConfigPath() : resolvePath(named);
   if (named === undefined && !existsSync(path)) return { path, exists: false, defaults: {}, profiles: new Map() };
   const text = await readTextFile(path, 'The configuration file', { warn });
-  return (await import('./parse')).parseConfig(text, path);
+  return (await import('./parse-config')).parseConfig(text, path);
 }

@@ -67,8 +67,9 @@ export class Journal implements RunContext {
       session: order.session ?? null,
       schema: order.schema ?? null,
     };
+    // Object.assign, because spreading each of a million events would double the time that it takes to read them.
     const calling = callAgent(label, request, (event) =>
-      event.type === 'warning' ? this.warn(event.message) : this.listener.onEvent({ ...event, ...label }),
+      event.type === 'warning' ? this.warn(event.message) : this.listener.onEvent(Object.assign(event, label)),
     );
     this.listener.onChange();
     const call = { ...checked(await calling, order), key, current: true };

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { parseConfig } from '../../src/config/parse';
+import { parseConfig } from '../../src/config/parse-config';
 import { callsIn, configure, fake, fakeWorld, json, nothingLeftIn } from '../support/fake';
 
 describe('a mistake is given with file, line and remedy', () => {

@@ -44,7 +44,11 @@ describe.concurrent('from inside other agents', () => {
     world.put(world.home, { '.gemini/trustedFolders.json': { [world.repo]: 'TRUST_FOLDER' } });
     expect((await world.cli(['skill', 'install'])).code).toBe(0);
     expect((await world.run('gemini', 'mcp add --scope user cli-agents cli-agents mcp'.split(' '))).code).toBe(0);
-    for (const [vendor, ...args] of [['claude', '-p'], ['codex', 'exec', '-'], ['gemini']]) {
+    for (const [vendor, ...args] of [
+      ['claude', '-p'],
+      ['codex', 'exec', '-'],
+      ['gemini', '--yolo'],
+    ]) {
       await world.run(vendor, args, { input: 'go' });
       expect(requestsOf(world).at(-1).vendor).toBe(vendor);
       expect(JSON.stringify(requestsOf(world).at(-1).body)).toMatch(

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import { asObject, type JsonObject } from '../../core/json';
+import type { JsonObject } from '../../core/json';
 import { homeOf, readText } from '../guards/files';
 import { parseToml } from '../guards/toml';
 
