@@ -63,6 +63,7 @@ export async function present(run: Run, presentation: Presentation): Promise<num
   const { job, state } = run;
   if (presentation.json) stdout.json(resultOf(run));
   else await printAnswer(run, presentation);
+  if (state.error && state.answer !== null && stdout.isTerminal && stderr.isTerminal) stderr.write('\n');
   if (state.error) printFailure(state.error);
   if (stdout.failure) {
     stderr.text((await documentOf(run)) ?? '');

@@ -38,6 +38,9 @@ export class Refusal extends Error {
 
 export const usageError = (message: string, hint: string): Refusal => new Refusal('usage', message, hint);
 
+/** The message without the executable's name before it, for places that already name the seat. */
+export const causeOf = ({ message }: Failure): string => message.replace(/^\S+: /, '');
+
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
 
 /** The `code` of a system error, such as `ENOENT`. */

@@ -1,5 +1,5 @@
 import type { Seat } from './agent';
-import type { Failure } from './errors';
+import { causeOf, type Failure } from './errors';
 import type { GroupJob, RunContext } from './job';
 import { count } from './text';
 
@@ -21,7 +21,7 @@ export function judgeQuorum(job: GroupJob, reports: SeatReport[], context: Pick<
   for (const report of reports) {
     if (!report.error) continue;
     const fate = isDropped(report) ? 'is not signed in and was dropped' : 'failed';
-    context.warn(`${report.seat.name} ${fate}: ${report.error.message}`);
+    context.warn(`${report.seat.name} ${fate}: ${causeOf(report.error)}`);
   }
   const answered = reports.filter(({ error }) => !error).length;
   const seated = reports.filter((report) => !isDropped(report));
@@ -33,6 +33,6 @@ export function judgeQuorum(job: GroupJob, reports: SeatReport[], context: Pick<
     : 'No seat answered';
   return {
     status: answered ? 'partial' : 'failed',
-    error: { ...cause.error, message: `${summary}. ${cause.seat.name} failed: ${cause.error.message}` },
+    error: { ...cause.error, message: `${summary}. ${cause.seat.name} failed: ${causeOf(cause.error)}` },
   };
 }

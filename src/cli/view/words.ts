@@ -1,3 +1,4 @@
+import { causeOf } from '../../core/errors';
 import type { Activity } from '../../core/events';
 import { formatCost, formatDuration, formatTokens, totalUsage } from '../../core/format';
 import type { Call, CallLabel } from '../../core/result';
@@ -25,7 +26,7 @@ export function describeActivity(activity: Activity): string {
 }
 
 export function describeEnd(call: Call): string {
-  if (call.error) return call.status === 'cancelled' ? 'stopped' : tidy(`failed: ${call.error.message}`);
+  if (call.error) return call.status === 'cancelled' ? 'stopped' : tidy(`failed: ${causeOf(call.error)}`);
   return [`done in ${formatDuration(call.durationMs)}`, formatTokens(call.usage)].filter(Boolean).join(', ');
 }
 
