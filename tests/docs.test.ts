@@ -27,7 +27,7 @@ function linesIn(markdown) {
 }
 
 const wordsOf = (line) =>
-  execFileSync('xargs', ['printf', '%s\\0'], { input: line.replace(/ [>|].*/, '') })
+  execFileSync('xargs', ['printf', '%s\\0'], { input: line.replace(/ >.*/, '') })
     .toString()
     .split('\0')
     .slice(0, -1);
