@@ -19,7 +19,7 @@ const MAX_PLANS = 5;
 
 type Attempt = Judgement & { reader?: OutputReader };
 
-export function statusOf(error: Failure | null): CallStatus {
+function statusOf(error: Failure | null): CallStatus {
   if (!error) return 'ok';
   if (error.code === 'cancelled') return 'cancelled';
   return error.code === 'idle_timeout' || error.code === 'hard_timeout' ? 'timeout' : 'failed';

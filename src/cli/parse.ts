@@ -5,6 +5,7 @@ import { normalName, oneLine } from '../core/text';
 import { EXIT } from './exit-codes';
 import { createProgram, type Dispatch } from './program';
 import { refuse } from './refuse';
+import { printFailure, stdout, stdoutFailure } from './terminal';
 
 const PROGRAM_OPTIONS = ['-h', '--help', '-V', '--version'];
 const DASH_HINT = 'If it is text for the agent, put -- before it, or give it with --prompt or --topic.';
@@ -67,7 +68,9 @@ export async function runCommandLine(args: string[]): Promise<number> {
     await parseArguments(args, async (work) => {
       exitCode = await work();
     });
-    return exitCode;
+    if (exitCode !== EXIT.ok || !stdout.failure) return exitCode;
+    printFailure(stdoutFailure('Free some space, or redirect it elsewhere.'));
+    return EXIT.failed;
   } catch (error) {
     return refuse(failureOf(error), { json: optionPart(args).includes('--json'), kind: kindOf(withCommand(args)) });
   }

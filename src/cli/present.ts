@@ -5,7 +5,7 @@ import { documentOf } from '../jobs/document';
 import type { ReviewJob } from '../review/job';
 import { type Job, type Run, resultOf } from '../runs/run';
 import { EXIT, exitCodeOfRun } from './exit-codes';
-import { printFailure, printWarning, stderr, stdout } from './terminal';
+import { printFailure, printWarning, stderr, stdout, stdoutFailure } from './terminal';
 
 export interface Presentation {
   json?: boolean;
@@ -67,8 +67,7 @@ export async function present(run: Run, presentation: Presentation): Promise<num
   if (state.error) printFailure(state.error);
   if (stdout.failure) {
     stderr.text((await documentOf(run)) ?? '');
-    const message = `stdout could not be written: ${messageOf(stdout.failure)}`;
-    printFailure({ code: 'interrupted', message, hint: 'The result is above, on stderr.' });
+    printFailure(stdoutFailure('The result is above, on stderr.'));
     return EXIT.failed;
   }
   return exitCodeOfRun(

@@ -1,4 +1,4 @@
-import { resolvePath } from '../config/paths';
+import { describeDirectory } from '../config/paths';
 import type { Failure } from '../core/errors';
 import type { RunKind } from '../core/result';
 import { refusedResult } from '../runs/run';
@@ -14,11 +14,11 @@ export interface RefusedRequest {
 }
 
 /** Reports a request that was not carried out, and returns the exit code. */
-export function refuse(failure: Failure, { json, kind, cwd = '.', warnings }: RefusedRequest): number {
+export function refuse(failure: Failure, { json, kind, cwd, warnings }: RefusedRequest): number {
   if (json)
     stdout.json(
       kind
-        ? refusedResult(kind, resolvePath(cwd), failure, warnings)
+        ? refusedResult(kind, describeDirectory(cwd), failure, warnings)
         : { version: 1, status: 'failed', error: failure },
     );
   printFailure(failure);

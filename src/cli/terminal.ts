@@ -1,6 +1,6 @@
 import { fstatSync, writeFileSync } from 'node:fs';
 import type { ChalkInstance } from 'chalk';
-import { type Failure, systemCodeOf } from '../core/errors';
+import { type Failure, messageOf, systemCodeOf } from '../core/errors';
 import { withoutControls } from '../core/text';
 
 const DEFAULT_WIDTH = 80;
@@ -119,3 +119,9 @@ export const printWarning = (message: string): void => stderr.write(warningLine(
 export function printFailure({ message, hint }: Failure): void {
   stderr.write(labelled('error', 31, message) + labelled('hint', 36, hint));
 }
+
+export const stdoutFailure = (hint: string): Failure => ({
+  code: 'interrupted',
+  message: `stdout could not be written: ${messageOf(stdout.failure)}`,
+  hint,
+});

@@ -2,8 +2,17 @@ import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 
 /** An absolute path, with a leading `~` expanded. */
-export const resolvePath = (path: string, from: string = process.cwd()): string =>
+export const resolvePath = (path: string, from = '.'): string =>
   /^~($|[\\/])/.test(path) ? join(homedir(), path.slice(1)) : resolve(from, path);
+
+/** For the result of a refused request, which must be given even if our own directory has been deleted. */
+export function describeDirectory(path = '.'): string {
+  try {
+    return resolvePath(path);
+  } catch {
+    return path;
+  }
+}
 
 /** A relative value is ignored, as XDG says: it would let the working directory configure us. */
 function xdgFolder(variable: string, fallback: string): string {

@@ -1,4 +1,4 @@
-import { resolvePath } from '../config/paths';
+import { describeDirectory } from '../config/paths';
 import { messageOf } from '../core/errors';
 import type { RunEvent } from '../core/events';
 import { asObject, asString } from '../core/json';
@@ -30,7 +30,7 @@ export async function submit(request: Request): Promise<RunResult> {
     if (listenerFault) run.state.warnings.push(listenerFault);
     return resultOf(run);
   } catch (error) {
-    const cwd = resolvePath(asString(asObject(request.options).cwd) ?? '.');
+    const cwd = describeDirectory(asString(asObject(request.options).cwd));
     return refusedResult(request.kind, cwd, refusalOf(error, signal), warnings);
   }
 }

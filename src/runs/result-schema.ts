@@ -13,7 +13,7 @@ import {
 const textOrNull = z.nullable(z.string());
 const numberOrNull = z.nullable(z.number());
 
-export const failureSchema = z.object({ code: z.enum(ERROR_CODES), message: z.string(), hint: z.string() });
+const failureSchema = z.object({ code: z.enum(ERROR_CODES), message: z.string(), hint: z.string() });
 
 export const usageSchema = z.object({ inputTokens: numberOrNull, outputTokens: numberOrNull, costUsd: numberOrNull });
 

@@ -84,6 +84,7 @@ describe.concurrent('an answer that was paid for is never lost', () => {
     const { code, stderr } = await shell(await fakeWorld(), 'cli-agents ask go > /dev/full');
     expect(code).toBe(1);
     expect(stderr).toMatch(/fake answer[\s\S]*ENOSPC/);
+    expect((await shell(await fakeWorld(), 'cli-agents roles > /dev/full')).code).toBe(1);
   });
 
   test('to an --output that fails', async () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { callsIn, fake, fakeWorld, json, readIn } from '../support/fake';
+import { callsIn, fake, fakeWorld, json, readIn, shell } from '../support/fake';
 
 const world = await fakeWorld();
 fake(world, 'read();', 'codex');
@@ -78,6 +78,11 @@ describe.concurrent('bad input is refused before any model is called', () => {
       error: { code: 'not_installed', hint: expect.stringContaining('@google/gemini-cli') },
     });
     expect(callsIn(world)).toEqual([]);
+  });
+
+  test('a working directory that has been deleted', async () => {
+    const { code, stdout } = await shell(world, 'mkdir gone; cd gone; rmdir ../gone; cli-agents ask go --json');
+    expect([code, JSON.parse(stdout).error.message]).toEqual([2, 'The working directory does not exist.']);
   });
 
   test('--json gives a result object for an error in the command line itself', async () => {
