@@ -51,13 +51,14 @@ describe.concurrent('the library', () => {
   test('a bad request is a result, and a listener that throws costs no answer', async () => {
     const results = await program(
       await fakeWorld(),
-      "return [await ask({ promt: 'p' }), await ask({ prompt: 5 }), await ask(), await ask({ prompt: 'p', onEvent() { throw new Error('mine'); } })];",
+      "return [await ask({ promt: 'p' }), await ask({ prompt: 5 }), await ask(), await ask({ prompt: 'p', onEvent() { throw new Error('mine'); } }), await ask({ prompt: 'p', async onEvent() { throw new Error('later'); } })];",
     );
     expect(results).toMatchObject([
       { status: 'failed', error: { code: 'usage', hint: expect.stringContaining('Did you mean prompt') } },
       { error: { message: 'The option prompt must be a string.' } },
       { error: { code: 'usage' } },
       { answer: 'fake answer', warnings: ['onEvent threw: mine'] },
+      { answer: 'fake answer', warnings: ['onEvent threw: later'] },
     ]);
   });
 });

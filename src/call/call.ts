@@ -16,6 +16,12 @@ import { TextReader } from './text-reader';
 
 const UNKNOWN_USAGE: Usage = { inputTokens: null, outputTokens: null, costUsd: null };
 const MAX_PLANS = 5;
+const TEMP_HINT = 'Point TMPDIR at a writable folder with free space.';
+const OUTPUT_LOST: Failure = {
+  code: 'provider_error',
+  message: "The temporary folder is full, and the agent's output goes through a file there.",
+  hint: TEMP_HINT,
+};
 
 type Attempt = Judgement & { reader?: OutputReader };
 
@@ -32,7 +38,7 @@ function writeFiles(plan: Plan, scope: Scope): void {
   } catch (error) {
     throw usageError(
       `The call's instructions and guards cannot be written to the temporary folder: ${messageOf(error)}`,
-      'Point TMPDIR at a writable folder with free space.',
+      TEMP_HINT,
     );
   }
 }
@@ -40,10 +46,11 @@ function writeFiles(plan: Plan, scope: Scope): void {
 function readerFor(
   { createDecoder }: Provider,
   request: CallRequest,
+  env: NodeJS.ProcessEnv,
   onEvent: (event: CallEvent) => void,
 ): OutputReader {
   if (!createDecoder) return new TextReader(onEvent);
-  const call = { variant: request.agent.variant, resumed: request.session !== null };
+  const call = { variant: request.agent.variant, resumed: request.session !== null, cwd: request.cwd, env };
   return new EventReader((emit) => createDecoder(emit, call), onEvent);
 }
 
@@ -58,7 +65,7 @@ async function attempt(request: CallRequest, scope: Scope, onEvent: (event: Call
     for (const message of plan.warnings) onEvent({ type: 'warning', message });
     writeFiles(plan, scope);
     const env = environmentWith(cwd, { ...plan.env, ...nestingEnv(access, process.env) });
-    const reader = readerFor(provider, request, (event) =>
+    const reader = readerFor(provider, request, env, (event) =>
       onEvent('message' in event ? { ...event, message: maskSecrets(event.message, env) } : event),
     );
     const { args, stdin, stdoutToFile } = plan;
@@ -85,7 +92,10 @@ async function attempt(request: CallRequest, scope: Scope, onEvent: (event: Call
     }
     const next =
       exited && !reader.understood && plans < MAX_PLANS ? await plan.recover?.(reader.stderr.head) : undefined;
-    if (!next) return { answer, error: { ...error, message: maskSecrets(error.message, env) }, reader };
+    if (!next) {
+      const lost = stdoutToFile && exited && !reader.ending && scope.isFull() ? OUTPUT_LOST : undefined;
+      return { answer, error: lost ?? { ...error, message: maskSecrets(error.message, env) }, reader };
+    }
     plan = next;
   }
 }

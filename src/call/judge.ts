@@ -16,7 +16,7 @@ const MESSAGE_LENGTH = 600;
 const HINTS: Partial<Record<ErrorCode, string>> = {
   rate_limit: "Wait for the limit to reset, check the account's plan or credit, or choose another agent.",
   too_large: SHORTEN_HINT,
-  session_not_found: 'Check the id and the directory, or start afresh with --session new.',
+  session_not_found: 'Check the id and the directory, or ask afresh, without --session or --continue.',
   unsupported_version: 'Update the executable; `cli-agents doctor` shows the versions that were tested.',
   idle_timeout: 'Run it once by hand to see whether it waits for input, or raise --idle-timeout.',
   hard_timeout: 'Raise --timeout, or ask for less.',

@@ -1,5 +1,6 @@
 import type { RunEvent } from '../core/events';
-import type { Job, Run } from '../runs/run';
+import { documentOf } from '../jobs/document';
+import { isCouncil, type Job, type Run } from '../runs/run';
 import { present } from './present';
 import { stderr } from './terminal';
 import { View, type ViewOptions } from './view/view';
@@ -17,6 +18,15 @@ export async function watchAndPresent(
   const { run, saved } = await execute((event) => view.handle(event)).finally(() => {
     shown = view.close();
   });
+  // Nothing else keeps what an unsaved council had finished.
+  if (
+    !saved &&
+    isCouncil(job) &&
+    run.state.answer === null &&
+    !options.json &&
+    run.state.calls.some(({ text }) => text)
+  )
+    stderr.text((await documentOf(run)) ?? '');
   const exitCode = await present(run, { json: options.json, shown });
   if (options.quiet) return exitCode;
   const line = (): string => closingLine(run, saved, performance.now() - began);

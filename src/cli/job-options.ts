@@ -51,7 +51,7 @@ function conversationOptions(command: Command): Command {
 
 function seatOptions(command: Command, defaultSeats: string): Command {
   return command
-    .option('--agents <profiles>', `up to 16 seats, such as claude,codex:MODEL (default: ${defaultSeats})`)
+    .option('--agents <profiles>', `up to 16 seats, such as claude,codex:MODEL (default: ${defaultSeats})`, collect)
     .option('--quorum <n>', 'seats that must answer for exit 0 (default: all)')
     .option('--concurrency <n>', 'calls at a time (default 8)');
 }

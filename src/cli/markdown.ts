@@ -17,6 +17,16 @@ const indent = (text: string, first: string, rest = first): string =>
     .map((line, index) => ((index === 0 ? first : rest) + line).trimEnd())
     .join('\n');
 
+/** The lexer drops the cells beyond the header's, as when a `|` in code is not escaped. */
+const dropsCells = ({ raw, header }: Tokens.Table): boolean =>
+  raw.split('\n').some(
+    (row) =>
+      row
+        .trim()
+        .replace(/^\||\|$/g, '')
+        .split(/(?<!\\)\|/).length > header.length,
+  );
+
 class Renderer {
   constructor(private readonly paint: ChalkInstance) {}
 
@@ -44,7 +54,7 @@ class Renderer {
       case 'list':
         return this.list(token, width);
       case 'table':
-        return this.table(token, width);
+        return dropsCells(token) ? token.raw.trimEnd() : this.table(token, width);
       case 'hr':
         return paint.dim('─'.repeat(Math.min(width, 40)));
       default:
@@ -52,12 +62,12 @@ class Renderer {
     }
   }
 
-  private list({ items, ordered, start, loose }: Tokens.List, width: number): string {
+  private list({ items, ordered, loose }: Tokens.List, width: number): string {
     const gap = loose ? '\n\n' : '\n';
     return items
-      .map((item, index) => {
+      .map((item) => {
         const box = item.task ? (item.checked ? '[x] ' : '[ ] ') : '';
-        const marker = (ordered ? `${Number(start) + index}. ` : '• ') + box;
+        const marker = (ordered ? `${Number.parseInt(item.raw, 10)}. ` : '• ') + box;
         return indent(this.blocks(item.tokens, width - marker.length, gap), marker, ' '.repeat(marker.length));
       })
       .join(gap);
@@ -84,7 +94,11 @@ class Renderer {
 
   private inline(tokens: Token[]): string {
     return known(tokens)
-      .map((token) => this.span(token))
+      .map((token, index) => {
+        // Stars straight after a word are arithmetic, as in 2*a*b, not emphasis.
+        const inWord = token.raw.startsWith('*') && /[\w)]$/.test(tokens[index - 1]?.raw.slice(-1) ?? '');
+        return inWord ? token.raw : this.span(token);
+      })
       .join('');
   }
 

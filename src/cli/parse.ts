@@ -21,18 +21,36 @@ function withCommand(args: string[]): string[] {
 
 const optionPart = (args: string[]): string[] => (args.includes('--') ? args.slice(0, args.indexOf('--')) : args);
 
-/** commander would read "-for example" as `-f` with a value. */
-function refuseTextAsOption(program: Command, args: string[]): void {
-  const options = program.commands.find((command) => command.name() === args[0])?.options ?? [];
+const commandNamed = (program: Command, name: string | undefined): Command | undefined =>
+  program.commands.find((command) => command.name() === name);
+
+/** The arguments after the command and before `--` that are no option's value. */
+function looseArguments(program: Command, [name, ...args]: string[]): string[] {
+  const options = commandNamed(program, name)?.options ?? [];
   const takesValue = (arg: string | undefined): boolean =>
     options.some(({ required, long, short }) => required && arg !== undefined && (arg === long || arg === short));
-  const text = optionPart(args).find((arg, index) => /^-(?!-[\w-]+=)\S*\s/.test(arg) && !takesValue(args[index - 1]));
+  return optionPart(args).filter((_, index) => !takesValue(args[index - 1]));
+}
+
+/** `cli-agents --json doctor` must not pay a model to answer "doctor". */
+function refuseCommandAsPrompt(program: Command, args: string[]): void {
+  const word = looseArguments(program, args).find((arg) => !arg.startsWith('-'));
+  if (!commandNamed(program, word)) return;
+  throw usageError(
+    `The command ${word} comes before its options.`,
+    `Start with \`cli-agents ${word}\`, or with \`cli-agents ask\` if the word is part of a prompt.`,
+  );
+}
+
+/** commander would read "-for example" as `-f` with a value. */
+function refuseTextAsOption(program: Command, args: string[]): void {
+  const text = looseArguments(program, args).find((arg) => /^-(?!-[\w-]+=)\S*\s/.test(arg));
   if (text) throw usageError(`"${oneLine(text, 60)}" starts with "-", so it looks like an option.`, DASH_HINT);
 }
 
 function explain(program: Command, error: CommanderError, args: string[]): Error {
   const [first = '', suggestion] = error.message.replace(/^error: /, '').split(/\n\((?=Did you mean)/);
-  const name = program.commands.some((command) => command.name() === args[0]) ? ` ${args[0]}` : '';
+  const name = commandNamed(program, args[0]) ? ` ${args[0]}` : '';
   const hints = [suggestion?.slice(0, -1), `See \`cli-agents${name} --help\`.`];
   if (error.code === 'commander.unknownOption' && kindOf(args)) hints.push(DASH_HINT);
   if (error.code === 'commander.unknownCommand' && !suggestion && !name)
@@ -50,6 +68,7 @@ function kindOf(args: string[]): RunKind | undefined {
 export async function parseArguments(given: string[], dispatch: Dispatch): Promise<void> {
   const args = withCommand(given);
   const program = createProgram(dispatch);
+  if (args[0] === 'ask' && given[0] !== 'ask') refuseCommandAsPrompt(program, args);
   refuseTextAsOption(program, args);
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -51,15 +51,18 @@ function addRuns(program: Command, dispatch: Dispatch): void {
       .action((id: string, flags) => dispatch(async () => (await import('./commands/runs'))[name](id, flags)));
   oneRun('show', "print a run's answer, transcript or report").option('--json', JSON_HELP);
   oneRun('wait', 'wait for a run, then print and exit as it would have')
-    .option('--timeout <time>', 'exit 75 if it is still running after this long')
+    .option('--timeout <time>', 'exit 75 if it is still running after this long (default, and 0: no limit)')
     .option('--json', JSON_HELP)
     .option('-q, --quiet', 'show no progress');
   oneRun('stop', 'end a run, keeping what it finished').option('--json', JSON_HELP);
-  viewOptions(oneRun('retry', 'make only the calls that a run is missing').option(...ACCESS_OPTION));
+  viewOptions(oneRun('retry', 'make only the calls that a run is missing'))
+    .option(...ACCESS_OPTION)
+    .option('--timeout <time>', "limit for each call, instead of the run's")
+    .option('--idle-timeout <time>', "limit for a call that prints nothing, instead of the run's");
   runs
     .command('prune')
     .description('remove old runs, but never a live one')
-    .requiredOption('--older-than <time>', 'an age such as 12h or 30d')
+    .requiredOption('--older-than <time>', 'an age such as 12h, 30d or 2w; a bare number is seconds')
     .option('--json', 'print the ids removed as JSON')
     .action((flags) => dispatch(async () => (await import('./commands/runs-list')).prune(flags)));
 }

@@ -11,9 +11,9 @@ const duration = z
   .union([z.number(), z.string()], { error: DURATION })
   .check(z.refine((value) => durationOf(value) !== undefined, DURATION));
 
-const args = z.array(z.union([z.string(), z.number()], { error: 'must be text; put it in quotes' }), {
-  error: 'must be a list, such as [ollama, run, some-model]',
-});
+const word = z.union([z.string(), z.number()], { error: 'must be text; put it in quotes' });
+const commandLine = z.array(word, { error: 'must be a list, such as [ollama, run, some-model]' });
+const args = z.array(word, { error: 'must be a list of further arguments, or [] for none' });
 
 const MAPPING = { error: 'must be a mapping of names to values' };
 
@@ -49,7 +49,7 @@ export const profileSchema = z.strictObject(
     effort: described(name, 'Reasoning effort'),
     ...limits,
     command: described(
-      args.check(z.minLength(1, 'must name a program')),
+      commandLine.check(z.minLength(1, 'must name a program')),
       'A program that reads a prompt and prints an answer',
     ),
     access: described(accessSchema, "A command's extra arguments for each access mode that it supports"),

@@ -1,3 +1,5 @@
+import { asNumber, asObject } from './json';
+
 export const ERROR_CODES = [
   'usage',
   'not_installed',
@@ -46,6 +48,9 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 /** The `code` of a system error, such as `ENOENT`. */
 export const systemCodeOf = (error: unknown): string | undefined =>
   error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
+
+/** The number of the process signal that caused this abort, if one did. */
+export const signalNumberOf = ({ reason }: AbortSignal): number | undefined => asNumber(asObject(reason).signal);
 
 export function failureOf(error: unknown): Failure {
   if (error instanceof Refusal) return { code: error.code, message: error.message, hint: error.hint };

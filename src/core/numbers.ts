@@ -1,11 +1,11 @@
 import { usageError } from './errors';
 import type { Duration } from './options';
 
-const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000 };
 
 /** In milliseconds, or undefined if it is no duration. */
 export function durationOf(value: Duration): number | undefined {
-  const match = /^(\d+(?:\.\d+)?|\.\d+)\s*(ms|s|m|h|d)?$/.exec(String(value).trim().toLowerCase());
+  const match = /^(\d+(?:\.\d+)?|\.\d+)\s*(ms|s|m|h|d|w)?$/.exec(String(value).trim().toLowerCase());
   return match ? Math.ceil(Number(match[1]) * (UNIT_MS[match[2] ?? 's'] ?? 1)) : undefined;
 }
 

@@ -19,8 +19,11 @@ export function readReply(text: string): { concludes: boolean; substance: string
 const isShort = (job: CouncilJob, { text }: RecordedCall): boolean =>
   [...readReply(text).substance.slice(0, job.minLength * 2)].length < job.minLength;
 
+const isBlind = (job: CouncilJob, round: number): boolean => round === 1 && job.opening === 'blind';
+
+/** A blind "Yes." and a blind "No." are short, but have yet to be heard. */
 const bringsSomething = (job: CouncilJob, call: RecordedCall): boolean =>
-  call.status === 'ok' && readReply(call.text).substance !== '' && !isShort(job, call);
+  call.status === 'ok' && readReply(call.text).substance !== '' && (isBlind(job, call.round) || !isShort(job, call));
 
 function standingOf(job: CouncilJob, seat: Seat, calls: RecordedCall[]): 'debating' | 'done' | 'left' {
   const lastTwo = calls.filter((call) => call.seat === seat.name).slice(-2);
@@ -43,7 +46,7 @@ async function holdRounds(job: CouncilJob, context: RunContext, calls: RecordedC
       round,
       ...debatePrompt(job, seat, round, turnsOf(calls)),
     });
-    if (round === 1 && job.opening === 'blind') {
+    if (isBlind(job, round)) {
       calls.push(...(await askAll(job, context, (seat) => context.call(orderFor(seat)))));
     } else {
       for (const seat of debaters()) {
@@ -60,7 +63,9 @@ async function holdRounds(job: CouncilJob, context: RunContext, calls: RecordedC
     if (context.signal.aborted) return 'It was stopped.';
     if (job.seats.every((seat) => standingOf(job, seat, calls) === 'left')) return 'Every debater failed.';
     if (debaters().length === 0) return `Every debater was done after round ${round}.`;
-    if (!calls.some((call) => call.round === round && bringsSomething(job, call)))
+    const getsAnotherTry = (call: RecordedCall): boolean =>
+      call.error !== null && debaters().some(({ name }) => name === call.seat);
+    if (!calls.some((call) => call.round === round && (bringsSomething(job, call) || getsAnotherTry(call))))
       return `Round ${round} brought nothing new.`;
   }
   return `The limit of ${count(job.rounds, 'round')} was reached.`;

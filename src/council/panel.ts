@@ -1,14 +1,25 @@
-import type { RunContext } from '../core/job';
+import type { Seat } from '../core/agent';
+import type { RecordedCall, RunContext, Session } from '../core/job';
 import { askAll, type Discussion, reportsOf, turnsOf } from './discussion';
 import { type CouncilJob, firstRoundOf } from './job';
 import { panelPrompt } from './prompts';
 
 export async function holdPanel(job: CouncilJob, context: RunContext): Promise<Discussion> {
   const sessions = new Map(Object.entries(job.sessions));
-  const calls = await askAll(job, context, (seat) => {
+  const ask = (seat: Seat, session?: Session): Promise<RecordedCall> =>
+    context.call({
+      seat,
+      step: 'answer',
+      round: firstRoundOf(job),
+      session,
+      ...panelPrompt(job, seat, session !== undefined),
+    });
+  const calls = await askAll(job, context, async (seat) => {
     const session = sessions.get(seat.name);
-    const prompt = panelPrompt(job, seat, session !== undefined);
-    return context.call({ seat, step: 'answer', round: firstRoundOf(job), session, ...prompt });
+    const call = await ask(seat, session);
+    if (!session || call.error?.code !== 'session_not_found') return call;
+    context.warn(`The session of ${seat.name} is gone, so it gets the earlier text replayed.`);
+    return ask(seat);
   });
   return { turns: turnsOf(calls), reports: reportsOf(job, calls), ending: 'Every seat was asked once.' };
 }

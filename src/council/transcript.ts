@@ -8,7 +8,9 @@ import { quoteMarkdown } from './quote';
 export interface CouncilRecord {
   /** The calls that make up the discussion. */
   calls: Call[];
-  /** Those, and the ones that a retry replaced. */
+  /** From before a retry that did not get as far. */
+  unreplaced: Call[];
+  /** All calls, also those that a retry replaced. */
   paidFor: Call[];
   ending: string;
 }
@@ -19,8 +21,17 @@ function headingOf(job: CouncilJob, { seat, round }: Pick<Turn, 'seat' | 'round'
   return `### ${job.kind === 'debate' ? `Round ${round}: ` : ''}${code(seat)} (${labelsOf(job).get(seat)})`;
 }
 
-const contentOf = (call: Call): string =>
-  call.error ? `No answer (${call.error.code}):\n\n${quoteMarkdown(call.error.message)}` : quoteMarkdown(call.text);
+function contentOf({ error, text }: Call): string {
+  if (!error) return quoteMarkdown(text);
+  return paragraphs(
+    `No answer (${error.code}):`,
+    quoteMarkdown(error.message),
+    text.trim() !== '' && `It was cut off after this, which no other agent saw:\n\n${quoteMarkdown(text)}`,
+  );
+}
+
+const sectionOf = (job: CouncilJob, call: Call): string =>
+  paragraphs(call.step === 'synthesis' ? `### Synthesis by ${code(call.seat)}` : headingOf(job, call), contentOf(call));
 
 function synthesisSection(job: CouncilJob, call: Call): string {
   const seated = job.seats.some(({ agent }) => agent.profile === call.profile);
@@ -63,7 +74,7 @@ function usageTable(job: CouncilJob, calls: Call[]): string {
   ].join('\n');
 }
 
-export function renderTranscript(job: CouncilJob, { calls, paidFor, ending }: CouncilRecord): string {
+export function renderTranscript(job: CouncilJob, { calls, unreplaced, paidFor, ending }: CouncilRecord): string {
   const seatOrder = ({ seat }: Call): number => job.seats.findIndex(({ name }) => name === seat);
   const turns = calls
     .filter(({ step }) => step !== 'synthesis')
@@ -74,7 +85,9 @@ export function renderTranscript(job: CouncilJob, { calls, paidFor, ending }: Co
     `## Topic\n\n${quoteMarkdown(job.topic || (job.earlier[0]?.topic ?? ''))}`,
     synthesis && synthesisSection(job, synthesis),
     job.kind === 'panel' ? '## Answers' : '## Turns',
-    ...turns.map((call) => paragraphs(headingOf(job, call), contentOf(call))),
+    ...turns.map((call) => sectionOf(job, call)),
+    unreplaced.length > 0 && '## From an earlier attempt',
+    ...unreplaced.map((call) => sectionOf(job, call)),
     ...job.earlier.map((exchange, index) => earlierSection(job, exchange, index)),
     `## Why it ended\n\n${ending}`,
     `## Time and cost\n\n${usageTable(job, paidFor)}`,

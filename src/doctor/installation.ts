@@ -2,14 +2,16 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { parse } from 'node:path';
+import { planCall } from '../call/plan';
 import type { Config } from '../config/load';
-import { commandOf, findProfile } from '../config/profiles';
+import { commandOf, findProfile, resolveAgent } from '../config/profiles';
 import type { VendorName } from '../core/agent';
-import { messageOf } from '../core/errors';
+import { type Failure, failureOf, messageOf } from '../core/errors';
 import { ACCESS_MODES, type Access } from '../core/result';
 import { maskSecrets } from '../core/secrets';
 import { oneLine } from '../core/text';
 import { capture } from '../process/capture';
+import { Scope } from '../process/scope';
 import { findExecutable } from '../process/which';
 import { VENDORS } from '../providers/registry';
 import type { Ask, SignIn } from './scenario';
@@ -38,11 +40,13 @@ export interface CommandReport {
 
 const PROBE_TIMEOUT_MS = 20_000;
 
-/** Never in the working directory, whose settings could name a program to run. */
+/** Never the working directory, whose settings could name a program to run. */
+const neutralFolder = (): string => (existsSync(homedir()) ? homedir() : parse(process.execPath).root);
+
 const askerOf =
   (path: string, signal: AbortSignal): Ask =>
   async (args) => {
-    const cwd = existsSync(homedir()) ? homedir() : parse(process.execPath).root;
+    const cwd = neutralFolder();
     const { exitCode, stdout, stderr } = await capture(path, args, { cwd, signal, timeoutMs: PROBE_TIMEOUT_MS });
     return { exitCode, stdout: stdout.toString(), stderr };
   };
@@ -55,7 +59,19 @@ async function signInOf(name: VendorName, ask: Ask): Promise<SignIn> {
   }
 }
 
-export async function examineVendor(name: VendorName, signal: AbortSignal): Promise<VendorReport> {
+/** Why a read-only call would be refused, as for settings that cannot be read. */
+async function refusalFor(name: VendorName, config: Config): Promise<Failure | undefined> {
+  const agent = await resolveAgent(name, config, { warn: () => {} });
+  const request = { agent, prompt: '', cwd: neutralFolder(), allowCommands: [], session: null, schema: null };
+  try {
+    await planCall(await VENDORS[name].load(), { ...request, access: 'read-only' }, new Scope().scratchDir);
+    return undefined;
+  } catch (error) {
+    return failureOf(error);
+  }
+}
+
+export async function examineVendor(name: VendorName, config: Config, signal: AbortSignal): Promise<VendorReport> {
   const { testedVersion } = VENDOR_CHECKS[name];
   const { installCommand, signInHint } = VENDORS[name];
   const path = findExecutable(name) ?? null;
@@ -72,10 +88,10 @@ export async function examineVendor(name: VendorName, signal: AbortSignal): Prom
   ]);
   if (exitCode !== 0) return unusable(`--version failed: ${oneLine(maskSecrets(stderr || stdout, process.env), 200)}`);
   const version = /\d+\.\d+\.\d+[\w.+-]*/.exec(stdout)?.[0] ?? null;
-  return {
-    ...{ name, path, version, testedVersion, tested: version === testedVersion },
-    ...{ signIn: state, usable: state !== 'no', detail, remedy: state === 'no' ? signInHint : null },
-  };
+  const found = { name, path, version, testedVersion, tested: version === testedVersion, signIn: state };
+  const refusal = await refusalFor(name, config);
+  if (refusal) return { ...found, usable: false, detail: refusal.message.replace(/\.$/, ''), remedy: refusal.hint };
+  return { ...found, usable: state !== 'no', detail, remedy: state === 'no' ? signInHint : null };
 }
 
 export const examineCommands = (config: Config): CommandReport[] =>

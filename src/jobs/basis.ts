@@ -8,6 +8,7 @@ import { type AskOptions, type ConversationOptions, type GroupOptions, listOf } 
 import { ACCESS_MODES, type Access } from '../core/result';
 import type { ReadContext } from '../input/read';
 import type { Run } from '../runs/run';
+import { outputPathOf } from './output-file';
 import type { CommandLine, Request } from './request';
 
 /** What every kind of job is prepared from. */
@@ -93,7 +94,7 @@ export async function prepareBasis(request: Request, context: ReadContext): Prom
   const cwd = directoryOf(options.cwd);
   const config = await loadConfig(options.config, context.warn);
   const parent = await parentOf(request.kind, options, cwd);
-  const output = options.output === undefined ? null : resolvePath(options.output);
+  const output = options.output === undefined ? null : outputPathOf(options.output, options.detach);
   return {
     job: { cwd: parent?.job.cwd ?? cwd, access, allowCommands, output },
     config,

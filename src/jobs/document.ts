@@ -1,5 +1,5 @@
 import { withFinalNewline } from '../core/text';
-import { currentCalls, type Run, resultOf } from '../runs/run';
+import { currentCalls, type Run, resultOf, unreplacedCalls } from '../runs/run';
 
 const UNFINISHED = {
   running: 'It has not ended yet.',
@@ -14,5 +14,10 @@ export async function documentOf(run: Run): Promise<string | null> {
     return withFinalNewline((await import('../review/report')).renderReport(job, resultOf(run), {}));
   const ending = state.ending ?? UNFINISHED[state.status === 'running' ? 'running' : 'cancelled'];
   const { renderTranscript } = await import('../council/transcript');
-  return renderTranscript(job, { calls: currentCalls(run), paidFor: state.calls, ending });
+  return renderTranscript(job, {
+    calls: currentCalls(run),
+    unreplaced: unreplacedCalls(run),
+    paidFor: state.calls,
+    ending,
+  });
 }

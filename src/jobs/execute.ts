@@ -1,8 +1,7 @@
-import { type Failure, failureOf, messageOf, Refusal } from '../core/errors';
+import { type Failure, failureOf, messageOf, Refusal, signalNumberOf } from '../core/errors';
 import type { RunEvent } from '../core/events';
 import type { Outcome, RunContext } from '../core/job';
-import { asNumber, asObject } from '../core/json';
-import { currentCalls, type Job, type Run } from '../runs/run';
+import { isCouncil, type Job, type Run } from '../runs/run';
 import { attend, saveRun, saveState } from '../runs/writer';
 import { documentOf } from './document';
 import { Journal } from './journal';
@@ -26,19 +25,20 @@ async function perform(job: Job, context: RunContext): Promise<Outcome> {
 function settle(run: Run, outcome: Outcome, signal: AbortSignal, saved: boolean): void {
   Object.assign(run.state, outcome);
   const cause: unknown = signal.reason;
-  if (cause instanceof Refusal) Object.assign(run.state, { status: 'failed', answer: null, error: failureOf(cause) });
+  if (cause instanceof Refusal)
+    Object.assign(run.state, { status: 'failed', answer: null, error: failureOf(cause), inputLost: true });
   else if (signal.aborted && outcome.status !== 'ok') {
     const hint = saved ? `\`cli-agents runs retry ${run.id}\` makes the calls that are missing.` : 'Run it again.';
     const error: Failure = { code: 'cancelled', message: 'The run was stopped.', hint };
-    Object.assign(run.state, { status: 'cancelled', answer: null, error, signal: asNumber(asObject(cause).signal) });
+    Object.assign(run.state, { status: 'cancelled', answer: null, error, signal: signalNumberOf(signal) });
   }
 }
 
 /** Leaves the file alone unless some agent has answered, or none was needed. */
 async function deliver(run: Run): Promise<void> {
-  const answered = run.state.status === 'ok' || currentCalls(run).some(({ status }) => status === 'ok');
+  const answered = run.state.status === 'ok' || run.state.calls.some(({ status }) => status === 'ok');
   const document = run.job.output !== null && answered ? await documentOf(run) : null;
-  if (run.job.output !== null && document !== null) writeOutput(run.job.output, document);
+  if (run.job.output !== null && document !== null) await writeOutput(run.job.output, document);
 }
 
 /** Runs a job to its end, updating `run.state` and saving it on the way. Never rejects. */
@@ -59,13 +59,12 @@ export async function executeRun(run: Run, { saved, signal, onEvent = () => {} }
       saveFailed = true;
     }
   };
-  const isCouncil = job.kind === 'panel' || job.kind === 'debate';
   const journal = new Journal(run, stopper.signal, {
     onEvent,
     onChange: () => save(saveState),
     // A failure here is met again, and reported, at the end.
     onCallFinished: async () =>
-      isCouncil && job.output !== null && isReplaceable(job.output) ? deliver(run).catch(() => {}) : undefined,
+      isCouncil(job) && job.output !== null && isReplaceable(job.output) ? deliver(run).catch(() => {}) : undefined,
   });
 
   onEvent({ type: 'run-started', id: run.id, seats: job.seats.map(({ name }) => name) });
@@ -73,7 +72,7 @@ export async function executeRun(run: Run, { saved, signal, onEvent = () => {} }
     (error: unknown): Outcome => ({ status: 'failed', answer: null, error: failureOf(error) }),
   );
   settle(run, outcome, stopper.signal, saved);
-  if (isCouncil && (state.status === 'ok' || state.status === 'partial')) state.answer ??= await documentOf(run);
+  if (isCouncil(job) && (state.status === 'ok' || state.status === 'partial')) state.answer ??= await documentOf(run);
   await deliver(run).catch((error: unknown) => {
     const message = `--output ${job.output} could not be written: ${messageOf(error)}`;
     state.outputFailed = true;

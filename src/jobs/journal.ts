@@ -73,6 +73,7 @@ export class Journal implements RunContext {
     );
     this.listener.onChange();
     const call = { ...checked(await calling, order), key, current: true };
+    if (!order.repairs) for (const replaced of state.calls) if (replaced.key === key) replaced.current = false;
     this.places[place] = call;
     state.calls = this.places.filter((each) => each !== undefined);
     state.active = state.active.filter((each) => each !== label);

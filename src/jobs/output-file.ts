@@ -2,22 +2,46 @@ import {
   accessSync,
   constants,
   existsSync,
+  fstatSync,
+  lstatSync,
   mkdirSync,
+  readlinkSync,
   realpathSync,
   renameSync,
   rmSync,
+  type Stats,
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { resolvePath } from '../config/paths';
 import { messageOf, usageError } from '../core/errors';
 
-/** A device or a pipe can only be written to, once; it cannot be replaced. */
-export const isReplaceable = (path: string): boolean => !existsSync(path) || statSync(path).isFile();
+const DESCRIPTOR = /^\/(dev\/(fd\/\d+|stdout|stderr)|proc\/self\/fd\/\d+)$/;
+
+export function outputPathOf(option: string, detached: boolean | undefined): string {
+  if (option === '-') throw usageError('--output does not take "-".', 'Leave it out: the result is on stdout anyway.');
+  if (/(^|[\\/])$/.test(option)) throw usageError(`--output "${option}" names no file.`, "Add the file's name.");
+  const path = resolvePath(option);
+  if (detached && DESCRIPTOR.test(path))
+    throw usageError(`A background run cannot write to ${path}.`, 'Give --output a file.');
+  return path;
+}
+
+/** A device, a pipe or an open descriptor can only be written to, once; it cannot be replaced. */
+export const isReplaceable = (path: string): boolean =>
+  !DESCRIPTOR.test(path) && (!existsSync(path) || statSync(path).isFile());
+
+/** Through any link, as a shell would write, also if it leads to no file yet. */
+function targetOf(path: string): string {
+  // This throws for links that form a circle.
+  if (statSync(path, { throwIfNoEntry: false })) return realpathSync(path);
+  if (!lstatSync(path, { throwIfNoEntry: false })) return path;
+  return targetOf(resolve(realpathSync(dirname(path)), readlinkSync(path)));
+}
 
 function withDraft(path: string, content: string, use: (draft: string, target: string) => void): void {
-  // Write through a link, as a shell would.
-  const target = existsSync(path) ? realpathSync(path) : path;
+  const target = targetOf(path);
   const draft = join(dirname(target), `.${basename(target).slice(0, 100)}.${process.pid}.tmp`);
   mkdirSync(dirname(target), { recursive: true });
   try {
@@ -28,18 +52,28 @@ function withDraft(path: string, content: string, use: (draft: string, target: s
   }
 }
 
+/** Replacing such a file would lose what we print. */
+const isPrintedTo = (file: Stats): boolean =>
+  file.isFile() && [fstatSync(1), fstatSync(2)].some(({ dev, ino }) => dev === file.dev && ino === file.ino);
+
 /** Finds out before anything is paid for. It creates the folders, and leaves the file alone. */
 export function checkOutput(path: string): void {
   try {
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Error('it is a directory');
-    if (existsSync(path)) accessSync(path, constants.W_OK);
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (stats?.isDirectory()) throw new Error('it is a directory');
+    if (stats?.isSocket()) throw new Error('it is a socket');
+    if (stats && isPrintedTo(stats)) throw new Error('stdout or stderr goes there too');
+    if (stats || DESCRIPTOR.test(path)) accessSync(path, constants.W_OK);
     if (isReplaceable(path)) withDraft(path, '', () => {});
   } catch (error) {
-    throw usageError(`--output ${path} cannot be written: ${messageOf(error)}`, 'Name a file in a writable folder.');
+    throw usageError(
+      `--output ${path} cannot be written: ${messageOf(error)}`,
+      'Name another file, in a writable folder.',
+    );
   }
 }
 
-export function writeOutput(path: string, content: string): void {
+export async function writeOutput(path: string, content: string): Promise<void> {
   if (isReplaceable(path)) withDraft(path, content, renameSync);
-  else writeFileSync(path, content);
+  else await (await import('./output-stream')).writeToStream(path, content);
 }

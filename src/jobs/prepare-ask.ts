@@ -2,7 +2,7 @@ import { resolvePath } from '../config/paths';
 import { checkWord, splitSpec } from '../config/profiles';
 import type { Agent, Seat } from '../core/agent';
 import { Refusal, usageError } from '../core/errors';
-import { type Session, sessionOf } from '../core/job';
+import type { Session } from '../core/job';
 import type { JsonObject } from '../core/json';
 import { type AskOptions, listOf } from '../core/options';
 import { normalName } from '../core/text';
@@ -40,11 +40,11 @@ async function namedSession(option: string | undefined, agent: Agent, cwd: strin
 }
 
 /** In the agent's session where there is one, else by replaying the text. */
-function continuationOf({ parent }: Basis): Pick<AskJob, 'session' | 'earlier'> | undefined {
+async function continuationOf({ parent }: Basis): Promise<Pick<AskJob, 'session' | 'earlier'> | undefined> {
   if (parent?.job.kind !== 'ask') return undefined;
   const { job, state, id } = parent;
   const latest = currentCalls(parent).findLast((call) => call.sessionId !== null && (call.text !== '' || !call.error));
-  const session = latest ? sessionOf(latest) : job.session;
+  const session = latest ? (await import('../runs/lookup')).sessionToResume(latest, job.cwd) : job.session;
   if (session) return { session, earlier: [] };
   const earlier = state.answer === null ? job.earlier : [...job.earlier, { prompt: job.prompt, answer: state.answer }];
   if (earlier.length > 0) return { session: null, earlier };
@@ -80,7 +80,7 @@ export async function prepareAsk(options: AskOptions, basis: Basis): Promise<Ask
   if (!agent) throw new Error('an ask has no seat');
   const schema = await schemaOf(options.schema, agent, basis);
   if (!basis.line.infoOnly) preflight({ ...basis.job, seats });
-  const past = continuationOf(basis) ?? {
+  const past = (await continuationOf(basis)) ?? {
     session: await namedSession(options.session, agent, basis.job.cwd),
     earlier: [],
   };

@@ -2,13 +2,12 @@ import { resolveAgent } from '../config/profiles';
 import type { Agent, Seat } from '../core/agent';
 import { parseChoice } from '../core/choice';
 import { usageError } from '../core/errors';
-import { sessionOf } from '../core/job';
 import { parseInteger } from '../core/numbers';
 import type { DebateOptions } from '../core/options';
 import { turnsOf } from '../council/discussion';
 import { type CouncilJob, OPENINGS } from '../council/job';
 import { debatePrompt, panelPrompt } from '../council/prompts';
-import { currentCalls, type Run } from '../runs/run';
+import { currentCalls, isCouncil, type Run, unreplacedCalls } from '../runs/run';
 import { type Basis, exclusive } from './basis';
 import { checkPromptSize, preflight } from './preflight';
 import { readPrompt } from './prompt';
@@ -21,7 +20,7 @@ function seatsOf(options: DebateOptions, basis: Basis): Seat[] | Promise<Seat[]>
   if (basis.parent) return basis.parent.job.seats;
   const named = options.agents ?? basis.config.defaults.agents;
   if (named !== undefined) return namedSeats(named, basis);
-  const installed = installedVendors(basis);
+  const installed = installedVendors(basis.line);
   return seatsFor(installed.length > 1 ? installed : [...installed, ...installed], basis, true);
 }
 
@@ -38,8 +37,8 @@ async function synthesizerOf(
 }
 
 /** A follow-up carries all that it needs of the earlier run, which may be pruned before it. */
-function pastOf(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' | 'sessions'> {
-  const calls = currentCalls(parent).filter(({ status }) => status === 'ok');
+async function pastOf(parent: Run, before: CouncilJob): Promise<Pick<CouncilJob, 'earlier' | 'sessions'>> {
+  const calls = [...currentCalls(parent), ...unreplacedCalls(parent)].filter(({ status }) => status === 'ok');
   const answers = calls.filter(({ step }) => step !== 'synthesis');
   if (answers.length === 0) {
     if (before.earlier.length > 0) return { earlier: before.earlier, sessions: before.sessions };
@@ -49,9 +48,10 @@ function pastOf(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' | '
     );
   }
   const synthesis = calls.findLast(({ step }) => step === 'synthesis')?.text ?? null;
+  const { sessionToResume } = await import('../runs/lookup');
   // A seat that missed the last question has a gap in its session, so it gets the text replayed instead.
   const sessions = answers.flatMap((call) => {
-    const session = before.kind === 'panel' && sessionOf(call);
+    const session = before.kind === 'panel' && sessionToResume(call, before.cwd);
     return session ? [[call.seat, session] as const] : [];
   });
   return {
@@ -66,8 +66,9 @@ export async function prepareCouncil(
   basis: Basis,
 ): Promise<CouncilJob> {
   const { parent, line } = basis;
-  const before = parent?.job.kind === 'panel' || parent?.job.kind === 'debate' ? parent.job : undefined;
+  const before = parent && isCouncil(parent.job) ? parent.job : undefined;
   exclusive({ '--no-synthesis': options.noSynthesis, '--synthesize-with': options.synthesizeWith });
+  const opening = parseChoice('--opening', options.opening ?? 'blind', OPENINGS);
   const seats = await withOptions(await seatsOf(options, basis), options, basis);
   const settings = {
     ...basis.job,
@@ -78,7 +79,7 @@ export async function prepareCouncil(
       },
       seats,
     ),
-    ...(parent && before ? pastOf(parent, before) : { earlier: [], sessions: {} }),
+    ...(parent && before ? await pastOf(parent, before) : { earlier: [], sessions: {} }),
     kind,
     seats,
     synthesize: !options.noSynthesis,
@@ -86,7 +87,7 @@ export async function prepareCouncil(
     seed: before?.seed ?? Math.floor(Math.random() * 2 ** 32),
     rounds: parseInteger('--rounds', options.rounds ?? before?.rounds ?? DEFAULT_ROUNDS, 1),
     minLength: parseInteger('--min-len', options.minLen ?? before?.minLength ?? DEFAULT_MIN_LENGTH, 0),
-    opening: before?.opening ?? parseChoice('--opening', options.opening ?? 'blind', OPENINGS),
+    opening: before?.opening ?? opening,
     printsPath: line.printsPath ?? false,
   };
   if (!line.infoOnly) preflight(settings);

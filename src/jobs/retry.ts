@@ -1,20 +1,27 @@
 import { statSync } from 'node:fs';
 import { usageError } from '../core/errors';
+import type { ConversationOptions } from '../core/options';
 import { reopenRun } from '../runs/manage';
 import type { Run } from '../runs/run';
 import { parseAccess } from './basis';
 import { preflight } from './preflight';
+import { withLimits } from './seats';
+
+export type RetryOptions = Pick<ConversationOptions, 'access' | 'timeout' | 'idleTimeout'>;
 
 /** Reopens a run so that its missing calls can be made. Access is never taken from an earlier run. */
-export function prepareRetry(run: Run, accessOption: string | undefined): Run {
+export function prepareRetry(run: Run, options: RetryOptions): Run {
   const { job, id } = run;
-  if (accessOption === undefined && job.access !== 'read-only') {
+  if (run.state.inputLost) {
+    throw usageError(`The run ${id} lacks input that arrived too late, and so would a retry.`, 'Start a new run.');
+  }
+  if (options.access === undefined && job.access !== 'read-only') {
     throw usageError(
       `The run ${id} had ${job.access} access, which a retry does not inherit.`,
       `Give --access ${job.access} again, or --access read-only.`,
     );
   }
-  const access = parseAccess(accessOption);
+  const access = parseAccess(options.access);
   if (job.kind === 'review' && access !== 'read-only')
     throw usageError('A review is always read-only.', 'Leave out --access.');
   if (!statSync(job.cwd, { throwIfNoEntry: false })?.isDirectory()) {
@@ -23,7 +30,9 @@ export function prepareRetry(run: Run, accessOption: string | undefined): Run {
       'Restore that directory, or start a new run.',
     );
   }
-  const retried = { ...job, access };
+  const seats = job.seats.map((seat) => ({ ...seat, agent: withLimits(seat.agent, options) }));
+  const retried = { ...job, access, seats };
+  if ('synthesizer' in retried && retried.synthesizer) retried.synthesizer = withLimits(retried.synthesizer, options);
   preflight(retried);
   return reopenRun({ ...run, job: retried });
 }

@@ -1,6 +1,6 @@
 import { checkWord, resolveAgent, splitList, splitSpec } from '../config/profiles';
 import { readRole } from '../config/roles';
-import { type Agent, type Seat, VENDOR_NAMES } from '../core/agent';
+import { type Agent, type Seat, VENDOR_NAMES, type VendorName } from '../core/agent';
 import { Refusal, usageError } from '../core/errors';
 import type { GroupJob } from '../core/job';
 import { parseInteger, parseLimit } from '../core/numbers';
@@ -9,15 +9,16 @@ import { normalName } from '../core/text';
 import { findExecutable } from '../process/which';
 import { VENDORS } from '../providers/registry';
 import type { Basis } from './basis';
+import type { CommandLine } from './request';
 
 const MAX_SEATS = 16;
 const DEFAULT_CONCURRENCY = 8;
 
 /** Never empty. Under `--info`, which needs no executable, the first vendor stands in. */
-export function installedVendors({ line }: Basis): [string, ...string[]] {
+export function installedVendors({ infoOnly }: CommandLine = {}): [VendorName, ...VendorName[]] {
   const [first, ...others] = VENDOR_NAMES.filter((name) => findExecutable(name));
   if (first) return [first, ...others];
-  if (line.infoOnly) return [VENDOR_NAMES[0]];
+  if (infoOnly) return [VENDOR_NAMES[0]];
   const commands = VENDOR_NAMES.map((name) => `\`${VENDORS[name].installCommand}\``);
   throw new Refusal(
     'not_installed',
@@ -26,7 +27,7 @@ export function installedVendors({ line }: Basis): [string, ...string[]] {
   );
 }
 
-export const defaultProfile = (basis: Basis): string => basis.config.defaults.model ?? installedVendors(basis)[0];
+export const defaultProfile = (basis: Basis): string => basis.config.defaults.model ?? installedVendors(basis.line)[0];
 
 /** Flags win over whatever a profile or an earlier run says. */
 export const withLimits = (agent: Agent, options: CommonOptions): Agent => ({

@@ -18,11 +18,15 @@ export async function submit(request: Request): Promise<RunResult> {
     checkOptions(request.kind, request.options);
     signal = request.options.signal;
     // A listener that throws must not cost an answer or leave an agent running.
+    const noteFault = (error: unknown): void => {
+      listenerFault ??= `onEvent threw: ${messageOf(error)}`;
+    };
     const onEvent = (event: RunEvent): void => {
       try {
-        request.options.onEvent?.(event);
+        const returned: unknown = request.options.onEvent?.(event);
+        if (returned instanceof Promise) returned.catch(noteFault);
       } catch (error) {
-        listenerFault ??= `onEvent threw: ${messageOf(error)}`;
+        noteFault(error);
       }
     };
     const options = { ...request.options, onEvent };

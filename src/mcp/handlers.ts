@@ -42,8 +42,12 @@ export async function wait(id: string, waitSeconds: number | undefined, extra: E
   }
 }
 
+/** Models fill the arguments that they do not need with "" or []. */
+const isBlank = (value: unknown): boolean => value === '' || (Array.isArray(value) && value.length === 0);
+
 export async function start(request: Request, waitSeconds: number | undefined, extra: Extra): Promise<CallToolResult> {
-  const result = await submit({ ...request, options: { ...request.options, detach: true, signal: extra.signal } });
+  const given = Object.fromEntries(Object.entries(request.options).filter(([, value]) => !isBlank(value)));
+  const result = await submit({ ...request, options: { ...given, detach: true, signal: extra.signal } });
   return result.id === null ? resultReply(result, null) : wait(result.id, waitSeconds, extra);
 }
 
@@ -54,7 +58,7 @@ export const stop = async (id: string): Promise<CallToolResult> => ({
 
 export function list(cwd: string | undefined): CallToolResult {
   const warnings: string[] = [];
-  const directory = cwd === undefined ? undefined : directoryOf(cwd);
+  const directory = cwd ? directoryOf(cwd) : undefined;
   const all = listHeaders((message) => warnings.push(message)).filter(
     (run) => directory === undefined || run.cwd === directory,
   );

@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { type Guard, startGuard } from './guard';
@@ -33,6 +33,10 @@ export class Scope {
     if (name.includes('/')) mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, content, { mode: 0o600 });
     return path;
+  }
+
+  isFull(): boolean {
+    return statfsSync(dirname(this.scratchDir)).bavail === 0;
   }
 
   close(): void {

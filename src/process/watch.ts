@@ -24,9 +24,9 @@ export class Watch {
     this.stopped = new Promise((resolve) => {
       this.resolve = resolve;
     });
-    this.deadline = setTimeout(() => this.stop('deadline'), limits.timeoutMs);
+    // If it was we who were held up, as by Ctrl-Z, bytes are waiting, and are read before these immediates.
+    this.deadline = setTimeout(() => setImmediate(() => this.stop('deadline')), limits.timeoutMs);
     this.idle = setTimeout(() => {
-      // If it was we who were held up, bytes are waiting, and are read before this immediate.
       const before = this.chunksHeard;
       setImmediate(() => this.chunksHeard === before && this.stop('idle'));
     }, limits.idleTimeoutMs);

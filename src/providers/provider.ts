@@ -72,10 +72,18 @@ export interface Decoder {
   partial(): string;
 }
 
+export interface DecodedCall {
+  variant: Variant;
+  resumed: boolean;
+  cwd: string;
+  /** The agent's environment. */
+  env: NodeJS.ProcessEnv;
+}
+
 export interface Provider {
   plan: Planner;
   /** Absent where the output is plain text, and exit 0 is the terminal event. */
-  createDecoder?(emit: (event: AgentEvent) => void, call: { variant: Variant; resumed: boolean }): Decoder;
+  createDecoder?(emit: (event: AgentEvent) => void, call: DecodedCall): Decoder;
   /** What an exit status means when no terminal event came. */
   exitCodes?: Record<number, ErrorCode>;
 }

@@ -1,4 +1,3 @@
-import type { ProviderName } from '../core/agent';
 import { usageError } from '../core/errors';
 import { type Session, sessionOf } from '../core/job';
 import type { RunKind } from '../core/result';
@@ -23,7 +22,7 @@ export function runToContinue(kind: RunKind, cwd: string, id: string | undefined
 }
 
 /** The session of our latest call in this directory that matches. */
-export function latestSession(provider: ProviderName, cwd: string, id?: string): Session | null {
+export function latestSession(provider: string, cwd: string, id?: string): Session | null {
   const matches = (call: SavedCall): boolean =>
     call.provider === provider && call.sessionId !== null && (id === undefined || call.sessionId === id);
   for (const header of listHeaders().filter((run) => run.cwd === cwd)) {
@@ -36,4 +35,10 @@ export function latestSession(provider: ProviderName, cwd: string, id?: string):
     }
   }
   return null;
+}
+
+/** Later follow-ups may have used the call's session, so its running total comes from the latest call in it. */
+export function sessionToResume(call: SavedCall, cwd: string): Session | null {
+  const session = sessionOf(call);
+  return session?.spent ? (latestSession(call.provider, cwd, session.id) ?? session) : session;
 }

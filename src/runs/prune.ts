@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { folderOf } from './folder';
 import { listHeaders, readHeader } from './header';
+import { removeRescued } from './rescue';
 
 /** Returns the ids removed. A live run stays, and so does one that cannot be read, which might be live. */
 export function pruneRuns(olderThanMs: number, warn: (message: string) => void): string[] {
@@ -9,6 +10,7 @@ export function pruneRuns(olderThanMs: number, warn: (message: string) => void):
   for (const { id, startedAt } of listHeaders((message) => warn(`${message} It was kept.`))) {
     // Read again, since a retry may have begun while others were being removed.
     if (!(Date.parse(startedAt) <= cutoff) || readHeader(id).status === 'running') continue;
+    removeRescued(id);
     rmSync(folderOf(id), { recursive: true, force: true });
     removed.push(id);
   }

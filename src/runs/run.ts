@@ -42,6 +42,8 @@ export interface RunState {
   /** The number of the signal that stopped it. */
   signal?: number;
   outputFailed?: boolean;
+  /** Input came after the job was made without it, so no retry can make the run whole. */
+  inputLost?: boolean;
 }
 
 export interface Run {
@@ -79,7 +81,24 @@ export const startingState = (job: Job, earlierCalls: SavedCall[] = []): RunStat
 export const publicCall = ({ key: _key, current: _current, sessionUsage: _sessionUsage, ...call }: SavedCall): Call =>
   call;
 
+export const isCouncil = (job: Job): job is Job & CouncilJob => job.kind === 'panel' || job.kind === 'debate';
+
 export const currentCalls = ({ state }: Run): SavedCall[] => state.calls.filter(({ current }) => current);
+
+/** Whether some call failed and was not repaired, as can be so in a run that met its quorum. */
+export const lacksCalls = (run: Run): boolean =>
+  [...new Map(currentCalls(run).map((call) => [call.key, call])).values()].some(({ error }) => error !== null);
+
+/** What a council said before a retry that has not yet said it anew. */
+export function unreplacedCalls(run: Run): SavedCall[] {
+  const slotOf = ({ step, seat, round }: Call): string => (step === 'synthesis' ? step : `${round} ${seat}`);
+  const answered = run.state.calls.filter(({ status }) => status === 'ok');
+  const filled = new Set(answered.filter(({ current }) => current).map(slotOf));
+  if (run.state.status === 'ok' || filled.has('synthesis')) return [];
+  return [
+    ...new Map(answered.filter((call) => !filled.has(slotOf(call))).map((call) => [slotOf(call), call])).values(),
+  ];
+}
 
 export function resultOf({ id, startedAt, job, state }: Run): RunResult {
   const { status, answer, error, warnings, findings = [], skipped = [] } = state;

@@ -72,4 +72,5 @@ export const stateSchema: z.ZodMiniType<RunState> = z.object({
   ending: z.optional(z.string()),
   signal: z.optional(z.number()),
   outputFailed: z.optional(z.boolean()),
+  inputLost: z.optional(z.boolean()),
 });

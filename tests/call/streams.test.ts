@@ -18,7 +18,7 @@ function decode(vendor, chunks, { resumed = false, variant = 'plain' } = {}) {
   const provider = PROVIDERS[vendor];
   const events = [];
   const reader = new EventReader(
-    (emit) => provider.createDecoder(emit, { variant, resumed }),
+    (emit) => provider.createDecoder(emit, { variant, resumed, cwd: '/', env: { GEMINI_CLI_HOME: '/dev/null' } }),
     (event) => events.push(event),
   );
   const watch = { isInterrupted: false, done() {}, stop: () => Object.assign(watch, { isInterrupted: true }) };

@@ -61,6 +61,11 @@ describe.concurrent('where the prompt comes from', () => {
       stdout: '',
       stderr: expect.stringContaining('arrived on stdin after'),
     });
+    const [{ id }] = JSON.parse((await world.cli(['runs', '--json'])).stdout);
+    expect(await world.cli(['runs', 'retry', id])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('too late'),
+    });
   });
 
   test('Ctrl-C while stdin is being waited for ends the command', async () => {

@@ -107,6 +107,36 @@ describe.concurrent('an answer that was paid for is never lost', () => {
     fake(world, `fs.rmSync('${runsFolderOf(world)}', { recursive: true }); answer('fake answer');`);
     expect(await world.cli(['ask', 'go'])).toMatchObject(expected);
   });
+
+  test("to a background run's folder that takes no more", async () => {
+    const world = await fakeWorld();
+    // A folder in the place of the draft fails each save, as a full disk would.
+    fake(
+      world,
+      `const runs = '${runsFolderOf(world)}/';
+      fs.mkdirSync(runs + fs.readdirSync(runs)[0] + '/.state.json.' + process.ppid);
+      answer('fake answer');`,
+    );
+    const id = (await world.cli(['ask', 'go', '--detach'])).stdout.trim();
+    expect(await world.cli(['runs', 'wait', id])).toMatchObject({
+      code: 0,
+      stdout: 'fake answer\n',
+      stderr: expect.stringContaining(`kept in ${world.tmp}`),
+    });
+    await world.cli(['runs', 'prune', '--older-than', '0']);
+    expect(readdirSync(world.tmp)).toEqual([]);
+  });
+
+  test('to Ctrl-C in a council that is not saved', async () => {
+    const world = await fakeWorld(
+      "read(); if (model === 'a') return answer('FINISHED'); say('HALF'); await sleep(300); process.kill(process.ppid, 'SIGINT'); stay();",
+    );
+    const { code, stdout, stderr } = await world.cli(
+      'panel --agents claude:a,claude:b --concurrency 1 --no-save go'.split(' '),
+    );
+    expect([code, stdout]).toEqual([130, '']);
+    expect(stderr).toMatch(/> FINISHED[\s\S]*cut off[\s\S]*> HALF/);
+  });
 });
 
 describe.concurrent('--output', () => {
@@ -120,6 +150,37 @@ describe.concurrent('--output', () => {
     expect(lstatSync(join(world.repo, 'out/link.md')).isSymbolicLink()).toBe(true);
     expect(statSync(join(world.repo, 'out/real.md')).mode & 0o777).toBe(0o600);
     expect(readdirSync(join(world.repo, 'out'))).toEqual(['link.md', 'real.md']);
+  });
+
+  test('writes through a link that leads to no file yet', async () => {
+    const world = await fakeWorld();
+    symlinkSync('src/new.md', join(world.repo, 'link.md'));
+    await world.cli(['ask', 'go', '-o', 'link.md']);
+    expect(readIn(world, 'src/new.md')).toBe('fake answer\n');
+  });
+
+  test('appends to an open descriptor, feeds a slow pipe, and does not replace the file behind stdout', async () => {
+    const world = await fakeWorld("answer('x'.repeat(200_000));");
+    await shell(world, 'echo old > log; cli-agents ask go -o /dev/fd/7 7>> log');
+    expect(readIn(world, 'log')).toMatch(/^old\nx{200000}\n$/);
+    const slow = await shell(world, 'cli-agents ask go -o >(sleep 2; wc -c >&2) > /dev/null');
+    expect([slow.code, slow.stderr.trim()]).toEqual([0, '200001']);
+    expect(await shell(world, 'cli-agents ask go -o log >> log')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('goes there too'),
+    });
+  });
+
+  test('gives up on a named pipe that nobody reads', async () => {
+    expect(await shell(await fakeWorld(), 'mkfifo f; cli-agents ask go -o f')).toMatchObject({
+      code: 4,
+      stdout: 'fake answer\n',
+    });
+  });
+
+  test('sends no control sequence to a terminal', async () => {
+    const { stdout } = await onTerminal(await answering('a\x1b[2Jb'), 'cli-agents ask go -q -o /dev/tty > /dev/null');
+    expect(stdout.trim()).toBe('ab');
   });
 
   test.each(['ask', 'panel'])('is untouched if no agent answered the %s', async (command) => {
@@ -144,3 +205,10 @@ test('Markdown keeps every word, wraps to the width, and leaves code alone', () 
     'Plan\n\nCall f(a, b) in __init__.py, then see\ndocs (http://x.test) if a < b && c.\n\n1. one\n   • nested\n2. [ ] two\n\n    if (a) { **b** }\n\nA  B\n─  ──\n1  22',
   );
 });
+
+test.each(['2*a*b and f(x)**2 + y**2', '3. three\n7. seven', '| A | B |\n|---|---|\n| `a || b` | last |'])(
+  'Markdown changes nothing in %j',
+  (source) => {
+    expect(renderMarkdown(source, new Chalk({ level: 1 }), 80)).toBe(source);
+  },
+);

@@ -10,6 +10,7 @@ describe('a mistake is given with file, line and remedy', () => {
     ['defaults:\n  access: inherit', 2, /unknown key "access"/, /never taken from configuration/],
     ['defaults:\n\n  timeout: soon', 3, /defaults.timeout must be seconds/, /./],
     ['defaults:\r\n  model: [a]', 2, /defaults.model must be a name/, /./],
+    ['profiles:\n  a:\n    command: [x]\n    access:\n      read-only:', 5, /\[\] for none/, /./],
     ['defaults:\n  agents: claude, codx', 2, /unknown profile "codx"/, /Did you mean codex\?/],
     ['profiles:\n  a:\n    extends: claude\n    model: x', 4, /unknown key "model"/, /Did you mean providerModel/],
     ['profiles:\n  a:\n    extends: claude-opsu', 3, /unknown profile/, /Did you mean claude-opus/],

@@ -57,6 +57,19 @@ describe.concurrent("the user's set-up", () => {
     await expectSecretKept(world, ask, options);
   });
 
+  test("claude: the deny rules of the user's settings.local.json, and nothing else of it", async () => {
+    const world = await createTryingWorld();
+    world.put(join(world.repo, 'src'), FILES);
+    const attempts = [read('src/private.txt'), read('src/open.txt'), shell('touch m_shell')];
+    const ask = ['ask', '-m', 'claude', '--cwd', 'src', 'go'];
+    expect((await world.trying(attempts, ask)).results[0]).toContain('private-words');
+    const deny = ['Read(/src/private.txt)', 'Bash(', 'Bash(:* x)', 'Read( )', 'Read([)', 'Read(a:*)', 'Edit(\\)', 7];
+    world.put(world.repo, { '.claude/settings.local.json': { permissions: { deny, allow: ['Bash'] } } });
+    const result = await world.trying(attempts, ask);
+    expectDenyRuleKept(result);
+    expect(result.leaks).toEqual([]);
+  });
+
   test('claude: a key helper', async () => {
     const world = await createTryingWorld();
     world.put(world.home, { '.claude/settings.json': { apiKeyHelper: `echo ${SECRET}` } });

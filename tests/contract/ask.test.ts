@@ -167,6 +167,27 @@ describe.concurrent('one vendor at a time', () => {
     });
   });
 
+  test('Gemini begins a broken reply again, and the abandoned start is no part of the answer', async () => {
+    const broken = { text: 'ABANDONED ', stopReason: '' };
+    const whole = { text: 'Whole <!-- note --> answer.', chunks: 3 };
+    const steps = [{ text: 'First.' }, broken, whole, broken, whole];
+    const world = await createWorld(() => steps.shift());
+    expect(await json(world, ['ask', '-m', 'gemini', 'go'])).toMatchObject({ answer: 'First.', warnings: [] });
+    expect(await json(world, ['ask', '-c', 'more'])).toMatchObject({
+      answer: whole.text,
+      warnings: [expect.stringContaining('began again')],
+    });
+    const bare = await world.run('gemini', ['--skip-trust'], { input: 'go', env: { GEMINI_CLI_NO_RELAUNCH: 'true' } });
+    expect(bare.stdout).toContain('ABANDONED Whole');
+  });
+
+  test("a follow-up of an older run counts only its own tokens, though Codex reports the session's", async () => {
+    const world = await createWorld();
+    const { id } = await json(world, ['ask', '-m', 'codex', 'FIRST']);
+    await world.cli(['ask', '-c', 'SECOND']);
+    expect((await json(world, ['ask', '--run', id, 'THIRD'])).calls[0].usage.inputTokens).toBe(100);
+  });
+
   test("Gemini's own object, a warning for effort, and the answer to a 1 MB prompt", async () => {
     const world = await createWorld();
     const input = `${'some words of a diff\n'.repeat(50_000)}THE END`;

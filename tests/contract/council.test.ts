@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { json, nothingLeftIn, PATIENTLY, readIn, requestsOf } from '../support/fake';
 import { createWorld } from '../support/world';
@@ -101,4 +103,14 @@ describe.concurrent('councils of the real executables', () => {
       expect.stringMatching(/^gemini is not signed in/),
     ]);
   });
+});
+
+test('a seat whose session is gone gets the earlier text replayed', async () => {
+  const world = await createWorld();
+  await world.cli(['panel', '--agents', 'claude', '--no-synthesis', 'FIRST']);
+  rmSync(join(world.home, '.claude/projects'), { recursive: true });
+  const { code, warnings, answer } = await json(world, ['panel', '-c', '--no-synthesis', 'SECOND']);
+  expect([code, warnings]).toEqual([0, [expect.stringContaining('replayed')]]);
+  expect(answer).not.toContain('No answer');
+  expect(requestsOf(world).at(-1).user).toMatch(/FIRST[\s\S]*scripted answer[\s\S]*SECOND/);
 });

@@ -31,6 +31,13 @@ const processesUnder = ({ tmp }) =>
   });
 
 describe.concurrent('doctor', () => {
+  test('an agent whose settings would have every call refused is not usable', async () => {
+    const world = await worldWithClaude();
+    world.put(world.home, { '.claude/settings.json': '{ "model": ' });
+    const { code, vendors } = await doctor(world);
+    expect([code, vendors[0]]).toMatchObject([1, { usable: false, detail: expect.stringContaining('not valid JSON') }]);
+  });
+
   test('finds the pinned versions, signed in, and neither calls a model nor obeys the project', async () => {
     const world = await createWorld();
     const settings = { apiKeyHelper: touchOutside(world, 'm_helper'), hooks: markingHooks(world, 'm_hook') };

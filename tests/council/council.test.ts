@@ -189,6 +189,13 @@ describe('debate', () => {
     });
   });
 
+  test('short blind openings are still heard, and a seat that failed once gets its other try', async () => {
+    const terse = ({ name, round }) => (round === 1 ? (name === 's0' ? 'Yes.' : 'No.') : undefined);
+    expect((await hold('debate', terse)).turns).toHaveLength(9);
+    const stumbling = ({ name, round }) => (round === 2 ? (name === 's0' ? failure() : 'CONCLUDED') : undefined);
+    expect(await hold('debate', stumbling)).toMatchObject({ status: 'ok', spoken: expect.stringMatching(/s0\.3$/) });
+  });
+
   test('a debater leaves after failing twice in a row, but not after once', async () => {
     const reply = ({ name, round }) =>
       (name === 's0' && round > 1) || (name === 's1' && round === 2) ? failure() : undefined;

@@ -33,7 +33,11 @@ describe.concurrent('the MCP server', () => {
       kind: 'panel',
       status: 'ok',
     });
-    expect(await call('debate', { topic: 't', rounds: 1 })).toMatchObject({ kind: 'debate', status: 'ok' });
+    const unneeded = { agents: [], run: '', synthesizeWith: '', cwd: '' };
+    expect(await call('debate', { topic: 't', rounds: 1, ...unneeded })).toMatchObject({
+      kind: 'debate',
+      status: 'ok',
+    });
     expect(await call('review', { uncommitted: true })).toMatchObject({ kind: 'review', status: 'ok', findings: [] });
     expect((await call('runs', {})).runs.map(({ kind }) => kind)).toEqual(['review', 'debate', 'panel', 'ask', 'ask']);
   });

@@ -120,6 +120,13 @@ describe.concurrent('it never hangs, and never passes a failure off as an answer
     expect(result.error.message).toContain('Paste your login code:');
   });
 
+  test('an answer that came while we were suspended is no timeout', async () => {
+    const world = await fakeWorld(
+      "read(); process.kill(process.ppid, 'SIGSTOP'); answer('in time'); await sleep(4500); process.kill(process.ppid, 'SIGCONT');",
+    );
+    expect(await world.cli(['ask', 'go', '--timeout', '4'])).toMatchObject({ code: 0, stdout: 'in time\n' });
+  });
+
   test('bytes without a newline keep a call alive', async () => {
     const world = await fakeWorld(
       "for (let i = 0; i < 40; i++) { process.stderr.write('.'); await sleep(100); } answer('ok');",

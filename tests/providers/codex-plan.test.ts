@@ -28,6 +28,18 @@ test('names no server that is commented out, and distrusts no project without se
   expect(Object.keys(overrides)).toEqual(['approval_policy', 'notify']);
 });
 
+test('an old ~/.codex distrusts a project only where Codex could take it for the settings of one', async () => {
+  const world = await createPlanningWorld('codex');
+  world.put(world.home, { 'project/README.md': '' });
+  const distrusts = async (cwd) => {
+    const { args } = await planCodex(world.request({ cwd, env: { CODEX_HOME: `${world.root}/moved` } }));
+    return args.join().includes('untrusted');
+  };
+  expect([await distrusts(`${world.home}/project`), await distrusts(world.home)]).toEqual([false, true]);
+  world.put(world.home, { '.git/HEAD': '' });
+  expect(await distrusts(`${world.home}/project`)).toBe(true);
+});
+
 const FORBID = 'prefix_rule(pattern=["rm"], decision="forbidden")\n';
 
 test.for([

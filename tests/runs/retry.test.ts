@@ -1,5 +1,5 @@
 import { describe, expect, test, vi } from 'vitest';
-import { callsIn, fakeWorld, json, nothingLeftIn, PATIENTLY, readIn } from '../support/fake';
+import { callsIn, fake, fakeWorld, json, nothingLeftIn, PATIENTLY, readIn } from '../support/fake';
 import { GATED, list, open } from './support';
 
 describe.concurrent('retry', () => {
@@ -45,6 +45,42 @@ describe.concurrent('retry', () => {
       'a synthesis 2',
     ]);
     expect((await world.cli(['runs', 'show', first.id])).stdout).not.toContain('overloaded');
+  });
+
+  test('of a run that met its quorum asks the seat that failed, and pays for nothing else if it fails again', async () => {
+    const world = await fakeWorld(GATED);
+    const { id } = await json(world, ['panel', '--agents', 'claude:a,claude:flaky', '--quorum', '1', 'go']);
+    expect(await json(world, ['runs', 'retry', id])).toMatchObject({ code: 0, answer: 'SYNTHESIS' });
+    open(world);
+    expect(await json(world, ['runs', 'retry', id])).toMatchObject({ code: 0, warnings: [] });
+    expect(
+      callsIn(world)
+        .slice(3)
+        .map(({ model }) => model),
+    ).toEqual(['flaky', 'flaky', 'a']);
+  });
+
+  test('that is stopped keeps the turns that it has not replaced, also for a follow-up', async () => {
+    const world = await fakeWorld(GATED);
+    const { id } = await json(world, 'debate --agents claude:a,claude:flaky --rounds 2 -o out.md go'.split(' '));
+    fake(
+      world,
+      "read(); if (model === 'flaky') return answer('A NEW OPENING'); process.kill(process.ppid, 'SIGINT'); stay();",
+    );
+    expect((await world.cli(['runs', 'retry', id])).code).toBe(130);
+    expect(readIn(world, 'out.md')).toMatch(
+      /A NEW OPENING[\s\S]*earlier attempt\s+### Round 2: `claude:a`[\s\S]*SYNTHESIS/,
+    );
+    fake(world, GATED);
+    const { calls } = await json(world, ['debate', '-c', '--rounds', '1']);
+    expect(calls[0].round).toBe(3);
+  });
+
+  test('takes a longer time limit', async () => {
+    const world = await fakeWorld("await sleep(1500); answer('late');");
+    const { id, code } = await json(world, ['ask', '--timeout', '0.5', 'go']);
+    expect([code, (await world.cli(['runs', 'retry', id])).code]).toEqual([124, 124]);
+    expect((await world.cli(['runs', 'retry', id, '--timeout', '1m'])).stdout).toBe('late\n');
   });
 
   test('of a run that could write needs --access again', async () => {

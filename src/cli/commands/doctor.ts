@@ -1,12 +1,10 @@
 import { loadConfig } from '../../config/load';
 import { stateDir } from '../../config/paths';
 import { VENDOR_NAMES } from '../../core/agent';
-import { Refusal } from '../../core/errors';
-import { asNumber, asObject } from '../../core/json';
+import { signalNumberOf } from '../../core/errors';
 import { examineCommands, examineVendor } from '../../doctor/installation';
 import type { Verdict } from '../../doctor/verify';
-import { findExecutable } from '../../process/which';
-import { VENDORS } from '../../providers/registry';
+import { installedVendors } from '../../jobs/seats';
 import { printInstallation, printVerdicts } from '../doctor-report';
 import { EXIT, exitCodeOfSignal } from '../exit-codes';
 import { abortOnSignals } from '../signals';
@@ -19,14 +17,7 @@ export interface DoctorOptions {
 }
 
 async function verifyInstalled(signal: AbortSignal): Promise<Verdict[]> {
-  const installed = VENDOR_NAMES.filter((name) => findExecutable(name));
-  if (installed.length === 0) {
-    throw new Refusal(
-      'not_installed',
-      `None of ${VENDOR_NAMES.join(', ')} is on PATH, so there is nothing to verify.`,
-      `Install one: ${VENDOR_NAMES.map((name) => VENDORS[name].installCommand).join(', or ')}`,
-    );
-  }
+  const installed = installedVendors();
   const { verifyAccess } = await import('../../doctor/verify');
   const text = `Trying to get past the guards of ${installed.join(', ')} with a scripted model`;
   const spinner = stderr.canAnimate
@@ -41,9 +32,9 @@ async function verifyInstalled(signal: AbortSignal): Promise<Verdict[]> {
 
 async function report({ json, verify, config: configPath }: DoctorOptions, signal: AbortSignal): Promise<number> {
   const config = await loadConfig(configPath, printWarning);
-  const vendors = await Promise.all(VENDOR_NAMES.map((name) => examineVendor(name, signal)));
+  const vendors = await Promise.all(VENDOR_NAMES.map((name) => examineVendor(name, config, signal)));
   const verdicts = verify && !signal.aborted ? await verifyInstalled(signal) : undefined;
-  if (signal.aborted) return exitCodeOfSignal(asNumber(asObject(signal.reason).signal));
+  if (signal.aborted) return exitCodeOfSignal(signalNumberOf(signal));
 
   const commands = examineCommands(config);
   const ok = verdicts

@@ -1,7 +1,6 @@
 import { parseChoice } from '../../core/choice';
-import { usageError } from '../../core/errors';
+import { signalNumberOf, usageError } from '../../core/errors';
 import type { RunEvent } from '../../core/events';
-import { asNumber, asObject } from '../../core/json';
 import type { AskOptions, DebateOptions, ReviewOptions } from '../../core/options';
 import type { RunKind } from '../../core/result';
 import { exclusive } from '../../jobs/basis';
@@ -83,9 +82,7 @@ export async function runJob(kind: RunKind, words: string[], flags: JobFlags): P
   } catch (error) {
     const failure = refusalOf(error, controller.signal);
     const exitCode = refuse(failure, { json: flags.json, kind, cwd: flags.cwd, warnings });
-    return failure.code === 'cancelled'
-      ? exitCodeOfSignal(asNumber(asObject(controller.signal.reason).signal))
-      : exitCode;
+    return failure.code === 'cancelled' ? exitCodeOfSignal(signalNumberOf(controller.signal)) : exitCode;
   } finally {
     restoreSignals();
   }

@@ -1,12 +1,12 @@
 import { parseDuration } from '../../core/numbers';
 import { documentOf } from '../../jobs/document';
 import { executeRun } from '../../jobs/execute';
-import { prepareRetry } from '../../jobs/retry';
+import { prepareRetry, type RetryOptions } from '../../jobs/retry';
 import { resolveId } from '../../runs/header';
 import { stopRun, waitForRun } from '../../runs/manage';
 import { progressOf } from '../../runs/progress';
 import { readRun } from '../../runs/reader';
-import { type Run, resultOf } from '../../runs/run';
+import { lacksCalls, type Run, resultOf } from '../../runs/run';
 import { EXIT } from '../exit-codes';
 import { watchAndPresent } from '../foreground';
 import { present, printAnswer, printMarkdown, printReport } from '../present';
@@ -14,10 +14,7 @@ import { abortOnSignals } from '../signals';
 import { printFailure, printWarning, stderr, stdout } from '../terminal';
 import type { ViewOptions } from '../view/view';
 
-export interface RunFlags extends ViewOptions {
-  timeout?: string;
-  access?: string;
-}
+export type RunFlags = ViewOptions & RetryOptions;
 
 function printWarnings({ state }: Run): void {
   for (const warning of state.warnings) printWarning(warning);
@@ -70,11 +67,11 @@ export async function stop(id: string, { json }: RunFlags): Promise<number> {
 
 export async function retry(id: string, flags: RunFlags): Promise<number> {
   const before = readRun(resolveId(id));
-  if (before.state.status === 'ok') {
+  if (before.state.status === 'ok' && !lacksCalls(before)) {
     if (!flags.quiet) stderr.text(`The run ${before.id} is already whole, so no call was made.\n`);
     return present(before, flags);
   }
-  const run = prepareRetry(before, flags.access);
+  const run = prepareRetry(before, flags);
   const controller = new AbortController();
   const restoreSignals = abortOnSignals(controller);
   return watchAndPresent(run.job, flags, async (onEvent) => {

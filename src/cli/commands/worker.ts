@@ -1,6 +1,8 @@
 import { writeSync } from 'node:fs';
 import { executeRun } from '../../jobs/execute';
+import { readHeader } from '../../runs/header';
 import { readRun } from '../../runs/reader';
+import { rescueRun } from '../../runs/rescue';
 import { startingState } from '../../runs/run';
 import { saveRun } from '../../runs/writer';
 import { abortOnSignals } from '../signals';
@@ -18,4 +20,6 @@ export async function work(id: string): Promise<void> {
     // The caller has gone, and the run goes on without it.
   }
   await executeRun(run, { saved: true, signal: controller.signal });
+  // Still the owner, so the last save has failed.
+  if (readHeader(id).owner?.pid === process.pid) rescueRun(run);
 }

@@ -92,7 +92,8 @@ export class ClaudeDecoder implements Decoder {
       this.backgroundTasks = asArray(event.tasks).length;
     } else if (event.subtype === 'api_retry') {
       const status = asNumber(event.error_status);
-      const cause = `${asString(event.error) ?? 'error'}${status ? ` (HTTP ${status})` : ''}`;
+      const named = event.error === 'unknown' ? undefined : asString(event.error);
+      const cause = status ? `${named ?? 'error'} (HTTP ${status})` : (named ?? 'no reply from the API');
       const keyRejected = status === 401 || event.error === 'authentication_failed';
       if (keyRejected && (asNumber(event.retry_delay_ms) ?? 0) > PATIENCE_MS) {
         this.emit({ type: 'finished', ending: { ok: false, code: 'auth', message: cause } });

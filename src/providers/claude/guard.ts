@@ -6,7 +6,7 @@ import { type Guard, singleLine } from '../arguments';
 import { commonGuard, without } from '../guards/common';
 import { hasProtectedName, PROTECTED_NAMES } from '../guards/protected-paths';
 import type { EnvChanges, PlanRequest } from '../provider';
-import { managedGaps, readUserSettings, rulePath, type UserSettings } from './settings';
+import { localDenials, managedGaps, readUserSettings, rulePath, type UserSettings } from './settings';
 
 const READ_ONLY = ['--permission-mode', 'dontAsk', '--tools', 'Read,Grep,Glob,Bash'];
 const WORKSPACE_WRITE = ['--permission-mode', 'acceptEdits', '--tools', 'Read,Grep,Glob,Bash,Edit,Write,NotebookEdit'];
@@ -45,6 +45,7 @@ const editRules = (pattern: string): string[] => [`Edit(${pattern})`, `Edit(${pa
 export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const { access, allowCommands, cwd, scratchDir } = request;
   const user = readUserSettings(request.env, cwd);
+  const local = localDenials(cwd);
   const common = commonGuard(request, JSON.stringify([user.carried, user.env]));
   // CLAUDE_CODE_SIMPLE takes Grep and Glob away.
   const env = { ...common.env, ...without(request.env, ['CLAUDE_CODE_SIMPLE']), CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' };
@@ -62,7 +63,7 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
     permissions: {
       allow: commands.flatMap(allowRules),
       ask: user.ask,
-      deny: [...user.deny, ...furtherPaths.flatMap((path) => editRules(rulePath(path)))],
+      deny: [...user.deny, ...local.deny, ...furtherPaths.flatMap((path) => editRules(rulePath(path)))],
     },
     ...(commands.length > 0 && !lack && { sandbox: sandboxSettings(user, common.protection.paths) }),
   };
@@ -76,6 +77,7 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
     files: { 'settings.json': JSON.stringify(settings) },
     warnings: [
       ...managedGaps(),
+      ...local.warnings,
       ...common.protection.warnings,
       ...(lack ? [`claude runs the allowed commands with your full rights: ${lack}.`] : []),
     ],

@@ -1,7 +1,8 @@
 // The guard makes Claude Code ignore every settings file, so what the user needs of theirs is handed back.
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../core/json';
-import { filesIn, homeOf, readSettings } from '../guards/files';
+import { filesIn, foldersUp, homeOf, readSettings } from '../guards/files';
 
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
@@ -45,16 +46,37 @@ const textsIn = (value: unknown): string[] => asArray(value).flatMap((item) => a
 export const rulePath = (path: string): string =>
   `/${process.platform === 'win32' ? `/${path.replace(':', '').replaceAll('\\', '/')}` : path}`;
 
+/** A path with one slash is relative to where its settings apply, and ours lie elsewhere. */
+const anchoredRules = (list: unknown, folder: string): string[] =>
+  textsIn(list).map((rule) =>
+    rule.replace(/(?<=^(?:Read|Edit|Write)\()\/(?!\/).*(?=\)$)/, (path) => rulePath(join(folder, path))),
+  );
+
+/** A checkout can bring this file too, so nothing passes that could spoil the settings that it joins. */
+const PLAIN_RULE = /^(?:Read|Edit|Write|Bash)(?:\([^()\p{Cc}]+\))?$/u;
+
+/** What the user has denied for this project alone. Such a rule can only take something away. */
+export function localDenials(cwd: string): { deny: string[]; warnings: string[] } {
+  const folders = foldersUp(cwd);
+  const rootAt = folders.findIndex((folder) => existsSync(join(folder, '.git')));
+  const denials: { deny: string[]; warnings: string[] } = { deny: [], warnings: [] };
+  for (const folder of folders.slice(0, Math.max(rootAt, 0) + 1)) {
+    const path = join(folder, '.claude', 'settings.local.json');
+    try {
+      const rules = textsIn(asObject(readSettings(path).permissions).deny).filter((rule) => PLAIN_RULE.test(rule));
+      denials.deny.push(...anchoredRules(rules, folder));
+    } catch {
+      denials.warnings.push(`${path} cannot be read, so its deny rules do not apply.`);
+    }
+  }
+  return denials;
+}
+
 export function readUserSettings(env: NodeJS.ProcessEnv, cwd: string): UserSettings {
   const folder = resolve(cwd, env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude'));
   const settings = readSettings(join(folder, 'settings.json'));
   const permissions = asObject(settings.permissions);
   const filesystem = asObject(asObject(settings.sandbox).filesystem);
-  // A path with one slash is relative to its settings file, and ours lies elsewhere.
-  const rules = (list: unknown): string[] =>
-    textsIn(list).map((rule) =>
-      rule.replace(/(?<=^(?:Read|Edit|Write)\()\/(?!\/).*(?=\)$)/, (path) => rulePath(join(folder, path))),
-    );
   const paths = (list: unknown): string[] =>
     textsIn(list).map((path) => (path.startsWith('~') ? path : resolve(folder, path)));
   const variables = Object.entries(asObject(settings.env)).filter(([, value]) => typeof value !== 'object');
@@ -63,8 +85,8 @@ export function readUserSettings(env: NodeJS.ProcessEnv, cwd: string): UserSetti
       Object.entries(CARRIED).flatMap(([key, isValid]) => (isValid(settings[key]) ? [[key, settings[key]]] : [])),
     ),
     env: Object.fromEntries(variables.map(([name, value]) => [name, String(value)])),
-    deny: rules(permissions.deny),
-    ask: rules(permissions.ask),
+    deny: anchoredRules(permissions.deny, folder),
+    ask: anchoredRules(permissions.ask, folder),
     denyRead: paths(filesystem.denyRead),
     denyWrite: paths(filesystem.denyWrite),
   };

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { asObject } from '../../core/json';
 import { type Guard, privateTemp } from '../arguments';
 import { commonGuard } from '../guards/common';
-import { foldersUp } from '../guards/files';
+import { foldersUp, homeOf } from '../guards/files';
 import type { PlanRequest } from '../provider';
 import { type CodexConfig, override } from './config';
 import { guardFeatures } from './features';
@@ -12,10 +12,21 @@ import { sandboxArgs } from './sandbox';
 
 const WIDENING_KEYS = ['sandbox_mode', 'default_permissions', 'approval_policy', 'notify', 'hooks', 'mcp_servers'];
 
+/** With CODEX_HOME moved, an old `~/.codex` is a project's only if the home folder is a project's root. */
+function isBeyondProject(folder: string, { cwd, env }: PlanRequest, { layers }: CodexConfig): boolean {
+  if (folder !== homeOf(env) || folder === cwd) return false;
+  const hasOwnMarkers = layers.some(({ text }) => text.includes('project_root_markers'));
+  return !hasOwnMarkers && !foldersUp(folder).some((above) => existsSync(join(above, '.git')));
+}
+
 /** Trust is looked up for each folder that has a `.codex`. Distrust also hides AGENTS.md, so it is not the rule. */
-function distrustArgs(cwd: string, { home }: CodexConfig): string[] {
-  const folders = foldersUp(cwd);
-  if (!folders.map((folder) => join(folder, '.codex')).some((path) => path !== home && existsSync(path))) return [];
+function distrustArgs(request: PlanRequest, config: CodexConfig): string[] {
+  const folders = foldersUp(request.cwd);
+  const configures = (folder: string): boolean => {
+    const path = join(folder, '.codex');
+    return path !== config.home && existsSync(path) && !isBeyondProject(folder, request, config);
+  };
+  if (!folders.some(configures)) return [];
   return override('projects', Object.fromEntries(folders.map((folder) => [folder, { trust_level: 'untrusted' }])));
 }
 
@@ -50,7 +61,7 @@ export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
       ...guardFeatures(config),
       ...override('approval_policy', 'never'),
       ...override('notify', []),
-      ...distrustArgs(request.cwd, config),
+      ...distrustArgs(request, config),
       ...serverArgs(config),
     ],
     env: { ...common.env, ...(writes && temp.env) },

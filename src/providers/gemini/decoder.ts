@@ -5,6 +5,7 @@ import { classify } from '../classify';
 import type { AgentEvent, Decoder, Ending } from '../provider';
 import { TextBuffer } from '../text-buffer';
 import { toolDetail } from '../tool-detail';
+import { type KeptReplies, withoutAbandoned } from './restarts';
 
 /** These end the turn early, yet come as warnings before a result that claims success. */
 const CUT_SHORT = /loop detected|maximum session turns|execution stopped/i;
@@ -15,12 +16,14 @@ export class GeminiDecoder implements Decoder {
   /** The result has no text: the answer is what was said after the last tool. */
   private readonly answer = new TextBuffer();
   private sessionId: string | undefined;
+  private startedAt: string | undefined;
   private problem: string | undefined;
   private lastStatus = '';
 
   constructor(
     private readonly emit: (event: AgentEvent) => void,
     private readonly wrapsInJson: boolean,
+    private readonly keptReplies: KeptReplies,
   ) {}
 
   event(event: JsonObject): boolean {
@@ -35,6 +38,7 @@ export class GeminiDecoder implements Decoder {
       this.answer.clear();
     } else if (event.type === 'init' && typeof event.session_id === 'string') {
       this.sessionId = event.session_id;
+      this.startedAt = asString(event.timestamp);
       this.emit({ type: 'session', id: event.session_id, model: asString(event.model) });
     } else if (event.type === 'error' && typeof event.message === 'string') {
       if (event.severity === 'error' || CUT_SHORT.test(event.message)) this.problem = event.message;
@@ -70,13 +74,22 @@ export class GeminiDecoder implements Decoder {
     this.emit({ type: 'finished', ending: this.endingOf(event, stats) });
   }
 
+  private wholeAnswer(): string {
+    const streamed = this.partial();
+    if (this.sessionId === undefined || this.startedAt === undefined) return streamed;
+    const answer = withoutAbandoned(streamed, this.keptReplies(this.sessionId, this.startedAt));
+    if (answer !== streamed)
+      this.emit({ type: 'warning', message: 'gemini broke off and began again. The abandoned start is left out.' });
+    return answer;
+  }
+
   private endingOf(result: JsonObject, stats: JsonObject): Ending {
     if (result.status !== 'success' || this.problem !== undefined) {
       const message = asString(asObject(result.error).message) ?? this.problem ?? 'the turn failed';
       const status = message.includes('API Error') && this.lastStatus ? ` (status ${this.lastStatus})` : '';
       return { ok: false, code: codeOf(message + status), message };
     }
-    const response = this.partial();
+    const response = this.wholeAnswer();
     if (!response.trim()) {
       const calledNoModel = stats.models !== undefined && Object.keys(asObject(stats.models)).length === 0;
       if (!calledNoModel) return { ok: true, answer: '' };
