@@ -16,6 +16,11 @@ const MAX_DIFF_BYTES = 256 * 1024 * 1024;
 export async function prepareReviewJob(options: ReviewOptions, basis: Basis): Promise<ReviewJob> {
   const { line, config } = basis;
   exclusive({ '--model': options.model, '--agents': options.agents });
+  if (namesStdin(line, line.words))
+    throw usageError(
+      'review takes no focus from stdin.',
+      'Give a piped diff with --diff -, or a piped focus with --file -.',
+    );
   const chosen =
     options.agents === undefined
       ? seatsFor([options.model ?? defaultProfile(basis)], basis)

@@ -5,6 +5,7 @@ import type { Change } from './change/change';
 import { changeFromDiff } from './change/from-diff';
 import { changeFromGit } from './change/from-git';
 import { Git, openRepository } from './change/git';
+import { hintsOnUnnamed } from './change/hints';
 import { splitIntoParts } from './change/parts';
 import { rangeOf } from './change/range';
 import { type Selection, selectionOf } from './change/selection';
@@ -32,8 +33,11 @@ async function collect(selection: Selection, skipRule: SkipRule, context: Prepar
   }
   const git = await openRepository(cwd, signal);
   const range = await rangeOf(git, selection);
-  if (selection.kind === 'unnamed') warn(`No change was named, so this reviews ${range.description}.`);
-  return changeFromGit(git, range, skipRule);
+  if (selection.kind !== 'unnamed') return changeFromGit(git, range, skipRule);
+  warn(`No change was named, so this reviews ${range.description}.`);
+  const change = await changeFromGit(git, range, skipRule);
+  for (const hint of await hintsOnUnnamed(git, change, context.focus)) warn(hint);
+  return change;
 }
 
 /** Checks the options that only a review has, and collects the change. No model is called. */

@@ -48,6 +48,7 @@ describe.concurrent('bad input is refused before any model is called', () => {
     ['debate --opening loud go', /blind, sequential/],
     ['council --mode vote --topic go', /panel, debate/],
     ['review --json --format sarif', /--json cannot be combined with --format/],
+    ['review -', /--diff -/],
     ['review --access inherit', /Unknown option '--access'/],
     ['pannel go', /Did you mean panel/],
     ['runs shwo 1', /Did you mean show/],

@@ -50,6 +50,20 @@ describe('which change', () => {
     expect(repo.warnings).toEqual([expect.stringContaining('since main'), expect.stringContaining('uncommitted')]);
   });
 
+  test('with none named, a user who may have meant another change is told how', async () => {
+    const repo = await createRepository();
+    const hints = async (options) => {
+      await repo.prepare(options);
+      return repo.warnings.splice(0).slice(1);
+    };
+    expect(await hints({})).toEqual([expect.stringContaining('--diff -')]);
+    repo.write({ 'new.js': '1\n' });
+    expect(await hints({})).toEqual([expect.stringMatching(/1 untracked file.*--uncommitted/)]);
+    repo.write({ 'README.md': 'edited\n' });
+    expect(await hints({ focus: 'main' })).toEqual([expect.stringContaining('--base main')]);
+    expect(await hints({ focus: 'security' })).toEqual([]);
+  });
+
   test('an empty change has no parts, and a repository needs no commit', async () => {
     const repo = await createRepository();
     expect((await repo.prepare({ base: 'main' })).parts).toEqual([]);
@@ -165,6 +179,14 @@ describe('what is in it', () => {
     const spec = await repo.prepare({ commit: 'HEAD', exclude: ['*.snap', 'dist/', './gen'] });
     expect(filesOf(spec)).toEqual(['distant', 'x/gen/e']);
     expect(spec.skipped).toContainEqual({ file: 'a/b.snap', reason: 'excluded by *.snap' });
+  });
+
+  test('--exclude takes brackets of any kind in a name', async () => {
+    const repo = await createRepository();
+    const names = ['app/(shop)/a.js', 'app/[id]/b.js', 'copy (1).js', 'app/shop/c.js'];
+    repo.commit(Object.fromEntries(names.map((name) => [name, name])));
+    const spec = await repo.prepare({ commit: 'HEAD', exclude: ['app/(shop)', 'app/[id]', '*(1).js'] });
+    expect(filesOf(spec)).toEqual(['app/shop/c.js']);
   });
 
   test('what cannot be shown is recorded', async () => {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { createRepository, numberedLines, refusal, textOf } from './support';
+import { createRepository, filesOf, numberedLines, refusal, textOf } from './support';
 
 async function repositoryWithTripwire() {
   const repo = await createRepository();
@@ -73,4 +73,41 @@ test('display settings change nothing, though they change git diff', async () =>
   vi.stubEnv('GIT_GLOB_PATHSPECS', '1');
   expect(await repo.prepare({ uncommitted: true })).toEqual(ours);
   expect(repo.git('diff', 'HEAD')).not.toEqual(plain);
+});
+
+test('a file that git stores encrypted is never sent decrypted, though one under another filter is', async () => {
+  const repo = await createRepository();
+  for (const filter of ['git-crypt', 'tidy']) repo.git('config', `filter.${filter}.clean`, 'tr a-z n-za-m');
+  repo.commit({ '.gitattributes': '*.key filter=git-crypt\n*.txt filter=tidy\n', 'old.key': 'hunter2\n' });
+  repo.git('checkout', '-qb', 'topic');
+  repo.commit({ 'topic.js': '1\n' });
+  utimesSync(join(repo.repo, 'old.key'), 1, 1);
+  expect(filesOf(await repo.prepare({}))).toEqual(['topic.js']);
+
+  repo.write({ 'new.key': 'hunter2\n', 'notes.txt': 'in the open\n' });
+  const spec = await repo.prepare({ uncommitted: true });
+  expect(JSON.stringify(spec)).not.toContain('hunter2');
+  expect(textOf(spec)).toContain('in the open');
+  const reason = 'stored through the git filter git-crypt';
+  expect([spec.skipped, spec.unreviewable]).toEqual([['old.key', 'new.key'].map((file) => ({ file, reason })), []]);
+
+  repo.write({ 'src/.gitattributes': '*.js filter=git-crypt\n', 'src/sum.js': 'steal();\n' });
+  const { unreviewable } = await repo.prepare({ uncommitted: true, exclude: '*.key' });
+  expect(unreviewable).toEqual([{ file: 'src/sum.js', reason: expect.stringContaining('edits .gitattributes') }]);
+});
+
+test('the GIT_DIR that a hook inherits does not make a sub-folder the top, though it does for git', async () => {
+  const repo = await createRepository();
+  repo.write({ 'src/sum.js': 'edited\n' });
+  const [cwd, GIT_DIR] = [join(repo.repo, 'src'), join(repo.repo, '.git')];
+  vi.stubEnv('GIT_DIR', GIT_DIR);
+  const spec = await repo.prepare({ uncommitted: true }, { cwd });
+  expect([spec.root, filesOf(spec)]).toEqual([repo.repo, ['src/sum.js']]);
+  expect(repo.git('-C', cwd, `--git-dir=${GIT_DIR}`, 'rev-parse', '--show-toplevel').trim()).toBe(cwd);
+});
+
+test('a repository of another user is refused with the remedy', async () => {
+  const repo = await createRepository();
+  vi.stubEnv('GIT_TEST_ASSUME_DIFFERENT_OWNER', '1');
+  await expect(repo.prepare({ staged: true })).rejects.toMatchObject(refusal(/another user/, /safe\.directory/));
 });

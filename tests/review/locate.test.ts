@@ -44,6 +44,7 @@ describe('in the uncommitted change', () => {
     ['takes the nearest of two', { quote: 'twice();', line: 20, endLine: 20 }, [13, 13]],
     ['ignores layout', { quote: 'if (x) { twice(); }' }, [10, 12]],
     ['ignores the numbers and signs of the prompt', { quote: ' 4 +line 4;\n 5 +line 5;' }, [4, 5]],
+    ['takes the new side of a quoted diff', { quote: '-line four;\n+line 4;\n line 5;' }, [4, 5]],
     ['bridges an ellipsis', { quote: '```js\nline 5;\n...\nline 8;\n```' }, [5, 8]],
   ])('a finding %s', async (_name, claim, [line, endLine]) => {
     expect(await locate(claim)).toMatchObject({ line, endLine, located: true });
@@ -54,6 +55,7 @@ describe('in the uncommitted change', () => {
     { quote: 'line 3;\ninvented();' },
     { quote: 'edited since' },
     { quote: '...' },
+    { quote: '-line 3;' },
     { quote: null },
     { file: 'src/none.js' },
     { file: 'src' },

@@ -4,8 +4,11 @@ import { findingOf } from './support';
 
 const QUERY = 'const user = db.query("SELECT * FROM users WHERE id = " + id)[0].name;';
 const LOOP = 'for (let i = 0; i <= items.length; i++) total += items[i].price;';
+const SUM = 'export const sum = (a, b) => a - b;';
+const FILE = 'res.send(fs.readFileSync(path.join(root, req.query.name)));';
+const LOGIN = 'if (md5(password) == user.hash) console.log("login", user.name, password);';
 
-/** Scripted accounts of the faults on two lines. Those in one list are the same fault. */
+/** Scripted accounts of the faults on a few lines. Those in one list are the same fault. */
 const FAULTS: [quote: string, accounts: [title: string, explanation: string][]][] = [
   [
     QUERY,
@@ -13,6 +16,8 @@ const FAULTS: [quote: string, accounts: [title: string, explanation: string][]][
       ['SQL injection in user lookup', 'The id is concatenated into the SQL string, so a caller can inject SQL.'],
       ['Unsanitized id allows SQL injection', 'An attacker who controls id can run any statement.'],
       ['Query is vulnerable to injection', 'Concatenating id lets SQL through. Use a parameterized query.'],
+      ['SQL injection', 'id goes into the statement unescaped.'],
+      ['User input concatenated into SQL', 'An attacker who controls id can inject SQL into the statement.'],
     ],
   ],
   [
@@ -33,6 +38,51 @@ const FAULTS: [quote: string, accounts: [title: string, explanation: string][]][
   ],
   [LOOP, [['Floating-point drift in the loop', 'Adding prices as floats loses cents over a long array.']]],
   [LOOP, [['Quantity is ignored', 'The loop adds each price once, so the total is too low.']]],
+  [
+    SUM,
+    [
+      ['sum subtracts instead of adding', 'It returns a - b, so sum(2, 3) gives -1 and not 5.'],
+      ['Wrong operator in sum', 'The function uses subtraction where addition is meant, and returns a - b.'],
+      ['sum() returns the difference', 'It subtracts b from a instead of adding them.'],
+    ],
+  ],
+  [SUM, [['No type check in sum', 'Strings are coerced without notice, and undefined gives NaN.']]],
+  [SUM, [['sum has no test', 'Nothing in the test folder imports the function.']]],
+  [
+    FILE,
+    [
+      ['Path traversal', 'A name with ../ leaves root, so an attacker can read any file on the server.'],
+      ['Arbitrary file read', 'The name is not validated: ../ segments let an attacker read files outside root.'],
+      ['Directory traversal through the name parameter', 'An attacker can pass ../../etc/passwd and read that file.'],
+    ],
+  ],
+  [
+    FILE,
+    [
+      ['Synchronous read blocks the event loop', 'Every other request waits while the file is read.'],
+      ['Blocking I/O in a request handler', 'readFileSync stalls the event loop for all requests.'],
+    ],
+  ],
+  [
+    FILE,
+    [['Missing file crashes the request', 'If the file does not exist, ENOENT is thrown and nothing catches it.']],
+  ],
+  [FILE, [['Whole file is held in memory', 'A large file is read at once, so an attacker can exhaust the server.']]],
+  [
+    LOGIN,
+    [
+      ['Password is written to the log', 'Anyone who can read the logs sees the plaintext password.'],
+      ['Credentials leak', 'The plaintext password is logged, and anyone with the logs can read it.'],
+    ],
+  ],
+  [
+    LOGIN,
+    [
+      ['Weak password hash', 'MD5 is fast and unsalted, so leaked hashes are cracked quickly. Use bcrypt.'],
+      ['MD5 used for passwords', 'It is a weak, unsalted hash that can be cracked. Use bcrypt or argon2.'],
+    ],
+  ],
+  [LOGIN, [['Comparison is not constant-time', 'An attacker can time == to learn the password hash.']]],
 ];
 
 const ACCOUNTS = FAULTS.flatMap(([quote, accounts], fault) =>
@@ -42,9 +92,21 @@ const PAIRS = ACCOUNTS.flatMap((a, index) => ACCOUNTS.slice(index + 1).map((b) =
 
 const merged = (a, b) => mergeFindings([findingOf(a), findingOf({ seats: ['b'], ...b })], ['a', 'b']);
 
-test('two accounts of one fault merge, and two faults on one line do not', () => {
-  const wrong = PAIRS.filter(([a, b]) => a.quote === b.quote && (merged(a, b).length === 1) !== (a.fault === b.fault));
-  expect(wrong.map(([a, b]) => [a.title, b.title])).toEqual([]);
+const pairsOn = (sameFault) => PAIRS.filter(([a, b]) => a.quote === b.quote && (a.fault === b.fault) === sameFault);
+const titlesOf = (pairs) => pairs.map(([a, b]) => `${a.title} | ${b.title}`);
+
+test('two faults on one line stay apart, even with one explanation', () => {
+  expect(titlesOf(pairsOn(false).filter(([a, b]) => merged(a, b).length === 1))).toEqual([]);
+  expect(merged({ title: 'Race' }, { title: 'Leak' })).toHaveLength(2);
+});
+
+test('two accounts of one fault merge, unless they share too few words', () => {
+  expect(titlesOf(pairsOn(true).filter(([a, b]) => merged(a, b).length === 2))).toEqual([
+    'Wrong operator in sum | sum() returns the difference',
+    'Path traversal | Arbitrary file read',
+    'Arbitrary file read | Directory traversal through the name parameter',
+    'Password is written to the log | Credentials leak',
+  ]);
 });
 
 test('a merged finding has the worst severity, a checked place, every seat and every title', () => {
@@ -60,6 +122,7 @@ test('a merged finding has the worst severity, a checked place, every seat and e
 
 test('the same words stay apart on other lines, in other files, and from one seat', () => {
   expect(merged({}, {})).toHaveLength(1);
+  expect(merged({ title: 'Missing check' }, { title: 'Missing  check.', explanation: 'None.' })).toHaveLength(1);
   expect(merged({}, { line: 4, endLine: 4 })).toHaveLength(2);
   expect(merged({}, { file: 'src/b.js' })).toHaveLength(2);
   expect(merged({}, { seats: ['a'], explanation: 'It also starts at 1.' })).toHaveLength(2);

@@ -117,6 +117,8 @@ describe('a typical review', () => {
     const [located, unlocated] = render('github', TYPICAL).split('\n');
     expect(located).toMatch(/^::error file=src\/a\.js,line=3,endLine=3,title=high%3A Off by one::.*past the end/);
     expect(unlocated).toMatch(/^::notice title=low%2C unlocated%3A Guess::.*src\/none\.js:3/);
+    const aboutRemovedCode = render('github', { findings: [findingOf({ located: false })] });
+    expect(aboutRemovedCode).toMatch(/^::error file=src\/a\.js,title=/);
   });
 
   test('as SARIF, checked by a schema that can fail', () => {

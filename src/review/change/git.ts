@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { Refusal, usageError } from '../../core/errors';
 import { oneLine } from '../../core/text';
 import { type Capture, capture } from '../../process/capture';
@@ -19,10 +20,17 @@ const SAFE_OPTIONS = [
   ...['core.fsmonitor=', 'core.quotePath=true', 'diff.suppressBlankEmpty=false'].flatMap((setting) => ['-c', setting]),
 ];
 
+/** A hook in a linked worktree gets `GIT_DIR` alone, which would make any sub-folder the top of the repository. */
+function repositoryVariables({ GIT_DIR, GIT_WORK_TREE }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  if (!GIT_WORK_TREE) return { GIT_DIR: undefined };
+  return { GIT_DIR: GIT_DIR && resolve(GIT_DIR), GIT_WORK_TREE: resolve(GIT_WORK_TREE) };
+}
+
 function environment(): NodeJS.ProcessEnv {
   const inherited = Object.entries(process.env).filter(([name]) => !UNWANTED_VARIABLE.test(name));
   return {
     ...Object.fromEntries(inherited),
+    ...repositoryVariables(process.env),
     LC_ALL: 'C',
     // A partial clone would fetch on demand, through whatever ssh command or credential helper is configured.
     GIT_ALLOW_PROTOCOL: '',
@@ -41,20 +49,31 @@ export const missingObjects = (): Refusal =>
 export function gitFailure({ exitCode, stderr }: Capture): Refusal {
   if (/promisor|lazy fetch/.test(stderr)) return missingObjects();
   const cause = /^fatal: (.*)/m.exec(stderr)?.[1] ?? stderr;
+  if (/dubious ownership/.test(cause)) {
+    return usageError(
+      `git refuses a repository that another user owns: ${oneLine(cause, 300)}`,
+      'If you trust it, run `git config --global --add safe.directory PATH` with that path.',
+    );
+  }
   const hint = exitCode === null ? 'Check that git is installed and works here' : 'Check that `git status` works here';
   return usageError(`git failed: ${oneLine(cause, 300)}`, `${hint}, or give the change with --diff FILE.`);
 }
+
+/** `-c` splits at the first `=`. `--config-env` does not, but needs git 2.31. */
+const emptied = (key: string): string[] =>
+  key.includes('=') ? [`--config-env=${key}=${EMPTY_VARIABLE}`] : ['-c', `${key}=`];
 
 /** Runs git's plumbing, which unlike `git diff` ignores display settings and never refreshes the index. */
 export class Git {
   constructor(
     readonly directory: string,
     private readonly signal: AbortSignal,
-    private readonly overrides: string[] = [],
+    /** The configuration keys of the filters to turn off. */
+    readonly filterKeys: string[] = [],
   ) {}
 
   async attempt(args: string[], options: RunOptions = {}): Promise<Capture> {
-    const result = await capture('git', [...SAFE_OPTIONS, ...this.overrides, ...args], {
+    const result = await capture('git', [...SAFE_OPTIONS, ...this.filterKeys.flatMap(emptied), ...args], {
       ...options,
       cwd: this.directory,
       env: environment(),
@@ -72,8 +91,8 @@ export class Git {
   }
 
   /** For commands given `-z`. */
-  async fields(args: string[]): Promise<string[]> {
-    return (await this.output(args)).toString().split('\0').slice(0, -1);
+  async fields(args: string[], options?: RunOptions): Promise<string[]> {
+    return (await this.output(args, options)).toString().split('\0').slice(0, -1);
   }
 
   /** For questions that git may answer with no. */
@@ -84,7 +103,7 @@ export class Git {
 }
 
 /** Even plumbing pipes the working tree through clean filters, and they can only be turned off by name. */
-async function filterOverrides(git: Git): Promise<string[]> {
+async function filterKeysOf(git: Git): Promise<string[]> {
   const keys = await git.fields(['config', '--list', '--name-only', '-z']);
   const filterKeys = [...new Set(keys)].filter((key) => /^filter\..*\.(clean|process|required)$/s.test(key));
   if (filterKeys.some((key) => key.includes('\ufffd'))) {
@@ -93,10 +112,7 @@ async function filterOverrides(git: Git): Promise<string[]> {
       'Rename it in the git configuration, or give the change with --diff FILE.',
     );
   }
-  // `-c` splits at the first `=`. `--config-env` does not, but needs git 2.31.
-  return filterKeys.flatMap((key) =>
-    key.includes('=') ? [`--config-env=${key}=${EMPTY_VARIABLE}`] : ['-c', `${key}=`],
-  );
+  return filterKeys;
 }
 
 export async function openRepository(cwd: string, signal: AbortSignal): Promise<Git> {
@@ -109,5 +125,5 @@ export async function openRepository(cwd: string, signal: AbortSignal): Promise<
   }
   if (top.exitCode !== 0) throw gitFailure(top);
   const root = top.stdout.toString().replace(/\n$/, '');
-  return new Git(root, signal, await filterOverrides(new Git(root, signal)));
+  return new Git(root, signal, await filterKeysOf(new Git(root, signal)));
 }

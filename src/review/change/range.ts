@@ -1,5 +1,6 @@
 import { type Refusal, usageError } from '../../core/errors';
 import type { Version } from '../job';
+import { concealedAmong } from './concealed';
 import type { Git } from './git';
 import { listTracked } from './listing';
 import type { GitSelection } from './selection';
@@ -17,7 +18,7 @@ const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main',
 const isShallow = async (git: Git): Promise<boolean> =>
   (await git.line(['rev-parse', '--is-shallow-repository'])) === 'true';
 
-async function commitNamed(git: Git, ref: string): Promise<string | null> {
+export async function commitNamed(git: Git, ref: string): Promise<string | null> {
   // In two steps, because a suffix would become part of a search such as `:/fix`.
   const id = await git.line(['rev-parse', '--verify', '--quiet', ref]);
   return id && /^[0-9a-f]+$/.test(id) ? git.line(['rev-parse', '--verify', '--quiet', `${id}^{commit}`]) : null;
@@ -81,7 +82,8 @@ async function sinceHead(git: Git, kind: 'staged' | 'uncommitted'): Promise<Rang
 
 async function likeliest(git: Git): Promise<Range> {
   const uncommitted = await sinceHead(git, 'uncommitted');
-  if ((await listTracked(git, uncommitted)).length) return uncommitted;
+  const changed = await listTracked(git, uncommitted);
+  if (changed.length > (await concealedAmong(git, changed)).size) return uncommitted;
   if (!(await commitNamed(git, 'HEAD'))) throw noCommits();
   for (const name of DEFAULT_BRANCHES) {
     const branch = await git.line(['rev-parse', '--verify', '--quiet', '--abbrev-ref', name]);

@@ -19,7 +19,9 @@ const LOCKFILES = new Set(
 /** Reads a glob as .gitignore does: without an inner slash it matches at any depth, and a folder matches its files. */
 function matcherOf(glob: string): (path: string) => boolean {
   const trimmed = glob.trim().replace(/\/+$/, '');
-  const pattern = trimmed.includes('/') ? trimmed.replace(/^\.?\//, '') : `**/${trimmed}`;
+  // picomatch would read `app/(shop)` as a group of a regular expression.
+  const plain = trimmed.replace(/\\?([()|])/g, '[$1]');
+  const pattern = plain.includes('/') ? plain.replace(/^\.?\//, '') : `**/${plain}`;
   if (!trimmed || trimmed.startsWith('!')) {
     throw usageError(`--exclude does not accept "${glob}".`, "Name what to leave out, such as 'dist' or '*.snap'.");
   }

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { messageOf, systemCodeOf } from '../../core/errors';
 import type { SkippedFile } from '../../core/result';
 import { MEGABYTE } from './change';
+import { withholdConcealed } from './concealed';
 import { type Content, readBlobs, readWorkingFile } from './contents';
 import type { Git } from './git';
 import type { Entry } from './listing';
@@ -43,8 +44,9 @@ function obstacleOf({ status, path, oldPath }: Entry): string | null {
 
 /** Sorts the changed files into those to review, those left out by design, and those that cannot be reviewed. */
 export async function survey(git: Git, entries: Entry[], skipRule: SkipRule, keepContents: boolean): Promise<Survey> {
-  const result: Survey = { files: [], skipped: [], unreviewable: [] };
-  const wanted = entries.filter((entry) => {
+  const { rest, skipped, unreviewable } = await withholdConcealed(git, entries, skipRule);
+  const result: Survey = { files: [], skipped, unreviewable };
+  const wanted = rest.filter((entry) => {
     const [reason, obstacle] = [skipRule(entry.path), obstacleOf(entry)];
     if (reason) result.skipped.push({ file: entry.path, reason });
     else if (obstacle) result.unreviewable.push({ file: entry.path, reason: obstacle });

@@ -8,6 +8,7 @@ export interface Span {
 const ELLIPSIS = /^[ \t]*(?:\.{3}|…)[ \t]*$|(?:\.{3}|…)$(?![\s\S])/m;
 /** The line number and the sign that stand before code in the prompt. */
 const GUTTER = /^ *(?:\d+ ?[ +:|]|\+)/gm;
+const REMOVED_LINE = /^ *-.*$/gm;
 
 const squeezed = (text: string): string => text.replace(/\s+/g, '');
 
@@ -15,7 +16,8 @@ const squeezed = (text: string): string => text.replace(/\s+/g, '');
 function readingsOf(quote: string): string[][] {
   const bare = quote.replace(/^```\w*\n|\n```$/g, '').replace(/^`([^`]+)`$/, '$1');
   const unnumbered = bare.replace(GUTTER, '');
-  const readings = [[quote], [bare], [unnumbered], bare.split(ELLIPSIS), unnumbered.split(ELLIPSIS)];
+  const newSide = bare.replace(REMOVED_LINE, '').replace(GUTTER, '');
+  const readings = [[quote], [bare], [unnumbered], ...[bare, unnumbered, newSide].map((text) => text.split(ELLIPSIS))];
   return readings.map((pieces) => pieces.map(squeezed).filter(Boolean)).filter((pieces) => pieces.length);
 }
 

@@ -1,7 +1,7 @@
 import type { Finding } from '../../core/result';
 import { oneLine, paragraphs } from '../../core/text';
 import { compareSeverity } from '../gate';
-import { isSameProblem } from './same-problem';
+import { isSameProblem, plainTitle } from './same-problem';
 
 function isSamePlace(a: Finding, b: Finding): boolean {
   if (a.file !== b.file) return false;
@@ -21,7 +21,7 @@ function combine(group: [Finding, ...Finding[]], seatOrder: string[]): Finding {
   const [worst] = group;
   const { file, line, endLine, quote, located } = group.find((finding) => finding.located) ?? worst;
   const otherTitles = group
-    .filter(({ title }) => title.toLowerCase() !== worst.title.toLowerCase())
+    .filter((finding) => plainTitle(finding) !== plainTitle(worst))
     .map(({ seats, title }) => `As ${seats[0]} put it: ${oneLine(title, 200)}`);
   return {
     ...worst,

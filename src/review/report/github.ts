@@ -18,8 +18,8 @@ function command(level: string, properties: Properties, message: string): string
 }
 
 function annotation(entry: Entry): string {
-  const { severity, located, file, line, endLine } = entry;
-  const place: Properties = located ? { file, line, endLine } : {};
+  const { severity, located, inChange, file, line, endLine } = entry;
+  const place: Properties = located ? { file, line, endLine } : { file: inChange ? file : null };
   const title = `${severity}${located ? '' : ', unlocated'}: ${entry.title}`;
   // The log shows an annotation's message alone, so the title is repeated there.
   return command(LEVELS[severity], { ...place, title }, paragraphs(entry.title, messageFor(entry)));
