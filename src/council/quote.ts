@@ -7,7 +7,7 @@ function isActive(markdown: string): boolean {
   if (!/<|!\[|@|&|\]:/.test(markdown)) return false;
   let active = false;
   try {
-    marked.walkTokens(marked.lexer(markdown), ({ type, raw }) => {
+    void marked.walkTokens(marked.lexer(markdown), ({ type, raw }) => {
       active ||= type === 'html' || type === 'image' || type === 'def' || (type === 'escape' && raw === '\\@');
       active ||= type === 'text' && (MENTION.test(raw.replace(/`[^`]*`/g, '')) || /&(#|commat;)/.test(raw));
     });

@@ -76,6 +76,16 @@ describe.concurrent('from inside other agents', () => {
     ]);
   });
 
+  test('skill install reports a folder that it cannot write to, and goes on with the others', async () => {
+    const world = await createWorld(undefined, { vendors: false });
+    world.put(world.home, { '.claude': 'a file' });
+    expect(await world.cli(['skill', 'install'])).toMatchObject({
+      code: 1,
+      stdout: `Installed: ${join(world.home, '.agents/skills/cli-agents/SKILL.md')}\n`,
+      stderr: expect.stringMatching(/^error: The skill cannot be installed in .*\.claude.*\nhint: .*\n$/),
+    });
+  });
+
   test('the plugin is valid, and installs from its marketplace', async () => {
     const world = await createWorld();
     const copy = join(world.root, 'plugin');

@@ -15,15 +15,15 @@ const digestOf = (text: string): string => createHash('sha256').update(text).dig
 const readIfThere = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
 
 /** A digest beside the copy tells an earlier release's text, which is replaced, from the user's, which is kept. */
-function installInto(folder: string): void {
+async function installInto(folder: string): Promise<void> {
   const [path, digestPath] = [join(folder, 'SKILL.md'), join(folder, '.installed')];
   const present = readIfThere(path);
   if (present !== undefined && present !== skill && digestOf(present) !== readIfThere(digestPath)) {
     printWarning(`${path} was edited, so it was kept. Delete it and install again to get the current one.`);
     return;
   }
-  if (present !== skill) writeOutput(path, skill);
-  writeOutput(digestPath, digestOf(skill));
+  if (present !== skill) await writeOutput(path, skill);
+  await writeOutput(digestPath, digestOf(skill));
   stdout.text(`${present === skill ? 'Up to date' : 'Installed'}: ${path}\n`);
 }
 
@@ -32,11 +32,11 @@ export function printSkill(): number {
   return EXIT.ok;
 }
 
-export function installSkill(): number {
+export async function installSkill(): Promise<number> {
   let exitCode: number = EXIT.ok;
   for (const skills of new Set(VENDOR_NAMES.map((name) => resolvePath(VENDORS[name].skillsFolder(process.env))))) {
     try {
-      installInto(join(skills, 'cli-agents'));
+      await installInto(join(skills, 'cli-agents'));
     } catch (error) {
       printFailure({
         code: 'usage',
