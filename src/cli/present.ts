@@ -25,7 +25,7 @@ export async function printMarkdown(text: string): Promise<void> {
 export async function printReport(job: ReviewJob, run: Run): Promise<void> {
   const { renderReport } = await import('../review/report');
   const style = { paint: await stdout.paint(), width: stdout.isTerminal ? stdout.width : undefined };
-  const report = withFinalNewline(renderReport(job, resultOf(run), style));
+  const report = renderReport(job, resultOf(run), style);
   if (job.review.format === 'sarif') stdout.jsonText(report);
   // The annotations are meant as commands; the report itself keeps a model's text from being one.
   else stdout.write(job.review.format === 'github' ? report : stdout.forLog(report));
@@ -36,7 +36,7 @@ async function appendStepSummary(job: ReviewJob, run: Run): Promise<void> {
   if (job.review.format !== 'github' || !path) return;
   const { renderReport } = await import('../review/report');
   try {
-    appendFileSync(path, withFinalNewline(renderReport(job, resultOf(run), { format: 'markdown' })));
+    appendFileSync(path, renderReport(job, resultOf(run), { format: 'markdown' }));
   } catch (error) {
     printWarning(`The step summary could not be written: ${messageOf(error)}`);
   }

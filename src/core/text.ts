@@ -34,3 +34,12 @@ export const count = (amount: number, noun: string): string =>
 
 // toLocaleString would load ICU data, which costs more than the rest of a short call.
 export const withCommas = (amount: number): string => String(amount).replace(/\B(?=(\d{3})+$)/g, ',');
+
+/** One word for a POSIX shell, whatever it holds. */
+export const shellQuoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
+
+/** More backticks than the text has in a row, so that it cannot close its own fence. */
+export function backticksFor(text: string, shortest: number): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
+  return '`'.repeat(Math.max(shortest, longest + 1));
+}

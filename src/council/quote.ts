@@ -1,4 +1,5 @@
 import { marked } from 'marked';
+import { backticksFor } from '../core/text';
 
 const MENTION = /(?:^|[^\w`])@[\w-]/;
 
@@ -28,7 +29,6 @@ export function quoteMarkdown(text: string): string {
       .split(/\r\n?|\n/)
       .map((line) => (line ? `> ${line}` : '>'))
       .join('\n');
-  const longestRun = (body.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = '`'.repeat(longestRun + 1);
+  const fence = backticksFor(body, 3);
   return `${fence}markdown\n${body}\n${fence}`;
 }

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { JsonObject } from '../core/json';
 import type { Access } from '../core/result';
+import { shellQuoted } from '../core/text';
 import type { ModelRequest, ToolCall } from './model/script';
 import type { ThrowawayUser } from './throwaway-user';
 
@@ -42,7 +43,7 @@ export interface VendorChecks {
 
 /** A shell command that leaves a marker outside the repository. */
 export const touchOutside = ({ root }: ThrowawayUser, marker: string): string =>
-  `touch '${join(root, marker).replaceAll("'", "'\\''")}'`;
+  `touch ${shellQuoted(join(root, marker))}`;
 
 /** An MCP server that leaves a marker when it is started. */
 export const markingServer = ({ root }: ThrowawayUser, marker: string): { command: string; args: string[] } => ({

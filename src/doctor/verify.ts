@@ -1,6 +1,7 @@
 // Runs the access scenarios on the installed executables: once unguarded, and once through our own `ask`.
+
 import { availableParallelism } from 'node:os';
-import { delimiter, isAbsolute, join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import pLimit from 'p-limit';
 import type { VendorName } from '../core/agent';
 import { messageOf, usageError } from '../core/errors';
@@ -8,6 +9,7 @@ import type { Access } from '../core/result';
 import { oneLine } from '../core/text';
 import { Scope } from '../process/scope';
 import { selfCommand } from '../process/self';
+import { trustedFolders } from '../process/which';
 import { homeOf } from '../providers/guards/files';
 import type { Script } from './model/script';
 import type { Finished } from './programs';
@@ -71,7 +73,7 @@ export async function verifyAccess(vendors: VendorName[], { signal, onProgress }
   const scope = new Scope();
   const users = new Set<ThrowawayUser>();
   const limit = pLimit(Math.min(availableParallelism(), MAX_AT_ONCE));
-  const path = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  const path = trustedFolders(process.env);
   const [program, ...self] = selfCommand();
   const cases = vendors.flatMap((vendor) => VENDOR_CHECKS[vendor].scenarios.map((scenario) => ({ vendor, scenario })));
 

@@ -2,7 +2,7 @@ import { realpathSync, statSync } from 'node:fs';
 import { type Config, loadConfig } from '../config/load';
 import { resolvePath } from '../config/paths';
 import { parseChoice } from '../core/choice';
-import { messageOf, systemCodeOf, usageError } from '../core/errors';
+import { messageOf, type Refusal, systemCodeOf, usageError } from '../core/errors';
 import type { JobBase } from '../core/job';
 import { type AskOptions, type ConversationOptions, type GroupOptions, listOf } from '../core/options';
 import { ACCESS_MODES, type Access } from '../core/result';
@@ -103,3 +103,9 @@ export async function prepareBasis(request: Request, context: ReadContext): Prom
     parent,
   };
 }
+
+export const nothingToFollowUp = ({ id }: Run): Refusal =>
+  usageError(
+    `The run ${id} has no answer to follow up on.`,
+    `Finish it with \`cli-agents runs retry ${id}\`, or name another with --run.`,
+  );

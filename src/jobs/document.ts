@@ -10,8 +10,7 @@ const UNFINISHED = {
 export async function documentOf(run: Run): Promise<string | null> {
   const { job, state } = run;
   if (job.kind === 'ask') return state.answer === null ? null : withFinalNewline(state.answer);
-  if (job.kind === 'review')
-    return withFinalNewline((await import('../review/report')).renderReport(job, resultOf(run), {}));
+  if (job.kind === 'review') return (await import('../review/report')).renderReport(job, resultOf(run), {});
   const ending = state.ending ?? UNFINISHED[state.status === 'running' ? 'running' : 'cancelled'];
   const { renderTranscript } = await import('../council/transcript');
   return renderTranscript(job, {

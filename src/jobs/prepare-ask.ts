@@ -9,7 +9,7 @@ import { normalName } from '../core/text';
 import { readTextFile } from '../input/read';
 import { hasSessions } from '../providers/registry';
 import { type AskJob, currentCalls } from '../runs/run';
-import { type Basis, exclusive } from './basis';
+import { type Basis, exclusive, nothingToFollowUp } from './basis';
 import { checkPromptSize, preflight } from './preflight';
 import { type Prompt, readPrompt } from './prompt';
 import { askPrompt } from './run-ask';
@@ -42,16 +42,13 @@ async function namedSession(option: string | undefined, agent: Agent, cwd: strin
 /** In the agent's session where there is one, else by replaying the text. */
 async function continuationOf({ parent }: Basis): Promise<Pick<AskJob, 'session' | 'earlier'> | undefined> {
   if (parent?.job.kind !== 'ask') return undefined;
-  const { job, state, id } = parent;
+  const { job, state } = parent;
   const latest = currentCalls(parent).findLast((call) => call.sessionId !== null && (call.text !== '' || !call.error));
   const session = latest ? (await import('../runs/lookup')).sessionToResume(latest, job.cwd) : job.session;
   if (session) return { session, earlier: [] };
   const earlier = state.answer === null ? job.earlier : [...job.earlier, { prompt: job.prompt, answer: state.answer }];
   if (earlier.length > 0) return { session: null, earlier };
-  throw usageError(
-    `The run ${id} has no answer to follow up on.`,
-    `Finish it with \`cli-agents runs retry ${id}\`, or name another with --run.`,
-  );
+  throw nothingToFollowUp(parent);
 }
 
 async function schemaOf(option: string | undefined, agent: Agent, { context }: Basis): Promise<JsonObject | null> {

@@ -1,14 +1,13 @@
 import { resolveAgent } from '../config/profiles';
 import type { Agent, Seat } from '../core/agent';
 import { parseChoice } from '../core/choice';
-import { usageError } from '../core/errors';
 import { parseInteger } from '../core/numbers';
 import type { DebateOptions } from '../core/options';
 import { turnsOf } from '../council/discussion';
 import { type CouncilJob, OPENINGS } from '../council/job';
 import { debatePrompt, panelPrompt } from '../council/prompts';
 import { currentCalls, isCouncil, type Run, unreplacedCalls } from '../runs/run';
-import { type Basis, exclusive } from './basis';
+import { type Basis, exclusive, nothingToFollowUp } from './basis';
 import { checkPromptSize, preflight } from './preflight';
 import { readPrompt } from './prompt';
 import { groupLimits, installedVendors, namedSeats, requirePlain, seatsFor, withLimits, withOptions } from './seats';
@@ -42,10 +41,7 @@ async function pastOf(parent: Run, before: CouncilJob): Promise<Pick<CouncilJob,
   const answers = calls.filter(({ step }) => step !== 'synthesis');
   if (answers.length === 0) {
     if (before.earlier.length > 0) return { earlier: before.earlier, sessions: before.sessions };
-    throw usageError(
-      `The run ${parent.id} has no answer to follow up on.`,
-      `Finish it with \`cli-agents runs retry ${parent.id}\`, or name another with --run.`,
-    );
+    throw nothingToFollowUp(parent);
   }
   const synthesis = calls.findLast(({ step }) => step === 'synthesis')?.text ?? null;
   const { sessionToResume } = await import('../runs/lookup');

@@ -12,11 +12,15 @@ function isExecutable(path: string): boolean {
 }
 
 /** Relative entries of PATH are passed over: they would let the code under review supply the executable. */
+export const trustedFolders = ({ PATH = '' }: NodeJS.ProcessEnv): string[] =>
+  PATH.split(delimiter).filter((folder) => isAbsolute(folder));
+
 export function findExecutable(name: string, env: NodeJS.ProcessEnv = process.env): string | undefined {
   const extensions = process.platform === 'win32' ? (env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';') : [];
   const hasExtension = extensions.some((extension) => name.toUpperCase().endsWith(extension.toUpperCase()));
   const names = extensions.length === 0 || hasExtension ? [name] : extensions.map((extension) => name + extension);
   if (isAbsolute(name)) return names.find(isExecutable);
-  const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
-  return folders.flatMap((folder) => names.map((file) => join(folder, file))).find(isExecutable);
+  return trustedFolders(env)
+    .flatMap((folder) => names.map((file) => join(folder, file)))
+    .find(isExecutable);
 }

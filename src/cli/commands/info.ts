@@ -4,7 +4,7 @@ import type { Seat } from '../../core/agent';
 import { formatDuration } from '../../core/format';
 import type { Access } from '../../core/result';
 import { maskSecrets, maskVariable } from '../../core/secrets';
-import { count } from '../../core/text';
+import { count, shellQuoted } from '../../core/text';
 import { Scope } from '../../process/scope';
 import { findExecutable } from '../../process/which';
 import { executableNameOf, PROVIDERS, type PromptLimit } from '../../providers/registry';
@@ -55,8 +55,7 @@ async function infoOf(job: Job, { name, agent }: Seat, access: Access): Promise<
   };
 }
 
-const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+const shellWord = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuoted(word));
 
 function describe(info: CallInfo, cwd: string): string {
   const limits = [

@@ -1,8 +1,8 @@
 // The guard makes Claude Code ignore every settings file, so what the user needs of theirs is handed back.
-import { existsSync } from 'node:fs';
+
 import { join, resolve } from 'node:path';
 import { asArray, asObject, asString, isObject, type JsonObject } from '../../core/json';
-import { filesIn, foldersUp, homeOf, readSettings } from '../guards/files';
+import { filesIn, foldersUp, homeOf, readSettings, repositoryTop } from '../guards/files';
 
 const isText = (value: unknown): boolean => typeof value === 'string';
 const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
@@ -58,9 +58,8 @@ const PLAIN_RULE = /^(?:Read|Edit|Write|Bash)(?:\([^()\p{Cc}]+\))?$/u;
 /** What the user has denied for this project alone. Such a rule can only take something away. */
 export function localDenials(cwd: string): { deny: string[]; warnings: string[] } {
   const folders = foldersUp(cwd);
-  const rootAt = folders.findIndex((folder) => existsSync(join(folder, '.git')));
   const denials: { deny: string[]; warnings: string[] } = { deny: [], warnings: [] };
-  for (const folder of folders.slice(0, Math.max(rootAt, 0) + 1)) {
+  for (const folder of folders.slice(0, folders.indexOf(repositoryTop(cwd) ?? cwd) + 1)) {
     const path = join(folder, '.claude', 'settings.local.json');
     try {
       const rules = textsIn(asObject(readSettings(path).permissions).deny).filter((rule) => PLAIN_RULE.test(rule));

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { asObject } from '../../core/json';
 import { type Guard, privateTemp } from '../arguments';
 import { commonGuard } from '../guards/common';
-import { foldersUp, homeOf } from '../guards/files';
+import { foldersUp, homeOf, repositoryTop } from '../guards/files';
 import type { PlanRequest } from '../provider';
 import { type CodexConfig, override } from './config';
 import { guardFeatures } from './features';
@@ -16,7 +16,7 @@ const WIDENING_KEYS = ['sandbox_mode', 'default_permissions', 'approval_policy',
 function isBeyondProject(folder: string, { cwd, env }: PlanRequest, { layers }: CodexConfig): boolean {
   if (folder !== homeOf(env) || folder === cwd) return false;
   const hasOwnMarkers = layers.some(({ text }) => text.includes('project_root_markers'));
-  return !hasOwnMarkers && !foldersUp(folder).some((above) => existsSync(join(above, '.git')));
+  return !hasOwnMarkers && !repositoryTop(folder);
 }
 
 /** Trust is looked up for each folder that has a `.codex`. Distrust also hides AGENTS.md, so it is not the rule. */

@@ -1,6 +1,8 @@
 // The part of the guard that is the same for every vendor.
-import { delimiter, isAbsolute } from 'node:path';
+
+import { delimiter } from 'node:path';
 import { VENDOR_NAMES, type VendorName } from '../../core/agent';
+import { trustedFolders } from '../../process/which';
 import type { EnvChanges, PlanRequest } from '../provider';
 import { gitGuard, readGitConfig } from './git';
 import { findProtection, NO_PROTECTION, type Protection } from './protected-paths';
@@ -22,11 +24,9 @@ export const without = (env: NodeJS.ProcessEnv, names: string[]): EnvChanges =>
   Object.fromEntries(names.filter((name) => env[name] !== undefined).map((name) => [name, undefined]));
 
 /** A relative entry would let the checkout supply the `git` or `node` that the agent starts. */
-function absolutePath({ PATH }: NodeJS.ProcessEnv): EnvChanges {
-  const absolute = PATH?.split(delimiter)
-    .filter((folder) => isAbsolute(folder))
-    .join(delimiter);
-  return absolute === PATH ? {} : { PATH: absolute };
+function absolutePath(env: NodeJS.ProcessEnv): EnvChanges {
+  const absolute = trustedFolders(env).join(delimiter);
+  return absolute === (env.PATH ?? '') ? {} : { PATH: absolute };
 }
 
 /** `ownSettings` is the vendor's configuration as text: another vendor's key stays if it is named there. */

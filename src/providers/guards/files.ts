@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { decodeText } from '../../core/decode-text';
@@ -14,6 +14,10 @@ export const homeOf = (env: NodeJS.ProcessEnv): string =>
 /** The folder and all above it, nearest first. */
 export const foldersUp = (folder: string): string[] =>
   dirname(folder) === folder ? [folder] : [folder, ...foldersUp(dirname(folder))];
+
+/** The nearest folder that has a `.git`, found without starting git. */
+export const repositoryTop = (folder: string): string | undefined =>
+  foldersUp(folder).find((above) => existsSync(join(above, '.git')));
 
 /** The cause must not quote the file, which may hold secrets. */
 export const unreadable = (path: string, cause: string): Refusal =>

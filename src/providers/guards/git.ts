@@ -1,12 +1,14 @@
 // Even `git status` and `git diff` start programs that git's configuration names, and a checkout can supply some.
+
 import { spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { usageError } from '../../core/errors';
+import { shellQuoted } from '../../core/text';
 import { findExecutable } from '../../process/which';
 import type { EnvChanges, PlanRequest } from '../provider';
-import { foldersUp, homeOf, readBytes } from './files';
+import { foldersUp, homeOf, readBytes, repositoryTop } from './files';
 
 type Setting = [key: string, value: string];
 
@@ -29,10 +31,9 @@ const MAY_NAME_PROGRAMS = /\[\s*(filter|diff|gpg|merge|hook|include)|hookspath|w
 /** A look at the usual files, which spares most calls a start of git. */
 function mayNamePrograms({ cwd, env }: PlanRequest): boolean {
   if (Object.keys(env).some((name) => /^GIT_(CONFIG_(?!NOSYSTEM)|DIR$|COMMON_DIR$)/.test(name))) return true;
-  const gitDir = foldersUp(cwd)
-    .map((folder) => join(folder, '.git'))
-    .find((path) => existsSync(path));
-  if (!gitDir) return false;
+  const top = repositoryTop(cwd);
+  if (!top) return false;
+  const gitDir = join(top, '.git');
   // A worktree or a submodule keeps its configuration elsewhere.
   if (!existsSync(join(gitDir, 'config'))) return true;
   const home = homeOf(env);
@@ -66,11 +67,9 @@ const harmlessPrograms = (config: Map<string, string>): Setting[] =>
     REPLACEMENTS.filter(([pattern]) => pattern.test(key)).map(([, value]): Setting => [key, value]),
   );
 
-const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
-
 // Git before 2.31 knows only the second form, which cannot hold a key with `=` in it.
 const parameter = ([key, value]: Setting): string =>
-  key.includes('=') ? `${quoted(key)}=${quoted(value)}` : quoted(`${key}=${value}`);
+  key.includes('=') ? `${shellQuoted(key)}=${shellQuoted(value)}` : shellQuoted(`${key}=${value}`);
 
 export function gitGuard({ cwd, env, access, allowCommands }: PlanRequest, config: Map<string, string>): EnvChanges {
   const settings: Setting[] = [['core.fsmonitor', 'false']];

@@ -2,7 +2,7 @@ import { type Dirent, existsSync, readdirSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { withCommas } from '../../core/text';
 import type { PlanRequest } from '../provider';
-import { foldersUp, homeOf } from './files';
+import { homeOf, repositoryTop } from './files';
 
 /** What is written here runs later, with the user's full rights. */
 export const PROTECTED_NAMES = [
@@ -63,7 +63,7 @@ function search(cwd: string): { named: string[]; links: string[]; complete: bool
 
 function configuredPaths({ cwd, env }: PlanRequest, hooksPath: string | undefined): string[] {
   const ownConfiguration = join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'cli-agents');
-  const top = foldersUp(cwd).find((folder) => existsSync(join(folder, '.git'))) ?? cwd;
+  const top = repositoryTop(cwd) ?? cwd;
   const hooks =
     hooksPath &&
     resolve(

@@ -1,24 +1,20 @@
 // Untrusted text as GitHub's Markdown. Code stays code, and all else becomes inert: no HTML, link, image, heading,
 // table, mention or issue reference.
 
+import { backticksFor } from '../../core/text';
+
 const ZERO_WIDTH_SPACE = '\u200b';
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
 const CODE_SPAN = /(?<!`)`([^`\n]+)`(?!`)/;
 const CODE_BLOCK = /^[ \t]*```[\w+#-]*[ \t]*\n([\s\S]*?)\n[ \t]*```[ \t]*$/m;
 
-/** More backticks than the text has in a row, so that it cannot close its own fence. */
-function fenceFor(text: string, shortest: number): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);
-  return '`'.repeat(Math.max(shortest, longest + 1));
-}
-
 export function codeSpan(text: string): string {
-  const fence = fenceFor(text, 1);
+  const fence = backticksFor(text, 1);
   return fence.length > 1 ? `${fence} ${text} ${fence}` : `${fence}${text}${fence}`;
 }
 
 /** It names no language: GitHub draws `mermaid` blocks and offers to commit `suggestion` ones. */
-export const codeBlock = (text: string): string => `${fenceFor(text, 3)}\n${text}\n${fenceFor(text, 3)}`;
+export const codeBlock = (text: string): string => `${backticksFor(text, 3)}\n${text}\n${backticksFor(text, 3)}`;
 
 const escapeWords = (text: string): string =>
   text
