@@ -1,3 +1,4 @@
+import { ProgressNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test } from 'vitest';
 import { callsIn, fakeWorld, nothingLeftIn } from '../support/fake';
 import { connect } from '../support/mcp';
@@ -46,11 +47,11 @@ describe.concurrent('the MCP server', () => {
     const world = await fakeWorld(AGENT);
     const first = await connect(world);
     const progress = [];
-    const started = await first.call(
-      'ask',
-      { prompt: 'SLOW', waitSeconds: 1 },
-      { onprogress: ({ message }) => progress.push(message) },
-    );
+    // `onprogress` only asks for them: on a busy machine it misses one that is read together with the reply.
+    first.client.setNotificationHandler(ProgressNotificationSchema, ({ params }) => {
+      progress.push(params.message);
+    });
+    const started = await first.call('ask', { prompt: 'SLOW', waitSeconds: 1 }, { onprogress: () => {} });
     expect(started).toMatchObject({ isError: false, status: 'running', text: expect.stringContaining('wait tool') });
     expect(progress.at(-1)).toContain('still running');
     const other = await first.call('ask', { prompt: 'SLOW', waitSeconds: 0 });
