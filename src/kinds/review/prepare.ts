@@ -9,8 +9,6 @@ import { NO_CONVENTIONS } from '../../core/job';
 import { parseInteger } from '../../core/numbers';
 import { maskKeys } from '../../core/secrets';
 import { count } from '../../core/text';
-import { resolvePath } from '../../files/paths';
-import { readBytes } from '../../files/read';
 import type { ReadContext } from '../../files/stream';
 import { withMaterial } from '../shared/material';
 import { checkPromptSize, preflight } from '../shared/preflight';
@@ -28,14 +26,12 @@ import {
 } from '../shared/seats';
 import { MAX_INTENT_BYTES } from './change/background';
 import { quotedPath } from './change/change';
+import { readDiff } from './change/read-diff';
 import { prepareReview } from './collect';
 import { DismissalStore, repositoryOf } from './dismissals/store';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
 import { repeatedOptions } from './second-look/plan';
-
-/** Far above what a review takes, since excluded files do not count towards that. */
-const MAX_DIFF_BYTES = 256 * 1024 * 1024;
 
 type ReviewPreparation = Preparation<ReviewJob>;
 
@@ -77,13 +73,6 @@ async function chooseChecks(
 
 export const namedVerifiers = ({ verify }: Pick<ReviewSpec, 'verify'>): Agent[] =>
   verify?.agent ? [verify.agent] : [];
-
-async function readDiff(path: string, line: CommandLine, context: ReadContext): Promise<Buffer> {
-  if (!namesStdin(line, path)) return readBytes(resolvePath(path), 'The diff', context, MAX_DIFF_BYTES);
-  const bytes = (await line.readStdin?.('named', MAX_DIFF_BYTES, context)) ?? Buffer.alloc(0);
-  if (bytes.length <= MAX_DIFF_BYTES) return bytes;
-  throw usageError('The diff on stdin is over 256 MiB.', 'Leave generated files out of it, as --exclude would.');
-}
 
 async function readIntent(path: string, line: CommandLine, context: ReadContext): Promise<string> {
   const text = maskKeys(await readNamed(line, path, 'The intent file', context)).trim();

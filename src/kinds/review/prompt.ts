@@ -4,21 +4,19 @@ import partWording from '../../../systemprompts/review/part.txt';
 import reminderWording from '../../../systemprompts/review/reminder.txt';
 import reviewWording from '../../../systemprompts/review/review.txt';
 import rulesWording from '../../../systemprompts/review/rules.txt';
-import secondLookWording from '../../../systemprompts/review/second-look.txt';
 import staleWording from '../../../systemprompts/review/stale-files.txt';
 import wholeWording from '../../../systemprompts/review/whole.txt';
 import { SEVERITY_SCALE } from '../../config/roles';
 import type { Seat } from '../../core/agent';
 import { fence } from '../../core/fence';
-import { fill, oneLine, paragraphs } from '../../core/text';
+import { fill, paragraphs } from '../../core/text';
 import { rulesFor } from './change/background';
 import { quotedPath } from './change/change';
 import type { Checkout } from './checkout';
-import { stands } from './gate';
 import type { Part, ReviewSpec } from './saved';
+import { secondLookSection } from './second-look/prompt';
 
 const MAX_OTHER_FILES = 100;
-const MAX_EARLIER_FINDINGS = 30;
 /** After this much, the task is far enough behind to be worth its few words again. */
 const LONG_CHANGE_LENGTH = 8000;
 
@@ -33,15 +31,6 @@ function otherFiles({ snapshots, skipped, unreviewable, earlier }: ReviewSpec, p
   return [...others.slice(0, MAX_OTHER_FILES).map(quotedPath), ...rest].join('\n');
 }
 
-/** Titles only: enough for the same fault to come back under the same name. */
-function earlierFindings({ earlier }: ReviewSpec, { files }: Part): string {
-  return (earlier?.findings ?? [])
-    .filter((finding) => stands(finding) && files.includes(finding.file ?? ''))
-    .slice(0, MAX_EARLIER_FINDINGS)
-    .map(({ file, title }) => `${quotedPath(file ?? '')}: ${oneLine(title, 150)}`)
-    .join('\n');
-}
-
 export const staleNote = ({ stale }: Place): string | false => stale && staleWording.trim();
 
 export function rulesSection(spec: ReviewSpec, paths: string[]): string | false {
@@ -53,24 +42,24 @@ export function rulesSection(spec: ReviewSpec, paths: string[]): string | false 
   return fill(rulesWording, { tag, rules: text });
 }
 
-export function promptFor(spec: ReviewSpec, part: Part, number: number, { agent }: Seat, place: Place): string {
+export function promptFor(spec: ReviewSpec, part: Part, number: number, seat: Seat, place: Place): string {
   const claims = paragraphs(spec.intent, ...(spec.messages ?? []));
-  const before = earlierFindings(spec, part);
+  const secondLook = secondLookSection(spec, part, seat);
   const material = [
     { label: "the author's claims", text: claims },
     { label: 'files that also changed and are not yours to review', text: otherFiles(spec, part) },
-    { label: 'what an earlier review found in these files', text: before },
+    secondLook.quotation,
     { label: 'the change', text: part.text },
   ];
   const { tag, text } = fence(material.filter((quotation) => quotation.text !== ''));
   return paragraphs(
     fill(reviewWording, { description: spec.description, root: place.root, tag }),
     spec.asked?.whole && wholeWording.trim(),
-    !agent.role?.includes(SEVERITY_SCALE) && SEVERITY_SCALE,
+    !seat.agent.role?.includes(SEVERITY_SCALE) && SEVERITY_SCALE,
     staleNote(place),
     rulesSection(spec, part.files),
     claims && authorWording.trim(),
-    (before || Boolean(spec.earlier?.unchanged.length)) && secondLookWording.trim(),
+    secondLook.wording,
     spec.parts.length > 1 && fill(partWording, { number, total: spec.parts.length }),
     spec.focus.trim() && fill(focusWording, { focus: spec.focus.trim() }),
     text,
