@@ -82,3 +82,14 @@ export function isSameProblem(a: Wording, b: Wording): boolean {
   if (isBrief && subjects.length === 2) return likeness >= ALIKE_FOR_BRIEF;
   return likeness >= MUCH_THE_SAME && (shared.length >= MANY_WORDS || subjects.length > 0);
 }
+
+/** As `isSameProblem`, but under one title the explanations decide: "Missing check" names many faults. */
+export function isSameFault(a: Wording, b: Wording): boolean {
+  if (plainTitle(a) !== plainTitle(b)) return isSameProblem(a, b);
+  if (!a.explanation.trim() || !b.explanation.trim() || a.explanation === b.explanation) return true;
+  const given = new Set(stemsOf(`${a.title} ${a.quote ?? ''} ${b.quote ?? ''}`));
+  const [ofA, ofB] = [weigh(a, given), weigh(b, given)];
+  if (!ofA.size || !ofB.size) return true;
+  const product = [...ofA].reduce((sum, [word, weight]) => sum + weight * (ofB.get(word) ?? 0), 0);
+  return product / (norm(ofA) * norm(ofB)) >= ALIKE_FOR_BRIEF;
+}
