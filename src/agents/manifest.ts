@@ -57,6 +57,8 @@ export interface Manifest {
   vendor?: Vendor;
   /** It is a server, which cannot see the project: a bare model, or an agent with tools of its own. */
   remote?: 'model' | 'agent';
+  /** The tools that it is offered in read-only mode, where we know them. */
+  readsWith?: 'files' | 'files-and-git' | 'shell';
   /** We have no other guard for it. */
   alwaysSandboxed?: boolean;
   /** For an ACP agent that we know: its executable's name, and what only `doctor --verify` needs. */

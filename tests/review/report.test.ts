@@ -234,3 +234,24 @@ describe("a model's text stays text", () => {
     always('text', (report) => expect(report.match(/^\S/gm)?.join('')).toBe('RHUHST'));
   });
 });
+
+describe('who said what', () => {
+  const account = (seat, severity) => ({ seat, severity, title: 'Off by one', explanation: '', suggestion: null });
+  const shown = (format, finding) => render(format, { findings: [findingOf(finding)] });
+
+  test.each(REVIEW_FORMATS)('%s shows ratings that differ, a milder verdict and a verdict on oneself', (format) => {
+    const rated = (severity) => ({ seats: ['a', 'b'], accounts: [account('a', 'high'), account('b', severity)] });
+    expect(shown(format, rated('low'))).toContain('rated high by a, low by b');
+    expect(shown(format, rated('high'))).not.toContain('rated high');
+    const confirmed = { verdict: 'confirmed', verifiedBy: 'c' };
+    expect(shown(format, { ...confirmed, milder: 'low' })).toContain('confirmed by c, which would rate it only low');
+    expect(shown(format, { ...confirmed, selfVerified: true })).toContain('confirmed by c (its own finding)');
+    expect(shown(format, confirmed)).not.toContain('its own finding');
+  });
+
+  test.each(['text', 'markdown'])('%s shows that a seat refuted its own finding', (format) => {
+    expect(shown(format, { verdict: 'refuted', verifiedBy: 'a', reason: 'Guarded.' })).toContain(
+      'refuted by a (its own finding): Guarded.',
+    );
+  });
+});

@@ -55,6 +55,7 @@ export const codex: VendorManifest = {
     },
     loadChecks: async () => (await import('./checks')).codexChecks,
   },
+  readsWith: 'shell',
   idleSeconds: 600,
   promptLimit: { amount: 1_048_576, unit: 'character' },
   signInHint: 'Sign in with `codex login`, or set a valid CODEX_API_KEY.',

@@ -3,8 +3,10 @@ import verdictForm from '../../../systemprompts/council/form-verdict.txt';
 import opening from '../../../systemprompts/council/opening.txt';
 import panel from '../../../systemprompts/council/panel.txt';
 import panelFollowUp from '../../../systemprompts/council/panel-follow-up.txt';
+import readingWording from '../../../systemprompts/council/reading.txt';
 import synthesis from '../../../systemprompts/council/synthesis.txt';
 import turn from '../../../systemprompts/council/turn.txt';
+import { findManifest } from '../../agents/index';
 import type { Seat } from '../../core/agent';
 import { fence, type Quotation } from '../../core/fence';
 import type { CallOrder } from '../../core/job';
@@ -44,8 +46,12 @@ export function allTopics(job: CouncilJob): string {
 const lastSynthesis = ({ earlier }: CouncilJob): Quotation[] =>
   earlier.slice(-1).flatMap(({ synthesis: text }) => (text === null ? [] : { label: 'the earlier synthesis', text }));
 
+/** A server cannot see the project, and would have to invent its citations. */
+const readingNote = ({ agent }: Seat): string => (findManifest(agent).remote ? '' : ` ${readingWording.trim()}`);
+
 export function panelPrompt(job: CouncilJob, seat: Seat, inSession: boolean): Prompt {
-  if (job.earlier.length === 0) return { prompt: fill(panel, { topic: job.topic }) };
+  const values = { topic: job.topic, reading: readingNote(seat) };
+  if (job.earlier.length === 0) return { prompt: fill(panel, values) };
   const replay = job.earlier.flatMap(({ topic, turns, synthesis: text }): Quotation[] => [
     { label: 'an earlier question', text: topic },
     ...turns.filter((each) => each.seat === seat.name).map((own) => ({ label: 'your answer', text: own.text })),
@@ -55,7 +61,7 @@ export function panelPrompt(job: CouncilJob, seat: Seat, inSession: boolean): Pr
   if (quotations.length === 0) return { prompt: job.topic };
   const { tag, text: history } = fence(quotations);
   return {
-    prompt: fill(panelFollowUp, { tag, history, label: dealLabels(job).get(seat.name) ?? '', topic: job.topic }),
+    prompt: fill(panelFollowUp, { ...values, tag, history, label: dealLabels(job).get(seat.name) ?? '' }),
   };
 }
 
@@ -70,6 +76,7 @@ export function debatePrompt(job: CouncilJob, seat: Seat, round: number, heard: 
     label: dealLabels(job).get(seat.name) ?? '',
     participants: count(job.seats.length, 'participant'),
     topic: allTopics(job),
+    reading: readingNote(seat),
   };
   const earlier = [...quoteTurns(job, earlierTurns(job)), ...lastSynthesis(job)];
   const quotations = [...earlier, ...quoteTurns(job, heard)];

@@ -1,12 +1,14 @@
-import type { Finding } from './findings/finding';
+import { type Finding, isSelfVerified } from './findings/finding';
 import type { ReviewResult, ReviewSpec } from './saved';
 import { compareSeverity } from './severity';
 
 /** Whether a finding still asks for someone's attention. */
 export const stands = ({ verdict, dismissed }: Finding): boolean => verdict !== 'refuted' && !dismissed;
 
-const backers = ({ seats, verdict, verifiedBy }: Finding): number =>
-  new Set([...seats, ...(verdict === 'confirmed' && verifiedBy ? [verifiedBy] : [])]).size;
+function backers(finding: Finding): number {
+  const isSeconded = finding.verdict === 'confirmed' && finding.verifiedBy !== undefined && !isSelfVerified(finding);
+  return new Set(finding.seats).size + (isSeconded ? 1 : 0);
+}
 
 /** Unlocated findings count too: a real fault with a wrong line number is still a fault. */
 export const countsForGate = (finding: Finding, { minSeats = 1 }: ReviewSpec): boolean =>

@@ -32,6 +32,7 @@ import { DismissalStore, repositoryOf } from './dismissals/store';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
 import { repeatedOptions } from './second-look/plan';
+import { isSameVoice } from './verify/verify';
 
 type ReviewPreparation = Preparation<ReviewJob>;
 
@@ -59,7 +60,7 @@ async function chooseChecks(
       ? null
       : withLimits(await resolveAgent(options.verifyWith, config, context), options);
   if (agent) requirePlain(agent, 'to verify');
-  const isSeated = seats.some((seat) => seat.agent.profile === agent?.profile && seat.agent.model === agent.model);
+  const isSeated = agent && seats.some((seat) => isSameVoice(seat.agent, agent));
   const voices = seats.length + (agent && !isSeated ? 1 : 0);
   const minSeats = options.minSeats === undefined ? undefined : parseInteger('--min-seats', options.minSeats, 1);
   if (minSeats && minSeats > voices) {

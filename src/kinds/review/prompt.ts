@@ -1,14 +1,21 @@
 import authorWording from '../../../systemprompts/review/author.txt';
 import focusWording from '../../../systemprompts/review/focus.txt';
+import notationWording from '../../../systemprompts/review/notation.txt';
 import partWording from '../../../systemprompts/review/part.txt';
 import reminderWording from '../../../systemprompts/review/reminder.txt';
 import reviewWording from '../../../systemprompts/review/review.txt';
 import rulesWording from '../../../systemprompts/review/rules.txt';
 import staleWording from '../../../systemprompts/review/stale-files.txt';
+import taskWording from '../../../systemprompts/review/task.txt';
+import fileTools from '../../../systemprompts/review/tools/files.txt';
+import gitTools from '../../../systemprompts/review/tools/files-and-git.txt';
+import shellTools from '../../../systemprompts/review/tools/shell.txt';
+import unknownTools from '../../../systemprompts/review/tools/unknown.txt';
 import wholeWording from '../../../systemprompts/review/whole.txt';
+import { findManifest } from '../../agents/index';
 import { SEVERITY_SCALE } from '../../config/roles';
 import type { Seat } from '../../core/agent';
-import { fence } from '../../core/fence';
+import { fence, type Quotation } from '../../core/fence';
 import { fill, paragraphs } from '../../core/text';
 import { rulesFor } from './change/background';
 import { quotedPath } from './change/change';
@@ -33,6 +40,21 @@ function otherFiles({ snapshots, skipped, unreviewable, earlier }: ReviewSpec, p
 
 export const staleNote = ({ stale }: Place): string | false => stale && staleWording.trim();
 
+export const notationNote = ({ root }: Place): string => fill(notationWording, { root });
+
+const TOOLS = { files: fileTools, 'files-and-git': gitTools, shell: shellTools, unknown: unknownTools };
+
+/** A server's instructions already say that it cannot see the project. */
+export function toolsNote({ agent }: Seat): string | false {
+  const { remote, readsWith = 'unknown' } = findManifest(agent);
+  return !remote && TOOLS[readsWith].trim();
+}
+
+export const authorsClaims = ({ intent, messages = [] }: ReviewSpec): Quotation => ({
+  label: "the author's claims",
+  text: paragraphs(intent, ...messages),
+});
+
 export function rulesSection(spec: ReviewSpec, paths: string[]): string | false {
   const rules = rulesFor(spec.rules ?? [], paths);
   if (rules.length === 0) return false;
@@ -43,22 +65,30 @@ export function rulesSection(spec: ReviewSpec, paths: string[]): string | false 
 }
 
 export function promptFor(spec: ReviewSpec, part: Part, number: number, seat: Seat, place: Place): string {
-  const claims = paragraphs(spec.intent, ...(spec.messages ?? []));
+  const claims = authorsClaims(spec);
+  // The built-in reviewer roles say what to look for and how to rate it. They are the ones that hold the scale.
+  const roleHasTask = seat.agent.role?.includes(SEVERITY_SCALE);
   const secondLook = secondLookSection(spec, part, seat);
   const material = [
-    { label: "the author's claims", text: claims },
+    claims,
     { label: 'files that also changed and are not yours to review', text: otherFiles(spec, part) },
     secondLook.quotation,
     { label: 'the change', text: part.text },
   ];
   const { tag, text } = fence(material.filter((quotation) => quotation.text !== ''));
   return paragraphs(
-    fill(reviewWording, { description: spec.description, root: place.root, tag }),
+    fill(reviewWording, {
+      description: spec.description,
+      task: roleHasTask ? '' : ` ${taskWording.trim()}`,
+      notation: notationNote(place),
+      tag,
+    }),
     spec.asked?.whole && wholeWording.trim(),
-    !seat.agent.role?.includes(SEVERITY_SCALE) && SEVERITY_SCALE,
+    !roleHasTask && SEVERITY_SCALE,
+    toolsNote(seat),
     staleNote(place),
     rulesSection(spec, part.files),
-    claims && authorWording.trim(),
+    claims.text && authorWording.trim(),
     secondLook.wording,
     spec.parts.length > 1 && fill(partWording, { number, total: spec.parts.length }),
     spec.focus.trim() && fill(focusWording, { focus: spec.focus.trim() }),

@@ -13,6 +13,21 @@ const accountSchema = z.object({
   suggestion: textOrNull,
 });
 
+/** All that verifying adds to a finding. */
+const verdictFields = {
+  verdict: z.optional(z.enum(VERDICTS)),
+  /** The verifier's reason for its verdict. */
+  reason: z.optional(z.string()),
+  /** Absent where no verifier answered. */
+  verifiedBy: z.optional(z.string()),
+  /** The verifier is one of those who reported it, under whatever name. */
+  selfVerified: z.optional(z.boolean()),
+  /** The verifier's rating, where it is milder. The gate goes by `severity`. */
+  milder: z.optional(z.enum(SEVERITIES)),
+  /** The code that a refutation rests on. */
+  evidence: z.optional(z.object({ file: z.string(), quote: z.string() })),
+};
+
 /** The optional fields are missing from the runs of earlier releases. */
 export const findingSchema = z.object({
   /** The same for the same answer on the same code, wherever its lines move. */
@@ -39,14 +54,17 @@ export const findingSchema = z.object({
   /** Its file is one that was left out, so it does not count for the gate. */
   excluded: z.optional(z.boolean()),
   dismissed: z.optional(z.boolean()),
-  verdict: z.optional(z.enum(VERDICTS)),
-  /** The verifier's reason for its verdict. */
-  reason: z.optional(z.string()),
-  /** Absent where no verifier answered. */
-  verifiedBy: z.optional(z.string()),
-  /** The code that a refutation rests on. */
-  evidence: z.optional(z.object({ file: z.string(), quote: z.string() })),
+  ...verdictFields,
 });
 
 export type Finding = z.infer<typeof findingSchema>;
 export type Account = z.infer<typeof accountSchema>;
+
+export function withoutVerdict(finding: Finding): Finding {
+  const { verdict, reason, verifiedBy, selfVerified, milder, evidence, ...unverified } = finding;
+  return unverified;
+}
+
+/** Runs of earlier releases have only the names to go by. */
+export const isSelfVerified = ({ selfVerified, verifiedBy, seats }: Finding): boolean =>
+  verifiedBy !== undefined && (selfVerified === true || seats.includes(verifiedBy));

@@ -2,7 +2,7 @@ import { count, oneLine, paragraphs } from '../../../core/text';
 import { excerptGutters } from './excerpt';
 import { blockText, codeBlock, codeSpan, inlineText } from './markdown-escape';
 import type { Entry, Report } from './report';
-import { formatPlace, skippedLines, tally } from './report';
+import { formatPlace, refutation, skippedLines, tally } from './report';
 
 /** How much a site takes, less some for what a script puts around it. */
 export interface Room {
@@ -115,7 +115,7 @@ function compose(report: Report, room: Room, cutsLongTexts: boolean): string {
     list(
       'Refuted, so not gated',
       'refuted finding',
-      refuted.map((entry) => briefLine(entry, entry.reason)),
+      refuted.map((entry) => briefLine(entry, refutation(entry))),
     ),
     list(
       'Gone since the last review',

@@ -2,7 +2,7 @@ import type { RunStatus } from '../../../core/result';
 import { count, oneLine, paragraphs, withoutControls } from '../../../core/text';
 import { quotedPath } from '../change/change';
 import type { Span } from '../findings/find-quote';
-import type { Account, Finding } from '../findings/finding';
+import { type Account, type Finding, isSelfVerified } from '../findings/finding';
 import { accountsOf, findingId, withIds } from '../findings/identity';
 import { blockingFindings, countsForGate, stands } from '../gate';
 import type { ReviewJob, ReviewResult, ReviewSpec, SkippedFile, Snapshot } from '../saved';
@@ -22,6 +22,8 @@ export interface Entry extends Finding {
   others: Account[];
   /** Such as `confirmed by codex`, in our own words. */
   remarks: string[];
+  /** The one of them that gives the verdict. */
+  ruling: string | undefined;
 }
 
 /** What every format says, with no control sequence left in it. */
@@ -102,11 +104,33 @@ function describeVerdict(job: ReviewJob, result: ReviewResult): string {
     .join(' ');
 }
 
-function remarksOn(finding: Finding, review: ReviewSpec): string[] {
-  const { state, verdict, verifiedBy, excluded } = finding;
+function ratingsOf(finding: Finding): string | false {
+  const accounts = accountsOf(finding);
+  const ratings = SEVERITIES.flatMap((severity) => {
+    const seats = new Set(accounts.filter((each) => each.severity === severity).map(({ seat }) => singleLine(seat)));
+    return seats.size > 0 ? `${severity} by ${[...seats].join(' and ')}` : [];
+  });
+  return ratings.length > 1 && `rated ${ratings.join(', ')}`;
+}
+
+function rulingOn(finding: Finding): string | undefined {
+  const { verdict, verifiedBy, milder } = finding;
+  if (!verdict || !verifiedBy) return verdict && 'not confirmed';
   return [
+    `${verdict === 'unsure' ? 'not confirmed' : verdict} by ${singleLine(verifiedBy)}`,
+    isSelfVerified(finding) && ' (its own finding)',
+    milder && `, which would rate it only ${milder}`,
+  ]
+    .filter(Boolean)
+    .join('');
+}
+
+function remarksOn(finding: Finding, review: ReviewSpec): string[] {
+  const { state, excluded } = finding;
+  return [
+    ratingsOf(finding),
     review.earlier && state === 'open' ? 'still open' : review.earlier && state,
-    verdict && (verdict === 'unsure' || !verifiedBy ? 'not confirmed' : `${verdict} by ${singleLine(verifiedBy)}`),
+    rulingOn(finding),
     excluded && 'in an excluded file, so not gated',
     stands(finding) &&
       !excluded &&
@@ -151,6 +175,7 @@ function toEntry(finding: Finding, review: ReviewSpec, snapshot: Snapshot | unde
     shown: finding.located && !review.asked?.whole ? snapshot?.shown?.find(isShown) : undefined,
     others,
     remarks: remarksOn(finding, review),
+    ruling: rulingOn(finding),
   };
 }
 
@@ -180,6 +205,9 @@ export function buildReport(job: ReviewJob, result: ReviewResult): Report {
 /** `file:line`, as far as either is known. */
 export const formatPlace = ({ file, line }: Pick<Finding, 'file' | 'line'>): string | null =>
   file && (line === null ? file : `${file}:${line}`);
+
+/** Who refuted it, and why. */
+export const refutation = ({ ruling, reason }: Entry): string => [ruling, reason].filter(Boolean).join(': ');
 
 /** Thousands of excluded files would bury the findings. `--json` lists them all. */
 export function skippedLines({ skipped }: Report, format: (file: SkippedFile) => string): string[] {

@@ -2,7 +2,7 @@ import { paragraphs } from '../../../core/text';
 import { wrapText } from '../../../core/wrap';
 import type { Severity } from '../severity';
 import { excerptGutters } from './excerpt';
-import { type Entry, formatPlace, type Report, skippedLines } from './report';
+import { type Entry, formatPlace, type Report, refutation, skippedLines } from './report';
 
 type Colour = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 export type Paint = Record<Colour, (text: string) => string>;
@@ -86,7 +86,7 @@ export function renderText(report: Report, style: TextStyle): string {
     ...findings(true),
     unlocated.length > 0 && paint.bold('Unlocated: this code was not found in the reviewed version'),
     ...unlocated,
-    ...brief('Refuted, so not gated', report.refuted, ({ reason }) => reason),
+    ...brief('Refuted, so not gated', report.refuted, refutation),
     ...brief('Gone since the last review', report.gone, () => undefined),
     skipped.length > 0 && [paint.bold('Skipped'), ...skipped].join(`\n${INDENT}`),
     paint.bold(paint[colour](wrapped(report.verdict, style))),

@@ -5,11 +5,13 @@ import { unreadable } from '../../../structured/read-answer';
 import type { Shape } from '../../../structured/shape';
 import { asText, normalizeKeys, strictObject } from '../findings/fields';
 import { VERDICTS } from '../findings/finding';
+import { SEVERITIES, type Severity } from '../severity';
 
 export interface Ruling {
   id: string;
   verdict: (typeof VERDICTS)[number];
   reason: string;
+  severity: Severity | null;
   file: string | null;
   quote: string | null;
 }
@@ -21,6 +23,7 @@ const SCHEMA = strictObject({
       id: { type: 'string' },
       verdict: { type: 'string', enum: VERDICTS },
       reason: { type: 'string' },
+      severity: { type: ['string', 'null'], enum: [...SEVERITIES, null] },
       file: { type: ['string', 'null'] },
       quote: { type: ['string', 'null'] },
     }),
@@ -33,7 +36,8 @@ function readRuling(item: unknown): Ruling | string {
   const verdict = VERDICTS.find((name) => name === normalName(asText(fields.get('verdict')) ?? ''));
   if (!id || !verdict) return `needs an id, and a verdict of ${VERDICTS.join(', ')}`;
   const [reason, file, quote] = ['reason', 'file', 'quote'].map((name) => asText(fields.get(name)));
-  return { id: normalName(id), verdict, reason: reason ?? '', file: file ?? null, quote: quote ?? null };
+  const severity = SEVERITIES.find((name) => name === normalName(asText(fields.get('severity')) ?? '')) ?? null;
+  return { id: normalName(id), verdict, reason: reason ?? '', severity, file: file ?? null, quote: quote ?? null };
 }
 
 function readRulings(value: unknown): Reading<Ruling[]> {

@@ -1,43 +1,25 @@
 import verifyWording from '../../../../systemprompts/review/verify.txt';
+import intentWording from '../../../../systemprompts/review/verify-intent.txt';
+import { SEVERITY_SCALE } from '../../../config/roles';
+import type { Seat } from '../../../core/agent';
 import { cutToBytes } from '../../../core/bounded';
-import type { Quotation } from '../../../core/fence';
 import { fence } from '../../../core/fence';
 import { fill, paragraphs } from '../../../core/text';
-import { linesBetween } from '../change/snapshots';
 import type { Checkout } from '../checkout';
 import type { Finding } from '../findings/finding';
 import { accountsOf } from '../findings/identity';
 import type { Sources } from '../findings/sources';
-import { rulesSection, staleNote } from '../prompt';
+import { authorsClaims, notationNote, rulesSection, staleNote, toolsNote } from '../prompt';
 import type { ReviewSpec } from '../saved';
+import { codeFor } from './code';
 
-const CONTEXT_LINES = 20;
-const MAX_CODE_LINES = 100;
-const MAX_LINE_LENGTH = 300;
 const MAX_EXPLANATION_BYTES = 4000;
-
-/** Only from files of the change, which the reviewers saw too: a file is not sent because a model named it. */
-async function codeAround(findings: Finding[], sources: Sources): Promise<Quotation[]> {
-  const byFile = new Map<string, Map<number, string>>();
-  for (const { file, line, endLine } of findings) {
-    if (!file || line === null || !sources.snapshots.has(file)) continue;
-    const last = Math.min((endLine ?? line) + CONTEXT_LINES, line + MAX_CODE_LINES);
-    const lines = linesBetween((await sources.read(file)) ?? [], line - CONTEXT_LINES, last);
-    byFile.set(file, new Map([...(byFile.get(file) ?? []), ...lines]));
-  }
-  return [...byFile].map(([file, lines]) => ({
-    label: `lines of ${JSON.stringify(file)}`,
-    text: [...lines]
-      .sort(([a], [b]) => a - b)
-      .map(([number, text]) => `${number} ${text.slice(0, MAX_LINE_LENGTH).toWellFormed()}`)
-      .join('\n'),
-  }));
-}
 
 /** It names no seat: models defer to names, and favour their own. */
 export async function verifyPrompt(
   findings: Finding[],
   spec: ReviewSpec,
+  seat: Seat,
   sources: Sources,
   checkout: Checkout,
 ): Promise<string> {
@@ -47,17 +29,23 @@ export async function verifyPrompt(
     const explanation = cutToBytes([...explanations].join('\n\n'), MAX_EXPLANATION_BYTES);
     return JSON.stringify({ id, severity, title, explanation, file, line, endLine, quote });
   });
-  const { tag, text } = fence([
+  const intent = authorsClaims(spec);
+  const material = [
+    intent,
     { label: 'the findings', text: claims.join('\n') },
-    ...(await codeAround(findings, sources)),
-  ]);
+    ...(await codeFor(findings, spec.parts, sources)),
+  ];
+  const { tag, text } = fence(material.filter((quotation) => quotation.text !== ''));
   return paragraphs(
-    fill(verifyWording, { description: spec.description, root: checkout.root, tag }),
+    fill(verifyWording, { description: spec.description, notation: notationNote(checkout), tag }),
+    SEVERITY_SCALE,
+    toolsNote(seat),
     staleNote(checkout),
     rulesSection(
       spec,
       findings.map(({ file }) => file ?? ''),
     ),
+    intent.text && intentWording.trim(),
     text,
   );
 }

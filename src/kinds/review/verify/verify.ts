@@ -8,10 +8,11 @@ import { count } from '../../../core/text';
 import { Breaker } from '../breaker';
 import { pack } from '../change/pack';
 import type { Checkout } from '../checkout';
-import type { Finding } from '../findings/finding';
+import { type Finding, withoutVerdict } from '../findings/finding';
 import { accountsOf, digest, findingId } from '../findings/identity';
 import type { Sources } from '../findings/sources';
 import type { ReviewJob } from '../saved';
+import { compareSeverity } from '../severity';
 import type { Ruling } from './answer';
 import { VERDICTS_SHAPE } from './answer';
 import { checkEvidence } from './evidence';
@@ -42,6 +43,18 @@ export const verifierSeat = (agent: Agent): Seat => ({
   agent,
   optional: false,
 });
+
+/** Two profiles of a vendor are one voice if they name the same model, as claude-opus and claude:opus do. */
+export const isSameVoice = (a: Agent, b: Agent): boolean =>
+  a.model === b.model &&
+  (a.profile === b.profile || (Boolean(a.model) && a.provider === b.provider && Boolean(findManifest(a).vendor)));
+
+/** Repeats such as claude#2 are seats of their own, but --verify-with names a profile, and so every seat that has it. */
+function isOwnFinding({ seats }: Finding, verifier: Seat, job: ReviewJob): boolean {
+  const named = job.review.verify?.agent;
+  const alike = named ? job.seats.filter(({ agent }) => isSameVoice(agent, named)) : [];
+  return [verifier, ...alike].some(({ name }) => seats.includes(name));
+}
 
 /** Always a seat or the one that was named, so that no code goes to a vendor that nobody chose. */
 function chooseVerifier(finding: Finding, { job, seats }: Bench): Seat | undefined {
@@ -90,8 +103,11 @@ async function ruledOn(
     context.warn(`${seat.name} gave no clear verdict on some findings, so they stay.`);
     return { ...finding, verdict: 'unsure', reason: 'The verifier gave no clear verdict on it.' };
   }
-  const ruled = { ...finding, verdict: ruling.verdict, reason: ruling.reason, verifiedBy: seat.name };
-  if (ruling.verdict !== 'refuted') return ruled;
+  const { verdict, reason, severity } = ruling;
+  const ruled: Finding = { ...withoutVerdict(finding), verdict, reason, verifiedBy: seat.name };
+  if (isOwnFinding(finding, seat, job)) ruled.selfVerified = true;
+  if (verdict !== 'refuted')
+    return severity && compareSeverity(severity, finding.severity) > 0 ? { ...ruled, milder: severity } : ruled;
   const evidence = await checkEvidence(ruling, job, sources);
   if (evidence) return { ...ruled, evidence };
   return {
@@ -110,7 +126,7 @@ export async function verifyFindings(findings: Finding[], bench: Bench): Promise
   const errors = await mapLimited(inBatches(open, bench), job.concurrency, async ({ seat, batch }, index) => {
     const { value, error } = await breaker.ask(seat, VERDICTS_SHAPE, async () => {
       const checkout = await bench.checkout();
-      const prompt = await verifyPrompt(batch, job.review, sources, checkout);
+      const prompt = await verifyPrompt(batch, job.review, seat, sources, checkout);
       return {
         step: 'verify',
         round: index + 1,
