@@ -4,7 +4,11 @@ import type { CallOrder, RecordedCall } from '../../src/core/job';
 
 export type Reply = string | Failure;
 
-export const seatNamed = (name: string, optional = false) => ({ name, optional, agent: { provider: 'command' } as never });
+export const seatNamed = (name: string, optional = false) => ({
+  name,
+  optional,
+  agent: { provider: 'command' } as never,
+});
 
 export const failure = (code: Failure['code']): Failure => ({
   code,
