@@ -33,7 +33,7 @@ function excerpt(lines: Placed[], windows: Window[]): string {
     .join('\n');
 }
 
-/** A file's lines as the reviewers saw them. No line of code starts in the first column, so none can pose as a header. */
+/** A file's lines as the reviewers saw them. Each starts with a number or a space, so none can pose as a header. */
 function changeOf(file: string, parts: Part[]): Placed[] {
   const header = `File: ${quotedPath(file)}`;
   const hunks = parts
