@@ -7,7 +7,11 @@ import { quoteMarkdown } from '../../src/kinds/shared/quote';
 
 const LONG = ' has an argument that is long enough to count as a turn.';
 const failure = (code = 'provider_error') => ({ code, message: 'ERROR TEXT', hint: 'h' });
-const seat = (name, optional = false) => ({ name, optional, agent: { profile: name, role: 'ROLE' } });
+const seat = (name, optional = false) => ({
+  name,
+  optional,
+  agent: { provider: 'command', profile: name, role: 'ROLE' },
+});
 
 /** `reply` gives a text or a failure; by default a turn is long and names its seat's number and its round. */
 async function hold(kind, reply = () => undefined, overrides = {}, limit = Number.POSITIVE_INFINITY) {
@@ -71,7 +75,10 @@ describe('panel', () => {
   test('seats answer at once, and the first that answered synthesizes, read-only and without its role', async () => {
     const { status, answer, mostAtOnce, synthesis } = await hold('panel');
     expect([status, answer, mostAtOnce]).toEqual(['ok', 'SYNTHESIS', 3]);
-    expect(synthesis).toMatchObject({ access: 'read-only', seat: { name: 's0', agent: { role: null } } });
+    expect(synthesis).toMatchObject({
+      access: 'read-only',
+      seat: { name: 's0', agent: { provider: 'command', role: null } },
+    });
     for (const words of [
       '## Consensus',
       '## Divergence',
