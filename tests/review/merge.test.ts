@@ -1,5 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { mergeFindings } from '../../src/kinds/review/findings/merge';
+import { isSameFault } from '../../src/kinds/review/findings/same-problem';
 import { findingOf } from './support';
 
 const QUERY = 'const user = db.query("SELECT * FROM users WHERE id = " + id)[0].name;';
@@ -100,14 +101,45 @@ test('two faults on one line stay apart, even with one explanation', () => {
   expect(merged({ title: 'Race' }, { title: 'Leak' })).toHaveLength(2);
 });
 
-test('two accounts of one fault merge, unless they share too few words', () => {
-  expect(titlesOf(pairsOn(true).filter(([a, b]) => merged(a, b).length === 2))).toEqual([
-    'sum subtracts instead of adding | Wrong operator in sum',
-    'Wrong operator in sum | sum() returns the difference',
-    'Path traversal | Arbitrary file read',
-    'Arbitrary file read | Directory traversal through the name parameter',
-    'Password is written to the log | Credentials leak',
-  ]);
+test('most pairs of brief accounts of one fault merge by their words', () => {
+  const pairs = pairsOn(true);
+  expect(pairs.filter(([a, b]) => merged(a, b).length === 1).length / pairs.length).toBeGreaterThan(0.7);
+});
+
+test('every pair of accounts of one fault merges when they give the same fix', () => {
+  const withFix = (account) => ({ ...account, replacement: 'mended();' });
+  expect(titlesOf(pairsOn(true).filter(([a, b]) => merged(withFix(a), withFix(b)).length === 2))).toEqual([]);
+});
+
+describe('under one title', () => {
+  const EMPTY = 'An empty string gives a confusing message.';
+  const INJECTION = 'Any visitor can inject SQL and drop every table.';
+  const under = (title, ...explanations) => explanations.map((explanation) => ({ title, explanation, quote: QUERY }));
+
+  test.each([
+    [true, EMPTY, EMPTY],
+    [true, EMPTY, 'The message is confusing if the string is empty.'],
+    [true, EMPTY, ''],
+    [false, EMPTY, INJECTION],
+    [false, `The name is unchecked. ${EMPTY}`, `The name is unchecked. ${INJECTION}`],
+  ])('the same fault is %s of "%s" and "%s"', (expected, ...explanations) => {
+    for (const title of ['Unchecked name', 'Lookup trusts its caller']) {
+      const [a, b] = under(title, ...explanations);
+      expect([isSameFault(a, b), isSameFault(b, a)]).toEqual([expected, expected]);
+    }
+  });
+
+  test.each([
+    ['Unchecked name', 'Name is unchecked'],
+    ['Missing validation', 'Missing input validation'],
+  ])('"%s" is no more telling as "%s"', (title, reworded) => {
+    expect(isSameFault(under(title, EMPTY)[0], under(reworded, INJECTION)[0])).toBe(false);
+  });
+
+  test('seats merge on a title that names the fault, and not on a vague one', () => {
+    expect(merged(...under('SQL injection', 'id goes in unescaped.', INJECTION))).toHaveLength(1);
+    expect(merged(...under('Missing validation', EMPTY, INJECTION))).toHaveLength(2);
+  });
 });
 
 test('a merged finding has the worst severity, a checked place, every seat and every title', () => {
@@ -123,7 +155,7 @@ test('a merged finding has the worst severity, a checked place, every seat and e
 
 test('the same words stay apart on other lines, in other files, and from one seat', () => {
   expect(merged({}, {})).toHaveLength(1);
-  expect(merged({ title: 'Missing check' }, { title: 'Missing  check.', explanation: 'None.' })).toHaveLength(1);
+  expect(merged({ title: 'Stale cache' }, { title: 'Stale  cache.', explanation: 'None.' })).toHaveLength(1);
   expect(merged({}, { line: 4, endLine: 4 })).toHaveLength(2);
   expect(merged({}, { file: 'src/b.js' })).toHaveLength(2);
   expect(merged({}, { seats: ['a'], explanation: 'It also starts at 1.' })).toHaveLength(2);

@@ -174,7 +174,7 @@ describe.concurrent('choosing files', () => {
     ).toEqual({
       T0: [3, null],
       T1: [1, '@x'],
-      T2: [4, '@x'],
+      T2: [4, '    @x'],
       T3: [false, null],
     });
   });

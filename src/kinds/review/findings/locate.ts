@@ -3,10 +3,11 @@ import { linesBetween } from '../change/snapshots';
 import type { ReviewJob, Snapshot, Stretch } from '../saved';
 import type { Claim } from './answer';
 import { findQuote, isTrivial, type Span, squeezed } from './find-quote';
-import type { Finding } from './finding';
+import { fitIndentation } from './indentation';
+import type { Placed } from './same-fix';
 import { pathWithin, Sources } from './sources';
 
-export type Locator = (claim: Claim) => Promise<Omit<Finding, 'seats'>>;
+export type Locator = (claim: Claim) => Promise<Omit<Placed, 'seats'>>;
 
 /** The files that a model may have meant, likeliest first. None lies outside the repository. */
 export function candidatesFor(named: string, { cwd, review: { root, snapshots } }: ReviewJob): string[] {
@@ -28,7 +29,7 @@ export function candidatesFor(named: string, { cwd, review: { root, snapshots } 
 
 const gapBetween = (a: Span, b: Span): number => Math.max(0, a.line - b.endLine, b.line - a.endLine);
 
-type Placement = Span & Pick<Finding, 'occurrence' | 'replacement'>;
+type Placement = Span & Pick<Placed, 'occurrence' | 'replacement' | 'replaced'>;
 
 const claimedSpan = ({ line, endLine }: Claim): Span => ({ line: line ?? 1, endLine: endLine ?? 1 });
 
@@ -50,10 +51,12 @@ function placeInNewCode(claim: Claim, quote: string, stretches: Stretch[]): Plac
   if (!holds && isTrivial(quote)) return null;
   const span = holds ? claimed : nearest;
   // A replacement for other lines than were meant would break the code with one click.
-  const spanText = [...linesBetween(stretches, span.line, span.endLine).values()].join('');
-  const isSure = holds || (squeezed(spanText) === squeezed(quote) && lengthOf(span) === lengthOf(claimed));
+  const replaced = [...linesBetween(stretches, span.line, span.endLine).values()];
+  const isQuoted = squeezed(replaced.join('')) === squeezed(quote) && lengthOf(span) === lengthOf(claimed);
+  const isSure = (holds || isQuoted) && replaced.length === lengthOf(span) + 1;
+  const replacement = isSure && claim.replacement ? fitIndentation(claim.replacement, replaced) : null;
   const occurrence = places.filter(({ line }) => line < nearest.line).length;
-  return { ...span, ...(occurrence > 0 && { occurrence }), ...(!isSure && { replacement: null }) };
+  return { ...span, ...(occurrence > 0 && { occurrence }), replacement, ...(replacement !== null && { replaced }) };
 }
 
 const lengthOf = ({ line, endLine }: Span): number => endLine - line;

@@ -2,9 +2,12 @@ import { oneLine, paragraphs } from '../../../core/text';
 import { compareSeverity } from '../severity';
 import type { Finding } from './finding';
 import { accountsOf } from './identity';
+import { isSameFix, type Placed } from './same-fix';
 import { isSameProblem, plainTitle } from './same-problem';
 
-function isSamePlace(a: Finding, b: Finding): boolean {
+type Group = [Placed, ...Placed[]];
+
+export function isSamePlace(a: Finding, b: Finding): boolean {
   if (a.file !== b.file) return false;
   if (a.line === null || b.line === null) return a.line === b.line;
   return a.line <= (b.endLine ?? b.line) && b.line <= (a.endLine ?? a.line);
@@ -17,12 +20,30 @@ function belongTogether(a: Finding, b: Finding): boolean {
   return a.title === b.title && a.explanation === b.explanation;
 }
 
+/** Each of the two holds findings with one fix, so any of them speaks for the rest. */
+function areOneFault(some: Group, others: Group): boolean {
+  const pairs = some.flatMap((a) => others.map((b) => ({ sameSeat: a.seats[0] === b.seats[0], a, b })));
+  const ofOneSeat = pairs.filter(({ sameSeat }) => sameSeat);
+  return (ofOneSeat.length ? ofOneSeat : pairs).some(({ a, b }) => belongTogether(a, b));
+}
+
+function groupBy<T>(items: T[], fits: (members: T[], item: T) => boolean): [T, ...T[]][] {
+  const groups: [T, ...T[]][] = [];
+  for (const item of items) {
+    const group = groups.find((members) => fits(members, item));
+    if (group) group.push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
 /** `group` starts with its worst finding, whose words lead. The others' titles follow, for readers of one field. */
-function combine(group: [Finding, ...Finding[]], seatOrder: string[]): Finding {
-  const [worst] = group;
-  const placed = group.find((finding) => finding.located) ?? worst;
-  const { file, line, endLine, quote, located, occurrence } = placed;
-  const onThoseLines = group.filter((finding) => finding.line === line && finding.endLine === endLine);
+function combine(group: Group, seatOrder: string[]): Finding {
+  const [{ replaced: _, ...worst }] = group;
+  const checked = group.filter(({ located }) => located);
+  // A replacement is right only for its own lines, so it brings them along.
+  const placed = checked.find(({ replacement }) => replacement) ?? checked[0] ?? worst;
+  const { file, line, endLine, quote, located, occurrence, replacement = null } = placed;
   const otherTitles = group
     .filter((finding) => plainTitle(finding) !== plainTitle(worst))
     .map(({ seats, title }) => `As ${seats[0]} put it: ${oneLine(title, 200)}`);
@@ -30,8 +51,13 @@ function combine(group: [Finding, ...Finding[]], seatOrder: string[]): Finding {
     ...worst,
     explanation: paragraphs(worst.explanation, otherTitles.join('\n')),
     suggestion: group.find(({ suggestion }) => suggestion)?.suggestion ?? null,
-    replacement: onThoseLines.find(({ replacement }) => replacement)?.replacement ?? null,
-    ...{ file, line, endLine, quote, located, occurrence },
+    replacement,
+    file,
+    line,
+    endLine,
+    quote,
+    located,
+    occurrence,
     accounts: [...new Map(group.flatMap(accountsOf).map((account) => [JSON.stringify(account), account])).values()],
     seats: seatOrder.filter((seat) => group.some(({ seats }) => seats.includes(seat))),
   };
@@ -46,12 +72,9 @@ export const worstFirst = (a: Finding, b: Finding): number =>
   compareSeverity(a.severity, b.severity) || comparePlace(a, b);
 
 /** Takes findings of one seat each, and returns them merged, worst first. None is dropped for standing alone. */
-export function mergeFindings(findings: Finding[], seatOrder: string[]): Finding[] {
-  const groups: [Finding, ...Finding[]][] = [];
-  for (const finding of findings.toSorted((a, b) => compareSeverity(a.severity, b.severity))) {
-    const group = groups.find((members) => members.every((member) => belongTogether(member, finding)));
-    if (group) group.push(finding);
-    else groups.push([finding]);
-  }
-  return groups.map((group) => combine(group, seatOrder)).sort(worstFirst);
+export function mergeFindings(findings: Placed[], seatOrder: string[]): Finding[] {
+  const bySeverity = findings.toSorted((a, b) => compareSeverity(a.severity, b.severity));
+  const fixes = groupBy(bySeverity, (members, finding) => members.some((member) => isSameFix(member, finding)));
+  const faults = groupBy(fixes, (members, fix) => members.every((member) => areOneFault(member, fix)));
+  return faults.map(([first, ...rest]) => combine([...first, ...rest.flat()], seatOrder)).sort(worstFirst);
 }

@@ -14,16 +14,15 @@ const FUNCTION_WORDS = new Set(
 /** What follows these in a title tells where the problem is, which two problems on one line have in common. */
 const PLACE = /\s(?:in|inside|within|on|at|for|when|while|during)\s.*/is;
 
-// These were chosen on labelled pairs of review bots' comments.
+// These were chosen on model-labelled pairs of review bots' comments.
 const STEM_LENGTH = 5;
 const TITLE_WEIGHT = 1.5;
 const NAME_PART_WEIGHT = 0.4;
-const MUCH_THE_SAME = 0.33;
+const MUCH_THE_SAME = 0.355;
 /** Sharing so many words says enough, whatever the titles say. */
 const MANY_WORDS = 5;
-/** Brief accounts have few words to share. */
-const FEW_WORDS = 10;
-const ALIKE_FOR_BRIEF = 0.22;
+/** Enough for two explanations under one title. */
+const SOMEWHAT_ALIKE = 0.25;
 
 const stem = (word: string): string =>
   word.replace(/(?<=\p{L}{3})(?:ations?|ions?|at(?:ing|ed|es?)|ing|ed|ly|es?|(?<!s)s)$/u, '').slice(0, STEM_LENGTH);
@@ -45,6 +44,13 @@ function* wordsOf(text: string): Generator<[stem: string, weight: number]> {
 
 const stemsOf = (text: string): string[] => [...wordsOf(text)].map(([word]) => word);
 
+/** A title made of these and of the quoted code could stand over any fault. */
+const VAGUE = new Set(
+  stemsOf(`argument bad bug check code data error handling improper incorrect input insufficient invalid issue logic
+  missing parameter possible potential problem risk security unchecked unhandled unsafe unvalidated validation value
+  vulnerability wrong`),
+);
+
 function weigh({ title, explanation }: Wording, code: Set<string>): Weights {
   const weights: Weights = new Map();
   const uses = new Map<string, number>();
@@ -53,43 +59,65 @@ function weigh({ title, explanation }: Wording, code: Set<string>): Weights {
     uses.set(word, (uses.get(word) ?? 0) + 1);
   }
   for (const [word, weight] of wordsOf(title))
-    weights.set(word, Math.max(weights.get(word) ?? 0, weight * TITLE_WEIGHT));
+    if (!VAGUE.has(word)) weights.set(word, Math.max(weights.get(word) ?? 0, weight * TITLE_WEIGHT));
   const own = [...weights].filter(([word]) => !code.has(word));
   return new Map(own.map(([word, weight]) => [word, weight * (1 + Math.log(uses.get(word) ?? 1) / 2)]));
 }
 
-const norm = (weights: Weights): number =>
-  Math.sqrt([...weights.values()].reduce((sum, weight) => sum + weight ** 2, 0));
+const squares = (weights: Weights): number => [...weights.values()].reduce((sum, weight) => sum + weight ** 2, 0);
 
-export const plainTitle = ({ title }: Wording): string => title.toLowerCase().replace(/[\s`]|\.$/g, '');
+const codeOf = (a: Wording, b: Wording): Set<string> => new Set(stemsOf(`${a.quote ?? ''} ${b.quote ?? ''}`));
 
-/**
- * Whether two findings at one place describe one fault: apart from the quoted code they say much the same, and one
- * speaks of what the other's title names. In doubt they stay apart, since a repeat costs less than a buried fault.
- */
-export function isSameProblem(a: Wording, b: Wording): boolean {
-  if (plainTitle(a) === plainTitle(b)) return true;
-  const code = new Set(stemsOf(`${a.quote ?? ''} ${b.quote ?? ''}`));
+/** `likeness` is Dice's, from 0 to 1. Unlike the cosine it is low for a few words that a long account also has. */
+function compare(a: Wording, b: Wording): { shared: string[]; likeness: number } {
+  const code = codeOf(a, b);
   const [ofA, ofB] = [weigh(a, code), weigh(b, code)];
   const shared = [...ofA.keys()].filter((word) => ofB.has(word));
   const product = shared.reduce((sum, word) => sum + (ofA.get(word) ?? 0) * (ofB.get(word) ?? 0), 0);
-  if (shared.length < 2) return false;
-  const likeness = product / (norm(ofA) * norm(ofB));
-  const subjects = [a, b].filter(({ title }) =>
-    stemsOf(title.replace(PLACE, '')).some((word) => shared.includes(word)),
-  );
-  const isBrief = Math.max(ofA.size, ofB.size) <= FEW_WORDS;
-  if (isBrief && subjects.length === 2) return likeness >= ALIKE_FOR_BRIEF;
-  return likeness >= MUCH_THE_SAME && (shared.length >= MANY_WORDS || subjects.length > 0);
+  const likeness = product && (2 * product) / (squares(ofA) + squares(ofB));
+  return { shared, likeness };
 }
 
-/** As `isSameProblem`, but under one title the explanations decide: "Missing check" names many faults. */
+const plain = (text: string): string => text.toLowerCase().replace(/[\s`]|\.$/g, '');
+
+export const plainTitle = ({ title }: Wording): string => plain(title);
+
+/** Apart from the quoted code they say much the same, and one speaks of what the other's title names. */
+function sayTheSame(a: Wording, b: Wording): boolean {
+  const { shared, likeness } = compare(a, b);
+  if (shared.length < 2) return false;
+  const sharesSubject = ({ title }: Wording): boolean =>
+    stemsOf(title.replace(PLACE, '')).some((word) => shared.includes(word));
+  return likeness >= MUCH_THE_SAME && (shared.length >= MANY_WORDS || sharesSubject(a) || sharesSubject(b));
+}
+
+function namesFault({ title }: Wording, code: Set<string>): boolean {
+  return stemsOf(title).some((word) => !VAGUE.has(word) && !code.has(word));
+}
+
+function explainAlike(a: Wording, b: Wording): boolean {
+  const [ofA, ofB] = [plain(a.explanation), plain(b.explanation)];
+  if (!ofA || !ofB || ofA === ofB) return true;
+  return compare({ ...a, title: '' }, { ...b, title: '' }).likeness >= SOMEWHAT_ALIKE;
+}
+
+const wordSet = ({ title }: Wording): string => [...new Set(stemsOf(title))].sort().join();
+
+/**
+ * Whether a finding repeats an earlier one at its place. A wrong yes hides a fault, so a title alone never decides
+ * where there are explanations to compare.
+ */
 export function isSameFault(a: Wording, b: Wording): boolean {
-  if (plainTitle(a) !== plainTitle(b)) return isSameProblem(a, b);
-  if (!a.explanation.trim() || !b.explanation.trim() || a.explanation === b.explanation) return true;
-  const given = new Set(stemsOf(`${a.title} ${a.quote ?? ''} ${b.quote ?? ''}`));
-  const [ofA, ofB] = [weigh(a, given), weigh(b, given)];
-  if (!ofA.size || !ofB.size) return true;
-  const product = [...ofA].reduce((sum, [word, weight]) => sum + weight * (ofB.get(word) ?? 0), 0);
-  return product / (norm(ofA) * norm(ofB)) >= ALIKE_FOR_BRIEF;
+  if (plainTitle(a) === plainTitle(b)) return explainAlike(a, b);
+  const isTitleReordered = wordSet(a) !== '' && wordSet(a) === wordSet(b);
+  return isTitleReordered ? explainAlike(a, b) : sayTheSame(a, b);
+}
+
+/**
+ * Whether two seats' findings at one place are one. Both accounts are kept, so a title that both chose is enough,
+ * unless it is vague. In doubt they stay apart, since a repeat costs less than a buried fault.
+ */
+export function isSameProblem(a: Wording, b: Wording): boolean {
+  if (plainTitle(a) !== plainTitle(b)) return sayTheSame(a, b);
+  return namesFault(a, codeOf(a, b)) || explainAlike(a, b);
 }

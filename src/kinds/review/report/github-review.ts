@@ -5,21 +5,25 @@ import { byline, COMMENT_ROOM, findingWords, renderMarkdown, severityName, short
 import { codeBlock, inlineText } from './markdown-escape';
 import type { Entry, Report } from './report';
 import { jsonReport } from './report';
+import { withoutOverlaps } from './suggestions';
 
-function toComment(entry: Entry, shown: Span): JsonObject {
+/** A suggestion replaces exactly the lines of its comment, so the diff must show them all. */
+function canSuggest({ replacement, line, endLine, shown }: Entry): boolean {
+  if (!replacement || !shown || line === null || endLine === null) return false;
+  return shown.line <= line && endLine <= shown.endLine && replacement.length < COMMENT_ROOM.amount / 4;
+}
+
+function toComment(entry: Entry, shown: Span, suggests: boolean): JsonObject {
   const [line, endLine] = [
     Math.max(entry.line ?? 0, shown.line),
     Math.min(entry.endLine ?? entry.line ?? 0, shown.endLine),
   ];
   const { replacement } = entry;
-  // A suggestion replaces exactly the lines of its comment.
-  const suggests =
-    replacement && line === entry.line && endLine === entry.endLine && replacement.length < COMMENT_ROOM.amount / 4;
   const body = shortened(COMMENT_ROOM, (cutWords) =>
     paragraphs(
       `**${severityName(entry)}:** ${inlineText(entry.title)}`,
       findingWords(entry, cutWords),
-      suggests
+      replacement && suggests
         ? `${backticksFor(replacement, 3)}suggestion\n${replacement}\n${backticksFor(replacement, 3)}`
         : replacement && codeBlock(cutWords(replacement)),
       `Found ${byline(entry)}`,
@@ -40,10 +44,12 @@ function toComment(entry: Entry, shown: Span): JsonObject {
  */
 export function renderGithubReview(report: Report): string {
   const fresh = report.entries.filter(({ state }) => state !== 'open');
+  const posted = report.entries.filter(({ state }) => state === 'open');
+  const suggesting = withoutOverlaps([...posted, ...fresh].filter(canSuggest));
   return jsonReport({
     commit_id: report.commit,
     event: 'COMMENT',
     body: renderMarkdown({ ...report, entries: fresh.filter(({ shown }) => !shown), gone: [] }),
-    comments: fresh.flatMap((entry) => (entry.shown ? toComment(entry, entry.shown) : [])),
+    comments: fresh.flatMap((entry) => (entry.shown ? toComment(entry, entry.shown, suggesting.has(entry)) : [])),
   });
 }

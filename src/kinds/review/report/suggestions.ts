@@ -1,0 +1,11 @@
+import { isSamePlace } from '../findings/merge';
+import type { Entry } from './report';
+
+/** Those whose replacement may be offered for one click. Two on one line would undo each other, so the first wins. */
+export function withoutOverlaps(entries: Entry[]): Set<Entry> {
+  const offered: Entry[] = [];
+  for (const entry of entries) {
+    if (entry.replacement && !offered.some((other) => isSamePlace(other, entry))) offered.push(entry);
+  }
+  return new Set(offered);
+}
