@@ -1,5 +1,16 @@
-import { chmodSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { PART_BYTES } from '../../src/kinds/review/change/parts';
 import { reviewSpecSchema } from '../../src/kinds/review/saved';
@@ -213,4 +224,37 @@ describe('what is in it', () => {
     await expect(repo.prepare({ uncommitted: true })).rejects.toMatchObject(refusal(/README\.md \(21/));
     expect(filesOf(await repo.prepare({ uncommitted: true, exclude: '*.md' }))).toEqual(['a.js']);
   });
+});
+
+test('after any moves, edits and staging, the uncommitted change has each new line that is on disk', async () => {
+  const repo = await createRepository();
+  repo.commit({ 'a.js': numberedLines(30), 'b.js': numberedLines(30, 'other') });
+  const names = ['a.js', 'b.js', 'c.js'];
+  const at = (name: string) => join(repo.repo, name);
+  let edits = 0;
+  const steps = {
+    edit: (name) => appendFileSync(at(name), `edit ${++edits};\n`),
+    add: (name) => repo.git('add', name),
+    intend: (name) => repo.git('add', '-N', name),
+    remove: (name) => rmSync(at(name)),
+    move: (name, to) => renameSync(at(name), at(to)),
+    gitMove: (name, to) => name !== to && repo.git('ls-files', name) && repo.git('mv', '-f', name, to),
+  };
+  const step = fc.tuple(fc.constantFrom(...Object.keys(steps)), fc.constantFrom(...names), fc.constantFrom(...names));
+  const property = fc.asyncProperty(fc.array(step, { minLength: 3, maxLength: 8 }), async (sequence) => {
+    repo.git('reset', '-q', '--hard');
+    repo.git('clean', '-qf');
+    for (const [action, name, to] of sequence) if (existsSync(at(name))) steps[action](name, to);
+    const spec = await repo.prepare({ uncommitted: true });
+    const onDisk = names.flatMap((name) => (existsSync(at(name)) ? readFileSync(at(name), 'utf8') : [])).join('');
+    const editsIn = (text: string) => (text.match(/edit \d+;/g) ?? []).sort();
+    expect([editsIn(textOf(spec)), spec.unreviewable]).toEqual([editsIn(onDisk), []]);
+  });
+  const examples = [
+    'gitMove a.js c.js, edit c.js',
+    'gitMove a.js c.js, edit c.js, add c.js, edit c.js',
+    'move a.js c.js, intend c.js, edit c.js',
+    'remove a.js, edit b.js, gitMove b.js c.js',
+  ].map((steps) => [steps.split(', ').map((each) => each.split(' '))]);
+  await fc.assert(property, { seed: 22, numRuns: 16, examples });
 });

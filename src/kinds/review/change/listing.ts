@@ -35,9 +35,21 @@ function parseEntries(fields: string[]): Entry[] {
   return entries;
 }
 
+const listEntries = async (git: Git, range: Range, ...options: string[]): Promise<Entry[]> =>
+  parseEntries(await git.fields(diffCommand(range, ['--raw', '--no-abbrev', '-z', ...options])));
+
+/** While it looks for renames, git gives ids to files on disk without storing them. */
+async function withStoredBlobs(git: Git, range: Range, entries: Entry[]): Promise<Entry[]> {
+  if (!entries.some(({ status, path, oldPath }) => status === 'deleted' || path !== oldPath)) return entries;
+  const stored = new Map((await listEntries(git, range, '--no-renames')).map(({ path, blob }) => [path, blob]));
+  return entries.map((entry) => ({ ...entry, blob: stored.get(entry.path) ?? null }));
+}
+
 export async function listTracked(git: Git, range: Range): Promise<Entry[]> {
-  const entries = parseEntries(await git.fields(diffCommand(range, ['--raw', '--no-abbrev', '-z'])));
-  if (range.to.kind !== 'working-tree' || entries.every(({ blob }) => blob)) return entries;
+  const listed = await listEntries(git, range);
+  if (range.to.kind !== 'working-tree') return listed;
+  const entries = await withStoredBlobs(git, range, listed);
+  if (entries.every(({ blob }) => blob)) return entries;
   // With the index left unrefreshed, a file that was only touched is listed too.
   const lists = await Promise.all([
     git.fields(['ls-files', '--modified', '-z']),
