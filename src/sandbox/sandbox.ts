@@ -11,6 +11,7 @@ import type { SignInCopy } from './aftermath';
 import { noteAftermath, settleAftermath, syncSignIn } from './aftermath';
 import { isolation, requireSandbox } from './availability';
 import { credentialStores, withoutForeignTokens } from './credentials';
+import { gitFormatOf } from './git-format';
 import { filesMatching, ignoredEnvFiles } from './hidden-files';
 import { Mounts } from './mounts';
 import type { Workspace } from './protected-paths';
@@ -110,7 +111,12 @@ async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
   noteAftermath(scope, { signIn: [], placeholders });
   for (const path of placeholders) mkdirSync(path);
   for (const path of paths) mounts.add('read', path);
-  for (const path of await secrets(confinement, projects)) mounts.add('hidden', path);
+  for (const [index, path] of (await secrets(confinement, projects)).entries()) {
+    const real = realPathIfThere(path);
+    const format = real && gitFormatOf(real, confinement);
+    if (format) mounts.set(real, { kind: 'read', source: scope.write(`sandbox/git-format-${index}`, format) });
+    else mounts.add('hidden', path);
+  }
   for (const path of needs.blanked ?? []) blank(path, cwd, mounts);
   for (const path of needs.writable ?? []) mounts.add('write', path);
   for (const path of needs.frozen ?? []) mounts.add('read', path);
