@@ -28,7 +28,7 @@ function readAny(
   context: ReadContext,
 ): Buffer | Promise<Buffer> {
   if (stats.isDirectory()) throw usageError(`${source} is a directory.`, 'Name a file.');
-  if (stats.isFile()) return readFileSync(path);
+  if (stats.isFile() && !context.consume) return readFileSync(path);
   // A blocking read of a named pipe could be neither timed out nor cancelled.
   const stream = stats.isFIFO()
     ? new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false })

@@ -11,6 +11,8 @@ export interface ReadContext {
   notice?(message: string): void;
   idleTimeoutMs?: number;
   signal?: AbortSignal;
+  /** Takes each chunk as it comes, so that the read itself keeps none. It ends the read by throwing. */
+  consume?(chunk: Buffer): void;
 }
 
 /** Reads to the end, however slow, but not through a silence as long as the idle limit. Stops once over `maxBytes`. */
@@ -42,9 +44,14 @@ export function readStream(stream: Readable, source: string, maxBytes: number, c
     stream.on('data', (chunk: Buffer) => {
       notice.refresh();
       idle.refresh();
-      chunks.push(chunk);
       bytes += chunk.length;
-      if (bytes > maxBytes) finish();
+      try {
+        if (context.consume) context.consume(chunk);
+        else chunks.push(chunk);
+        if (bytes > maxBytes) finish();
+      } catch (error) {
+        finish(error);
+      }
     });
     stream.once('end', () => finish());
     stream.once('error', (error) => finish(usageError(`${source} cannot be read: ${errorMessage(error)}`, remedy)));

@@ -1,12 +1,22 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
+import { DiffSieve } from '../../src/kinds/review/change/diff-sieve';
 import { splitIntoParts } from '../../src/kinds/review/change/parts';
+import { createSkipRule } from '../../src/kinds/review/change/skip';
 import { createRepository, filesOf, numberedLines, refusal, textOf } from './support';
 
 let repo: Awaited<ReturnType<typeof createRepository>>;
 let plain: string;
 const read = (diff: string | Buffer, options = {}) => repo.prepare({ diff: 'x.diff', ...options }, { diff });
 const show = (...settings: string[]) => repo.git(...settings.flatMap((setting) => ['-c', setting]), 'show');
+
+const sieveFor = (...excludes: string[]) => new DiffSieve(createSkipRule({ paths: [], excludes }));
+
+function sifted(diff: string | Buffer, chunkSize: number, ...excludes: string[]) {
+  const [bytes, sieve, kept] = [Buffer.from(diff), sieveFor(...excludes), []];
+  for (let at = 0; at < bytes.length; at += chunkSize) kept.push(sieve.take(bytes.subarray(at, at + chunkSize)));
+  return Buffer.concat([...kept, sieve.end()]);
+}
 
 beforeAll(async () => {
   repo = await createRepository();
@@ -34,6 +44,14 @@ test.each<[string, () => string | Buffer]>([
   expect(filesOf(spec)).toEqual(['a/é b.js', 'b/added.js', 'empty', 'gone.js', 'new.js']);
   expect(spec.skipped).toEqual([{ file: 'logo.png', reason: 'binary' }]);
   expect(textOf(spec)).toBe(textOf(await read(plain)));
+
+  const exclude = 'é b.js';
+  const whole = await read(make(), { exclude });
+  for (const chunkSize of [1, 4096]) {
+    const kept = sifted(make(), chunkSize, exclude);
+    expect(kept.toString()).not.toContain('two');
+    expect(await read(kept, { exclude })).toEqual(whole);
+  }
 });
 
 test('diff -ru is read, and a file that it only names counts as unreviewed', async () => {
@@ -56,6 +74,21 @@ test.each<[string, () => string, RegExp]>([
   ['a combined diff', () => `${plain}diff --cc f\n--- a/f\n+++ b/f\n@@@ -1 -1 +1 @@@\n++x\n`, /combined diff/],
 ])('%s is refused', async (_name, make, message) => {
   await expect(read(make())).rejects.toMatchObject(refusal(message));
+  await expect(read(sifted(make(), 7, 'é b.js'), { exclude: 'é b.js' })).rejects.toMatchObject(refusal(message));
+});
+
+test('a diff is refused as soon as it passes the limit, towards which a lockfile does not count', () => {
+  const megabyte = Buffer.from(`+${'x'.repeat(998)}\n`.repeat(1000));
+  let [given, kept] = [0, 0];
+  const feed = (path: string) => {
+    const sieve = sieveFor();
+    sieve.take(Buffer.from(`--- a/${path}\n+++ b/${path}\n@@ -0,0 +1,50000 @@\n`));
+    for ([given, kept] = [1, 0]; given <= 50; given++) kept += sieve.take(megabyte).length;
+  };
+  expect(() => feed('table.js')).toThrow(/over the limit of 20 MB.*table\.js/);
+  expect(given).toBe(21);
+  feed('yarn.lock');
+  expect(kept).toBeLessThan(10);
 });
 
 test('parts stay under the limit, hold each line once with its number, and split no file that fits', () => {

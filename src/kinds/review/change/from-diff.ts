@@ -20,7 +20,7 @@ const MAKE_ONE = 'Give the unedited output of `git diff` or `diff -u`, or let us
 
 // biome-ignore-start lint/suspicious/noControlCharactersInRegex: colours are escape sequences
 const COLOURED_HEADER = /(?:^|\n)\x1b\[[\d;]*m(?:diff|---|@@) /;
-const COLOUR = /\x1b\[[\d;]*m/g;
+export const COLOUR = /\x1b\[[\d;]*m/g;
 // biome-ignore-end lint/suspicious/noControlCharactersInRegex: colours are escape sequences
 /** Only an empty file, whose two possible ids these are, has a header and nothing after it. */
 const ENDS_IN_HEADER = /\nindex (?!\S*(?:e69de29|473a0f4))[^\n]*(?:\n(?:---|\+\+\+)[^\n]*)*\s*$/;
@@ -33,7 +33,7 @@ function withLineFeeds(text: string): string {
 }
 
 /** Undoes what terminals, editors and Windows do to a saved diff. The headers tell that from the files' own bytes. */
-function asWritten(saved: string): string {
+export function asWritten(saved: string): string {
   const uncoloured = COLOURED_HEADER.test(saved) ? saved.replace(COLOUR, '') : saved;
   const text = withFinalNewline(withLineFeeds(uncoloured)).replace(/\n[ \t]+(?=\n)/g, '\n');
   return PADDED_HEADER.test(text) ? text.replace(/(?<=^|\n)[a-z][^\n]*/g, (header) => header.trimEnd()) : text;
