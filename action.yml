@@ -35,6 +35,22 @@ outputs:
 runs:
   using: composite
   steps:
+    - name: Tell this use from others
+      id: use
+      shell: bash
+      env:
+        PLACE: |
+          ${{ github.workflow }}
+          ${{ github.job }}
+          ${{ toJSON(matrix) }}
+        SETTINGS: |
+          ${{ inputs.agents }}
+          ${{ inputs.fail-on }}
+          ${{ inputs.verify }}
+          ${{ inputs.baseline }}
+          ${{ inputs.args }}
+      run: bash "$GITHUB_ACTION_PATH/action/identify.sh"
+
     - name: Install
       shell: bash
       env:
@@ -44,14 +60,15 @@ runs:
     - name: Restore the last review
       uses: actions/cache/restore@v4
       with:
-        path: ${{ runner.temp }}/cli-agents/state
-        key: cli-agents-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: cli-agents-${{ github.event.pull_request.number }}-
+        path: ${{ runner.temp }}/cli-agents/${{ steps.use.outputs.id }}/state
+        key: cli-agents-${{ steps.use.outputs.id }}-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: cli-agents-${{ steps.use.outputs.id }}-${{ github.event.pull_request.number }}-
 
     - name: Review
       id: review
       shell: bash
       env:
+        USE_ID: ${{ steps.use.outputs.id }}
         AGENTS: ${{ inputs.agents }}
         FAIL_ON: ${{ inputs.fail-on }}
         VERIFY: ${{ inputs.verify }}
@@ -66,6 +83,10 @@ runs:
     - name: Post
       shell: bash
       env:
+        USE_ID: ${{ steps.use.outputs.id }}
+        RUN_ID: ${{ github.run_id }}
+        JOB: ${{ github.job }}
+        MATRIX: ${{ toJSON(matrix) }}
         GH_TOKEN: ${{ inputs.github-token }}
         PR_NUMBER: ${{ github.event.pull_request.number }}
       run: bash "$GITHUB_ACTION_PATH/action/post.sh"
@@ -74,8 +95,8 @@ runs:
       if: always()
       uses: actions/cache/save@v4
       with:
-        path: ${{ runner.temp }}/cli-agents/state
-        key: cli-agents-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
+        path: ${{ runner.temp }}/cli-agents/${{ steps.use.outputs.id }}/state
+        key: cli-agents-${{ steps.use.outputs.id }}-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
 
     - name: Gate
       shell: bash

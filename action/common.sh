@@ -1,7 +1,7 @@
 # What the steps of the Action share.
 set -euo pipefail
 
-work="$RUNNER_TEMP/cli-agents"
+work="$RUNNER_TEMP/cli-agents/$USE_ID"
 export CLI_AGENTS_STATE_DIR="$work/state"
 # The id of the latest review whose findings are on the pull request.
 posted="$CLI_AGENTS_STATE_DIR/posted"

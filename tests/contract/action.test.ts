@@ -72,6 +72,7 @@ test('three pushes to a pull request post each finding once, keep one summary, a
   const stranger = { user: { login: 'stranger', type: 'User' }, body: '<!-- cli-agents summary -->' };
   github.comments.push(...[1, 2, 3].map((id) => ({ id, ...stranger })));
 
+  let run = 0;
   async function push(files) {
     const pullRequest = {
       number: 7,
@@ -83,7 +84,7 @@ test('three pushes to a pull request post each finding once, keep one summary, a
     const jobEnv = { GITHUB_TOKEN: TOKEN, GH_NO_UPDATE_NOTIFIER: '1', GH_TELEMETRY: 'false' };
     const finished = await runAction(
       world,
-      { token: TOKEN, event: { pull_request: pullRequest } },
+      { token: TOKEN, job: 'review', run_id: ++run, event: { pull_request: pullRequest } },
       { agents: 'claude,codex,gemini' },
       jobEnv,
     );
@@ -120,6 +121,74 @@ test('three pushes to a pull request post each finding once, keep one summary, a
   const [review] = github.reviews;
   expect(github.createReview({ ...review, comments: [{ ...review.comments[1], line: 2 }] })[0]).toBe(422);
 }, 300_000);
+
+/** A pull request in which each line `fault N;` is a finding. */
+async function openPullRequest(context) {
+  needs(context, 'bwrap', 'gh');
+  const world = await createWorld(({ user }) => {
+    const findings = [...user.matchAll(/\+(fault_(\w+)_(\d+);)/g)].map(([, quote, folder, line]) => ({
+      severity: 'high',
+      title: `${folder}${line}`,
+      explanation: `${folder}${line}`,
+      file: `${folder}/a.js`,
+      line: Number(line),
+      quote,
+    }));
+    return { text: JSON.stringify({ summary: 'Scripted.', findings }) };
+  });
+  link(world, 'gh');
+  const base = world.git('rev-parse', 'HEAD').trim();
+  const socket = join(world.root, 'github.sock');
+  const github = await startGithub(socket, TOKEN, (head) => world.git('diff', `${base}...${head}`));
+  world.put(world.home, { '.config/gh/config.yml': `version: "1"\nhttp_unix_socket: ${socket}\n` });
+  return {
+    github,
+    commit(faults: Record<string, number>) {
+      for (const [folder, amount] of Object.entries(faults)) {
+        const lines = Array.from({ length: amount }, (_, index) => `fault_${folder}_${index + 1};\n`);
+        world.put(world.repo, { [`${folder}/a.js`]: lines.join('') });
+      }
+      world.git('add', '.');
+      world.git('commit', '-qm', 'Scripted change');
+    },
+    use(run: number, args: string, place = {}) {
+      const head = { sha: world.git('rev-parse', 'HEAD').trim() };
+      const event = { pull_request: { number: 7, title: 'Change', base: { sha: base }, head } };
+      const jobEnv = { GH_NO_UPDATE_NOTIFIER: '1', GH_TELEMETRY: 'false' };
+      const inputs = { agents: 'claude', verify: 'false', args };
+      return runAction(world, { token: TOKEN, job: 'review', run_id: run, event }, inputs, jobEnv, place);
+    },
+  };
+}
+
+test('each use keeps its own summary, and reviews what its inputs say now', async (context) => {
+  const { github, commit, use } = await openPullRequest(context);
+  const summaries = () => github.comments.map(({ body }) => ['api1', 'web1'].filter((title) => body.includes(title)));
+  github.comments.push({ id: 1, user: { type: 'Bot' }, body: '<!-- cli-agents summary -->\n\nOf an older version.' });
+  commit({ api: 1, web: 1 });
+  await use(1, '--path api');
+  // As in a second call of a reusable workflow, only the inputs differ.
+  await use(1, '--path web');
+  expect(summaries()).toEqual([['api1'], ['web1']]);
+  await use(2, '--path api', { step: 2 });
+  await use(2, '--path api', { matrix: { os: 'linux' } });
+  expect(summaries()).toEqual([['api1'], ['web1'], ['api1'], ['api1']]);
+  await use(3, '', { matrix: { os: 'linux' } });
+  expect(summaries()).toEqual([['api1'], ['web1'], ['api1'], ['api1', 'web1']]);
+  expect(github.comments[3].body).toContain('`review linux`');
+}, 120_000);
+
+test('many comments go in batches, and those that GitHub refused follow with the next run', async (context) => {
+  const { github, commit, use } = await openPullRequest(context);
+  commit({ api: 35 });
+  github.limits.reviews = 1;
+  expect(await use(1, '')).toMatchObject({ code: 3, log: expect.stringContaining('GitHub refused') });
+  github.limits.reviews = Infinity;
+  await use(2, '');
+  const comments = github.reviews.flatMap((review) => review.comments);
+  expect(comments.map(({ line }) => line).sort((a, b) => a - b)).toEqual([...Array(35).keys()].map((at) => at + 1));
+  expect(github.createReview({ ...github.reviews[0], comments })[0]).toBe(422);
+}, 120_000);
 
 test('pre-commit runs the hook, which stops a commit with a finding and lets a clean one pass', async (context) => {
   needs(context, 'pre-commit');

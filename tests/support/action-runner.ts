@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 // Runs the steps of action.yml as a runner would, with a folder in place of GitHub's cache.
 import { parse } from 'yaml';
@@ -7,11 +7,24 @@ import { PROJECT_ROOT } from './plain-world';
 
 const ACTION = parse(readFileSync(join(PROJECT_ROOT, 'action.yml'), 'utf8'));
 
-export async function runAction(world: World, github: object, given: Record<string, string>, jobEnv: object) {
+/** A later `step` of a job finds the runner's temporary folder as the one before left it. */
+export async function runAction(
+  world: World,
+  github: object,
+  given: Record<string, string>,
+  jobEnv: object,
+  { matrix = null as object | null, step: position = 1 } = {},
+) {
   const [temp, cache] = [join(world.root, 'runner-temp'), join(world.root, 'runner-cache')];
-  rmSync(temp, { recursive: true, force: true });
-  mkdirSync(temp);
-  const context = { github, runner: { temp }, inputs: {}, steps: {} };
+  if (position === 1) rmSync(temp, { recursive: true, force: true });
+  for (const folder of [temp, cache]) mkdirSync(folder, { recursive: true });
+  const context = {
+    github,
+    runner: { temp },
+    inputs: {},
+    steps: {},
+    'toJSON(matrix)': JSON.stringify(matrix, null, 2),
+  };
   const evaluate = (template: string) =>
     template.replace(
       /\$\{\{ (\S+) \}\}/g,
@@ -24,10 +37,11 @@ export async function runAction(world: World, github: object, given: Record<stri
   for (const step of ACTION.runs.steps) {
     if (code !== 0 && step.if !== 'always()') continue;
     if (step.uses) {
-      const [from, to] = step.uses.includes('restore')
-        ? [cache, evaluate(step.with.path)]
-        : [evaluate(step.with.path), cache];
-      if (existsSync(from)) cpSync(from, to, { recursive: true });
+      const [path, key] = [evaluate(step.with.path), evaluate(step.with.key)];
+      if (step.uses.includes('restore')) {
+        const keys = readdirSync(cache).filter((each) => each.startsWith(evaluate(step.with['restore-keys'])));
+        if (keys.length > 0) cpSync(join(cache, keys.sort().at(-1)), path, { recursive: true });
+      } else if (!existsSync(join(cache, key))) cpSync(path, join(cache, key), { recursive: true });
       continue;
     }
     const output = join(temp, 'output');
@@ -36,6 +50,7 @@ export async function runAction(world: World, github: object, given: Record<stri
       ...jobEnv,
       ...{
         GITHUB_ACTIONS: 'true',
+        GITHUB_ACTION: `__review_${position}`,
         GITHUB_ACTION_PATH: PROJECT_ROOT,
         GITHUB_REPOSITORY: 'team/shop',
         RUNNER_TEMP: temp,

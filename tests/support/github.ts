@@ -4,6 +4,8 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 
 const MAX_BODY = 65_536;
+/** Not documented: users report refusals from about this many. */
+const MAX_REVIEW_COMMENTS = 30;
 const PAGE_SIZE = 2;
 const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 
@@ -11,6 +13,7 @@ const BOT = { login: 'github-actions[bot]', type: 'Bot' };
 export async function startGithub(socket: string, token: string, diffOf: (commit: string) => string) {
   const reviews = [];
   const comments = [];
+  const limits = { reviews: Infinity };
 
   function isInDiff(commit, { path, line, start_line: start = line, side }) {
     const file =
@@ -23,6 +26,8 @@ export async function startGithub(socket: string, token: string, diffOf: (commit
 
   function createReview(review) {
     const { commit_id: commit, event, body, comments: lines = [] } = review;
+    if (reviews.length >= limits.reviews) return [403, { message: 'You have exceeded a secondary rate limit' }];
+    if (lines.length > MAX_REVIEW_COMMENTS) return [422, { message: 'was submitted too quickly' }];
     const isValid =
       event === 'COMMENT' &&
       [body, ...lines.map((each) => each.body)].every((words) => words && words.length <= MAX_BODY) &&
@@ -58,5 +63,5 @@ export async function startGithub(socket: string, token: string, diffOf: (commit
     response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(reply));
   });
   await once(server.listen(socket).unref(), 'listening');
-  return { reviews, comments, createReview, close: () => server.close() };
+  return { reviews, comments, limits, createReview, close: () => server.close() };
 }
