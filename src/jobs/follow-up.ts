@@ -46,7 +46,7 @@ export async function findSource(given: string, warn: (message: string) => void)
   const { kind, run } = await openRun(resolveId(given));
   const { id, job, state } = run;
   if (state.status === 'running') throw stillRunning(id);
-  const { question, result } = kind.handOver(run);
+  const { question, result } = await kind.handOver(run, { warn });
   if (result === null)
     throw usageError(`The run ${id} has no result to pass on.`, `Finish it with \`cli-agents runs retry ${id}\`.`);
   const isWhole = state.status === 'ok';

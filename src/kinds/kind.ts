@@ -4,6 +4,7 @@ import type { Job, Outcome, RunContext, Session } from '../core/job';
 import type { JsonObject } from '../core/json';
 import type { OptionTable } from '../core/options';
 import type { Access, CallLabel } from '../core/result';
+import type { ReadContext } from '../files/stream';
 import type { Changes } from '../git/ledger';
 import type { Run } from '../runs/run';
 import type { KindShapes } from '../runs/shapes';
@@ -71,6 +72,11 @@ export interface Patch {
   warnings: string[];
 }
 
+interface HandOver {
+  question: string;
+  result: string | null;
+}
+
 export interface PlannedCall {
   seat: Seat;
   /** Defaults to the job's. */
@@ -96,7 +102,7 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
   /** For `runs show`, where the run may still be going. */
   show(run: Run<OwnJob, Fields>, screen: Screen): Promise<void>;
   /** What `--from` gives to another job. The result is null if there is none. */
-  handOver(run: Run<OwnJob, Fields>): { question: string; result: string | null };
+  handOver(run: Run<OwnJob, Fields>, context: ReadContext): HandOver | Promise<HandOver>;
   /** Every question and answer up to this run's, oldest first. */
   thread?(run: Run<OwnJob, Fields>): Section[] | Promise<Section[]>;
   /** The same run, to be shown as `--format` says. Absent where there is only one format. */

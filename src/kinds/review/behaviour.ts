@@ -1,12 +1,13 @@
 import { parseChoice } from '../../core/choice';
 import type { CallLabel } from '../../core/result';
 import { paragraphs } from '../../core/text';
-import { type Run, toResult } from '../../runs/run';
+import { toResult } from '../../runs/run';
 import type { Behaviour, Screen } from '../kind';
+import { findingsAsTheyStand } from './dismissals/current';
 import { EMPTY_REVIEW } from './empty-result';
 import { REVIEW_SHAPE } from './findings/answer';
 import { forecast } from './forecast';
-import { failsGate } from './gate';
+import { failsGate, stands } from './gate';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
 import { namedVerifiers, prepareReviewJob } from './prepare';
@@ -14,10 +15,9 @@ import { type ReportOptions, renderReport } from './report';
 import { STEP_SUMMARY_ROOM } from './report/markdown';
 import { runReview } from './run';
 import type { ReviewFormat, ReviewJob, ReviewState } from './saved';
+import type { ReviewRun } from './second-look/plan';
 import { VERDICTS_SHAPE } from './verify/answer';
 import { verifierSeat } from './verify/verify';
-
-type ReviewRun = Run<ReviewJob, ReviewState>;
 
 const JSON_FORMATS: ReviewFormat[] = ['sarif', 'github-review', 'rdjson', 'gitlab'];
 
@@ -44,10 +44,14 @@ export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> =
   run: runReview,
   document: render,
   toolText: render,
-  handOver: (run) => ({
-    question: paragraphs(`Review ${run.job.review.description}.`, run.job.review.focus),
-    result: ['ok', 'partial'].includes(run.state.status) ? render(run, { format: 'markdown' }) : null,
-  }),
+  async handOver(run, context) {
+    const findings = (await findingsAsTheyStand(run, context)).filter(stands);
+    const standing = { ...run, state: { ...run.state, findings, gone: [], outside: [] } };
+    return {
+      question: paragraphs(`Review ${run.job.review.description}.`, run.job.review.focus),
+      result: ['ok', 'partial'].includes(run.state.status) ? render(standing, { format: 'markdown' }) : null,
+    };
+  },
   async print(run, screen) {
     await printReport(run, screen);
     if (run.job.review.format === 'github')

@@ -4,22 +4,23 @@ import { usageError } from '../../core/errors';
 import { toList } from '../../core/options';
 import { maskKeysIn } from '../../core/secrets';
 import { Git, openRepository } from '../../git/git';
-import type { Run } from '../../runs/run';
 import { readMessages, readRules } from './change/background';
-import type { Change } from './change/change';
+import type { Change, Range } from './change/change';
 import { changeFromDiff } from './change/from-diff';
 import { changeFromGit } from './change/from-git';
-import { hintOnEncoding, hintOnPathAsFocus, hintOnStaleBase, hintsOnUnnamed } from './change/hints';
-import { splitIntoParts } from './change/parts';
+import { hintOnEncoding, hintOnPathAsFocus, hintOnStaleBase, hintOnUncommitted, hintsOnUnnamed } from './change/hints';
+import { originOf } from './change/history';
 import { resolveRange } from './change/range';
 import type { GitSelection } from './change/selection';
-import { parseSelection } from './change/selection';
+import { CHOICES, parseSelection } from './change/selection';
 import { createSkipRule, globsFromRoot, OUTSIDE_PATHS } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
-import type { ReviewJob, ReviewSpec, ReviewState } from './saved';
-import { askedIn, fingerprintsOf, takeOver } from './second-look/plan';
+import type { ReviewSpec } from './saved';
+import { askedIn, repeatedOptions } from './second-look/options';
+import { fingerprintsOf, partsToSend, type ReviewRun, takeOver } from './second-look/plan';
+import { continuedRange, sharesFile } from './second-look/range';
 import { SEVERITIES } from './severity';
 
 export interface PrepareContext {
@@ -34,10 +35,14 @@ export interface PrepareContext {
   hide?: string[];
   seats?: Seat[];
   /** The review that this one continues. */
-  parent?: Run<ReviewJob, ReviewState>;
+  parent?: ReviewRun;
 }
 
-type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages'> & { change: Change };
+type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin'> & {
+  change: Change;
+  /** Whether it is the change that the parent reviewed. */
+  continues: boolean;
+};
 
 const pathsOf = ({ files }: Change): string[] => files.map(({ path }) => path);
 
@@ -65,10 +70,37 @@ async function fromDiff(path: string, options: ReviewOptions, context: PrepareCo
     skipRule: createSkipRule(scope),
     warn,
   });
-  if (!top || options.noRules) return { change, scope };
+  const continues = sharesFile(context.parent, [...pathsOf(change), ...change.skipped.map(({ file }) => file)]);
+  if (!top || options.noRules) return { change, scope, continues };
   // A diff does not say what it is based on, and the last commit may already hold it.
   const untrusted = [...pathsOf(change), ...change.skipped.map(({ file }) => file)];
-  return { change, scope, rules: await readRules(new Git(top, signal), 'HEAD', pathsOf(change), { untrusted, warn }) };
+  return {
+    change,
+    scope,
+    continues,
+    rules: await readRules(new Git(top, signal), 'HEAD', pathsOf(change), { untrusted, warn }),
+  };
+}
+
+function remedyForUncommitted({ kind }: GitSelection, { parent }: PrepareContext): string {
+  if (kind === 'staged') return 'Stage them, or use --uncommitted.';
+  if (kind === 'whole') return 'Leave out --head to take them in.';
+  return parent || kind === 'base'
+    ? 'Add --uncommitted to take them in.'
+    : 'Take them in with `review -c --uncommitted`.';
+}
+
+async function freshRange(
+  git: Git,
+  selection: GitSelection,
+  { failOn }: ReviewOptions,
+  { warn }: PrepareContext,
+): Promise<Range> {
+  if (selection.kind === 'unnamed' && failOn !== undefined)
+    throw usageError('--fail-on needs a named change: a gate never guesses what to review.', `Add ${CHOICES}.`);
+  const range = await resolveRange(git, selection);
+  if (selection.kind === 'unnamed') warn(`No change was named, so this reviews ${range.description}.`);
+  return range;
 }
 
 async function fromGit(selection: GitSelection, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
@@ -76,18 +108,21 @@ async function fromGit(selection: GitSelection, options: ReviewOptions, context:
   const git = await openRepository(cwd, signal, 'Or give the change with --diff FILE.');
   const scope = scopeOf(options, git.directory, context);
   const skipRule = createSkipRule(scope);
-  const range = await resolveRange(git, selection);
-  if (selection.kind === 'unnamed') warn(`No change was named, so this reviews ${range.description}.`);
+  const continued = context.parent && (await continuedRange(git, context.parent, selection, warn));
+  const range = continued?.range ?? (await freshRange(git, selection, options, context));
   const change = await changeFromGit(git, range, skipRule);
-  if (selection.kind === 'unnamed') for (const hint of await hintsOnUnnamed(git, change, context.focus)) warn(hint);
+  if (selection.kind === 'unnamed' && !continued)
+    for (const hint of await hintsOnUnnamed(git, change, context.focus)) warn(hint);
   const standing = range.to.kind === 'commit' ? range.to.id : 'HEAD';
-  const [stale, rules, messages] = await Promise.all([
+  const [origin, leftOut, stale, rules, messages] = await Promise.all([
+    continued?.origin ?? originOf(git, range, selection),
+    hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),
     selection.kind === 'base' && hintOnStaleBase(git, selection.ref),
     options.noRules ? [] : readRules(git, range.whole ? standing : range.from, pathsOf(change), { warn }),
-    readMessages(git, range, selection.kind === 'base' && selection.uncommitted ? 'HEAD' : null),
+    readMessages(git, range, range.base || continued ? 'HEAD' : null),
   ]);
-  if (stale) warn(stale);
-  return { change, scope, rules, messages };
+  for (const hint of [stale, leftOut]) if (hint) warn(hint);
+  return { change, scope, rules, messages, origin, continues: Boolean(continued) };
 }
 
 function checkPaths(
@@ -104,27 +139,37 @@ function checkPaths(
 }
 
 /** Checks the options that only a review has, and collects the change. No model is called. */
-export async function prepareReview(options: ReviewOptions, context: PrepareContext): Promise<ReviewSpec> {
-  const { focus, warn } = context;
+export async function prepareReview(given: ReviewOptions, context: PrepareContext): Promise<ReviewSpec> {
+  const { focus, warn, parent, seats = [] } = context;
+  const options = parent ? repeatedOptions(given, parent.job.review) : given;
   const format = parseChoice('--format', options.format ?? 'text', REVIEW_FORMATS);
   const failOn = options.failOn === undefined ? null : parseChoice('--fail-on', options.failOn, SEVERITIES);
-  const selection = parseSelection(options);
-  const { change, ...background } = await (selection.kind === 'diff'
+  const selection = parseSelection(options, Boolean(parent));
+  const { change, continues, ...background } = await (selection.kind === 'diff'
     ? fromDiff(selection.path, options, context)
     : fromGit(selection, options, context));
   checkPaths(options, change, warn);
   for (const hint of [hintOnEncoding(change), !options.path && hintOnPathAsFocus(focus, context.cwd)])
     if (hint) warn(hint);
-  const fingerprints = fingerprintsOf(change.files, background.rules ?? [], focus, context.seats ?? []);
-  const earlier = context.parent && takeOver(context.parent, fingerprints);
-  const unchanged = new Set(earlier?.unchanged);
-  const { parts, leftOut } = splitIntoParts(change.files.filter(({ path }) => !unchanged.has(path)));
+  const fingerprints = fingerprintsOf(change.files, background.rules ?? [], focus, seats);
+  if (parent && !continues)
+    warn(`The last review was of another change (${parent.job.review.description}), so this is a fresh review.`);
+  const earlier = parent && continues ? takeOver(parent, fingerprints) : undefined;
+  const { parts, leftOut } = partsToSend(change.files, earlier, seats);
   const snapshots = takeSnapshots(change.files).map((each) => ({ ...each, fingerprint: fingerprints.get(each.path) }));
   return {
-    ...{ description: change.description, focus, format, failOn, root: change.root, version: change.version, parts },
+    description: change.description,
+    focus,
+    format,
+    failOn,
+    root: change.root,
+    version: change.version,
+    parts,
     snapshots: maskKeysIn(snapshots),
     skipped: change.skipped,
     unreviewable: [...change.unreviewable, ...leftOut],
-    ...{ ...background, asked: askedIn(options), earlier },
+    ...background,
+    asked: askedIn(options),
+    earlier,
   };
 }

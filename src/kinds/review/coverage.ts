@@ -1,10 +1,13 @@
+import type { Agent, Seat } from '../../core/agent';
 import type { Failure } from '../../core/errors';
 import type { RunContext } from '../../core/job';
 import { count } from '../../core/text';
 import { judgeQuorum, type SeatReport, type Verdict } from '../shared/quorum';
 import { quotedPath } from './change/change';
 import type { ReviewAnswer } from './findings/answer';
-import type { ReviewJob, SkippedFile } from './saved';
+import type { ReviewJob, SkippedFile, Unread } from './saved';
+import { isFor, unreadFiles } from './second-look/plan';
+import { isSameVoice } from './verify/verify';
 
 export interface PartReport extends SeatReport {
   /** Counted from 1. */
@@ -14,8 +17,7 @@ export interface PartReport extends SeatReport {
 
 export interface Coverage extends Verdict {
   unreviewed: SkippedFile[];
-  /** The files that a second look need not send again. */
-  settled: string[];
+  unread: Unread;
 }
 
 function failureFor([first, ...others]: SkippedFile[]): Failure | null {
@@ -28,16 +30,29 @@ function failureFor([first, ...others]: SkippedFile[]): Failure | null {
   };
 }
 
+export const isSeated = (agent: Agent, seats: Seat[]): boolean => seats.some((seat) => isSameVoice(seat.agent, agent));
+
+/** A gate that needs N voices cannot close with fewer, whatever the quorum. A verifier from outside is one of them. */
+function quorumOf({ quorum, seats, review: { minSeats = 1, verify } }: ReviewJob): number | null {
+  const extraVoices = verify?.agent && !isSeated(verify.agent, seats) ? 1 : 0;
+  return quorum && Math.max(quorum, minSeats - extraVoices);
+}
+
 /** A review is whole only if each part had its quorum, and nothing that should be reviewed was left out. */
 export function judgeCoverage(job: ReviewJob, reports: PartReport[], context: RunContext): Coverage {
   const { parts, unreviewable } = job.review;
   const warnings = new Set<string>();
-  const verdicts = parts.map(({ files }, index) => {
-    const ofPart = reports.filter(({ part }) => part === index + 1);
-    return { files, part: index + 1, ...judgeQuorum(job, ofPart, { warn: (message) => warnings.add(message) }) };
+  const verdicts = parts.map((content, index) => {
+    const ofPart = [
+      ...reports.filter(({ part }) => part === index + 1),
+      ...job.seats.filter(({ name }) => !isFor(content, name)).map((seat) => ({ seat, error: null })),
+    ];
+    const verdict = judgeQuorum({ ...job, quorum: quorumOf(job) }, ofPart, { warn: (text) => warnings.add(text) });
+    return { files: content.files, part: index + 1, ...verdict };
   });
   // The failure of a run's only call is its error, and needs no warning too.
-  if (reports.length > 1 && !context.signal.aborted) for (const message of warnings) context.warn(message);
+  if ((reports.length > 1 || job.seats.length > 1) && !context.signal.aborted)
+    for (const message of warnings) context.warn(message);
 
   const name = (part: number): string => (parts.length > 1 ? `part ${part} of ${parts.length}` : 'the change');
   const lost = verdicts.filter(({ status }) => status === 'failed');
@@ -46,17 +61,15 @@ export function judgeCoverage(job: ReviewJob, reports: PartReport[], context: Ru
     ...unreviewable,
   ].map(({ file, reason }) => ({ file, reason: `not reviewed: ${reason}` }));
 
-  const open = new Set([
-    ...verdicts.flatMap(({ files, error }) => (error ? files : [])),
-    ...unreviewable.map(({ file }) => file),
-  ]);
-  const settled = job.review.snapshots.map(({ path }) => path).filter((path) => !open.has(path));
+  const unread = unreadFiles(job, (name, number) =>
+    reports.some(({ seat, part, error }) => seat.name === name && part === number && !error),
+  );
   const worst = lost[0] ?? verdicts.find(({ error }) => error);
   if (!worst?.error) {
     const error = failureFor(unreviewable);
-    return { status: error ? 'partial' : 'ok', error, unreviewed, settled };
+    return { status: error ? 'partial' : 'ok', error, unreviewed, unread };
   }
-  if (lost.length === parts.length) return { status: 'failed', error: worst.error, unreviewed, settled };
+  if (lost.length === parts.length) return { status: 'failed', error: worst.error, unreviewed, unread };
   const where = parts.length > 1 ? `In ${name(worst.part)}: ` : '';
-  return { status: 'partial', error: { ...worst.error, message: where + worst.error.message }, unreviewed, settled };
+  return { status: 'partial', error: { ...worst.error, message: where + worst.error.message }, unreviewed, unread };
 }

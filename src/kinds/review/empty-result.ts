@@ -1,3 +1,3 @@
 import type { ReviewFields } from './saved';
 
-export const EMPTY_REVIEW: ReviewFields = { findings: [], skipped: [], gone: [] };
+export const EMPTY_REVIEW: ReviewFields = { findings: [], skipped: [], gone: [], outside: undefined };

@@ -2,6 +2,7 @@ import { instructionsFor } from '../../call/instructions';
 import { count } from '../../core/text';
 import { promptFor } from './prompt';
 import type { ReviewJob } from './saved';
+import { isFor } from './second-look/plan';
 import { BATCH_SIZE } from './verify/verify';
 
 /** A usual figure for code in English. */
@@ -12,9 +13,11 @@ export function forecast(job: ReviewJob): string | null {
   const { seats, review } = job;
   const place = { root: review.root, stale: false };
   const prompts = review.parts.flatMap((part, index) =>
-    seats.map((seat) =>
-      Buffer.byteLength(instructionsFor(seat.agent, job) + promptFor(review, part, index + 1, seat, place)),
-    ),
+    seats
+      .filter(({ name }) => isFor(part, name))
+      .map((seat) =>
+        Buffer.byteLength(instructionsFor(seat.agent, job) + promptFor(review, part, index + 1, seat, place)),
+      ),
   );
   if (prompts.length === 0) return null;
   const tokens = Math.ceil(prompts.reduce((sum, bytes) => sum + bytes) / BYTES_PER_TOKEN / 100) * 100;

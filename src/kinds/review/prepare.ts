@@ -28,11 +28,10 @@ import { MAX_INTENT_BYTES } from './change/background';
 import { quotedPath } from './change/change';
 import { readDiff } from './change/read-diff';
 import { prepareReview } from './collect';
+import { isSeated } from './coverage';
 import { DismissalStore, repositoryOf } from './dismissals/store';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
-import { repeatedOptions } from './second-look/plan';
-import { isSameVoice } from './verify/verify';
 
 type ReviewPreparation = Preparation<ReviewJob>;
 
@@ -60,8 +59,7 @@ async function chooseChecks(
       ? null
       : withLimits(await resolveAgent(options.verifyWith, config, context), options);
   if (agent) requirePlain(agent, 'to verify');
-  const isSeated = agent && seats.some((seat) => isSameVoice(seat.agent, agent));
-  const voices = seats.length + (agent && !isSeated ? 1 : 0);
+  const voices = seats.length + (agent && !isSeated(agent, seats) ? 1 : 0);
   const minSeats = options.minSeats === undefined ? undefined : parseInteger('--min-seats', options.minSeats, 1);
   if (minSeats && minSeats > voices) {
     throw usageError(
@@ -98,8 +96,7 @@ function warnOfOwnInstructions(
 export async function prepareReviewJob(given: ReviewOptions, preparation: ReviewPreparation): Promise<ReviewJob> {
   const { line, parent } = preparation;
   const before = parent?.job.review;
-  const asked = given.noConventions ? { ...given, noRules: true } : given;
-  const options = parent ? repeatedOptions(asked, before?.asked) : asked;
+  const options = given.noConventions ? { ...given, noRules: true } : given;
   if (namesStdin(line, line.words))
     throw usageError(
       'review takes no focus from stdin.',
@@ -117,16 +114,30 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
   const focus =
     words === undefined && files.length === 0 ? (before?.focus ?? '') : await withMaterial(words ?? '', files);
   checkPromptSize(settings, focus);
-  const intent = options.intent === undefined ? before?.intent : await readIntent(options.intent, line, context);
+  const intent = options.intent === undefined ? undefined : await readIntent(options.intent, line, context);
   const { cwd, hide } = settings;
   const { warn, signal = new AbortController().signal } = context;
   const repository = await repositoryOf(cwd, signal);
-  const dismissals = await new DismissalStore(repository, options.baseline).list(context);
+  const store = new DismissalStore(repository, options.baseline);
+  const dismissals = await store.list(context);
   const spec = await prepareReview(options, {
-    ...{ cwd, focus, warn, signal, hide, seats, parent },
+    cwd,
+    focus,
+    warn,
+    signal,
+    hide,
+    seats,
+    parent,
     readDiff: (path) => readDiff(path, line, context),
   });
   warnOfOwnInstructions(spec, [...seats.map(({ agent }) => agent), ...namedVerifiers(checks)], warn);
-  const review = { ...spec, ...checks, intent, repository, dismissals };
+  const review = {
+    ...spec,
+    ...checks,
+    intent: intent ?? (spec.earlier && before?.intent),
+    repository,
+    dismissals,
+    baseline: options.baseline === undefined ? null : store.path,
+  };
   return { ...settings, kind: 'review', title: toTitle(review.description), review };
 }

@@ -7,24 +7,29 @@ import type { Checkout } from './checkout';
 import { openCheckout } from './checkout';
 import type { PartReport } from './coverage';
 import { judgeCoverage } from './coverage';
-import { covers } from './dismissals/dismissal';
-import { REVIEW_SHAPE } from './findings/answer';
+import { markDismissed } from './dismissals/dismissal';
+import { anchorOf } from './findings/anchor';
+import { REVIEW_SHAPE, SECOND_LOOK_SHAPE } from './findings/answer';
 import type { Finding } from './findings/finding';
 import { createLocator } from './findings/locate';
 import { mergeFindings } from './findings/merge';
 import { Sources } from './findings/sources';
 import { promptFor } from './prompt';
 import type { ReviewJob, ReviewSpec, ReviewState } from './saved';
-import { compareWithEarlier } from './second-look/compare';
+import { compareWithEarlier, isOutside } from './second-look/compare';
+import { type Followed, follow } from './second-look/follow';
+import { isFor } from './second-look/plan';
+import { findingsToRecheck } from './second-look/prompt';
 import { verifyFindings } from './verify/verify';
 
 function askEverySeat(job: ReviewJob, context: RunContext, checkout: () => Promise<Checkout>): Promise<PartReport[]> {
   const breaker = new Breaker(context);
   const tasks = job.review.parts.flatMap((content, index) =>
-    job.seats.map((seat) => ({ seat, content, part: index + 1 })),
+    job.seats.filter(({ name }) => isFor(content, name)).map((seat) => ({ seat, content, part: index + 1 })),
   );
   return mapLimited(tasks, job.concurrency, async ({ seat, content, part }) => {
-    const { value, error } = await breaker.ask(seat, REVIEW_SHAPE, async () => {
+    const shape = findingsToRecheck(job.review, content, seat).length > 0 ? SECOND_LOOK_SHAPE : REVIEW_SHAPE;
+    const { value, error } = await breaker.ask(seat, shape, async () => {
       const place = await checkout();
       return {
         step: 'review',
@@ -43,24 +48,40 @@ async function collectFindings(job: ReviewJob, reports: PartReport[], sources: S
   for (const { seat, answer } of reports) {
     for (const claim of answer?.claims ?? []) findings.push({ ...(await locate(claim)), seats: [seat.name] });
   }
-  return mergeFindings(
+  const merged = mergeFindings(
     findings,
     job.seats.map(({ name }) => name),
   );
+  for (const finding of merged)
+    if (finding.file !== null) finding.anchor = anchorOf(finding, (await sources.read(finding.file)) ?? []);
+  return merged;
 }
 
-function markSetAside(findings: Finding[], { scope, dismissals = [] }: ReviewSpec): Finding[] {
+/** The earlier findings as they stand in this version, apart from those whose code this review leaves out. */
+async function followEarlier(job: ReviewJob, sources: Sources): Promise<{ followed: Followed[]; outside: Finding[] }> {
+  const followed: Followed[] = [];
+  const outside: Finding[] = [];
+  for (const finding of job.review.earlier?.findings ?? []) {
+    const each = await follow(finding, job, sources);
+    if (await isOutside(each, job, sources)) outside.push(finding);
+    else followed.push(each);
+  }
+  return { followed, outside };
+}
+
+function markSetAside(
+  findings: Finding[],
+  { scope, dismissals = [] }: ReviewSpec,
+  sources: Sources,
+): Promise<Finding[]> {
   const whyExcluded = createScopeRule(scope ?? { paths: [], excludes: [] });
   const isExcluded = ({ file, located }: Finding): boolean => {
     const reason = file === null ? null : whyExcluded(file);
     // A name that leads nowhere may be a slip for a file that counts, so lying outside the paths does not clear it.
     return reason !== null && (located || reason !== OUTSIDE_PATHS);
   };
-  return findings.map((finding) => ({
-    ...finding,
-    excluded: isExcluded(finding),
-    dismissed: dismissals.some((dismissal) => covers(dismissal, finding)),
-  }));
+  const scoped = findings.map((finding) => ({ ...finding, excluded: isExcluded(finding) }));
+  return markDismissed(scoped, dismissals, sources);
 }
 
 function joinSummaries({ seats, review: { parts } }: ReviewJob, reports: PartReport[]): string | null {
@@ -79,13 +100,22 @@ async function review(
   checkout: () => Promise<Checkout>,
 ): Promise<Outcome & ReviewState> {
   const sources = new Sources(job.review);
-  const reports = await askEverySeat(job, context, checkout);
-  const { status, error, unreviewed, settled } = judgeCoverage(job, reports, context);
-  const compared = await compareWithEarlier(await collectFindings(job, reports, sources), settled, job, sources);
-  const marked = markSetAside(compared.findings, job.review);
-  const seats = job.seats.filter(
-    (seat) => !reports.length || reports.some((each) => each.seat === seat && !each.error),
+  const { followed, outside } = await followEarlier(job, sources);
+  const shown = await markSetAside(
+    followed.map(({ now }) => now),
+    job.review,
+    sources,
   );
+  const earlier = job.review.earlier && { ...job.review.earlier, findings: shown };
+  const reports = await askEverySeat({ ...job, review: { ...job.review, earlier } }, context, checkout);
+  const { status, error, unreviewed, unread } = judgeCoverage(job, reports, context);
+  const found = await collectFindings(job, reports, sources);
+  const compared = await compareWithEarlier(found, followed, { job, sources, reports, unread });
+  const marked = await markSetAside(compared.findings, job.review, sources);
+  const seats = job.seats.filter((seat) => {
+    const own = reports.filter((each) => each.seat === seat);
+    return own.length === 0 || own.some((each) => !each.error);
+  });
   const verified = job.review.verify
     ? await verifyFindings(marked, { job, context, sources, seats, checkout })
     : { findings: marked, error: null };
@@ -97,7 +127,8 @@ async function review(
     findings: verified.findings,
     skipped: [...unreviewed, ...job.review.skipped],
     gone: compared.gone,
-    settled,
+    outside: outside.length > 0 ? outside : undefined,
+    unread,
   };
 }
 

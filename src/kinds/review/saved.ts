@@ -22,7 +22,27 @@ const versionSchema = z.discriminatedUnion('kind', [
 ]);
 
 /** As much of the change as one call reviews. */
-const partSchema = z.object({ files: texts, text: z.string() });
+const partSchema = z.object({
+  files: texts,
+  text: z.string(),
+  /** Only these are sent it, since the others have read it before. */
+  seats: z.optional(texts),
+});
+
+/** The files that a seat has yet to read as they are. */
+const unreadSchema = z.array(z.object({ seat: z.string(), files: texts }));
+
+/** Where a change lies in the history, so that a second look can tell what has become of it. */
+const originSchema = z.object({
+  from: z.string(),
+  /** The reviewed commit, or the one under the uncommitted edits. */
+  tip: textOrNull,
+  /** The ref that led to the tip, and is followed. Null for a commit of the past. */
+  ref: textOrNull,
+  branch: textOrNull,
+  /** The ref with which it was compared, named or guessed. */
+  base: z.optional(z.string()),
+});
 
 /** Consecutive lines of a file, the first of which has the number `start`. */
 const stretchSchema = z.object({ start: z.number(), text: z.string() });
@@ -44,9 +64,16 @@ const snapshotSchema = z.object({
 /** The options that named the change, which a second look repeats. */
 const askedSchema = z.partial(
   z.object({
-    ...{ base: z.string(), head: z.string(), commit: z.string(), diff: z.string() },
-    ...{ staged: z.boolean(), uncommitted: z.boolean(), whole: z.boolean(), noRules: z.boolean() },
-    ...{ path: texts, exclude: texts },
+    base: z.string(),
+    head: z.string(),
+    commit: z.string(),
+    diff: z.string(),
+    staged: z.boolean(),
+    uncommitted: z.boolean(),
+    whole: z.boolean(),
+    noRules: z.boolean(),
+    path: texts,
+    exclude: texts,
   }),
 );
 
@@ -56,8 +83,11 @@ const earlierSchema = z.object({
   findings: z.array(findingSchema),
   /** All that the earlier change touched. */
   files: texts,
-  /** Those that are not sent again. */
+  /** Those whose change is the same as it was. */
   unchanged: texts,
+  unread: z.optional(unreadSchema),
+  /** Its findings may be about code that no commit has. */
+  wasUncommitted: z.optional(z.boolean()),
 });
 
 export const reviewSpecSchema = z.object({
@@ -76,6 +106,7 @@ export const reviewSpecSchema = z.object({
   /** Should have been reviewed and cannot be, which makes the run partial. */
   unreviewable: z.array(skippedFileSchema),
   asked: z.optional(askedSchema),
+  origin: z.optional(originSchema),
   /** The globs, from `root`, that decide which files count. */
   scope: z.optional(z.object({ paths: texts, excludes: texts })),
   /** The team's rules, as they stood at the base. */
@@ -89,6 +120,8 @@ export const reviewSpecSchema = z.object({
   /** Names the repository in the user's state. Its worktrees share it. */
   repository: z.optional(z.string()),
   dismissals: z.optional(z.array(dismissalSchema)),
+  /** The file that they came from. Null for the user's own. */
+  baseline: z.optional(textOrNull),
   earlier: z.optional(earlierSchema),
 });
 
@@ -99,11 +132,14 @@ const fieldsSchema = z.object({
   skipped: z.array(skippedFileSchema),
   /** The findings of the review that this one continues, which no longer hold. */
   gone: z.array(findingSchema),
+  /** Those about code that this review leaves out. They are not gated, and return with that code. */
+  outside: z.optional(z.array(findingSchema)),
 });
 
 const stateSchema = z.object({
-  /** The files that have had their whole review, in this run or an earlier one. */
-  settled: texts,
+  unread: unreadSchema,
+  /** Saved by earlier releases, in place of `unread`. */
+  settled: z.optional(texts),
 });
 
 export type SkippedFile = z.infer<typeof skippedFileSchema>;
@@ -117,6 +153,8 @@ export type ReviewJob = z.infer<typeof reviewJobSchema>;
 export type ReviewFields = z.infer<typeof fieldsSchema>;
 
 export type ReviewState = ReviewFields & z.infer<typeof stateSchema>;
+export type Unread = z.infer<typeof unreadSchema>;
+export type Origin = z.infer<typeof originSchema>;
 export type Asked = z.infer<typeof askedSchema>;
 export type Earlier = z.infer<typeof earlierSchema>;
 export type Rule = NonNullable<ReviewSpec['rules']>[number];

@@ -24,6 +24,8 @@ export interface Range {
   /** The id of a commit, or of the empty tree. */
   from: string;
   to: Version;
+  /** The ref with which it is compared. */
+  base?: string;
   /** The files are reviewed as they stand, so `from` is the empty tree. */
   whole?: boolean;
 }

@@ -2,9 +2,10 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { count } from '../../../core/text';
 import type { Git } from '../../../git/git';
-import type { Change } from './change';
+import type { Change, Range } from './change';
 import { quotedPath } from './change';
-import { listUntracked } from './listing';
+import { isAncestor } from './history';
+import { listTracked, listUntracked } from './listing';
 import { commitNamed } from './range';
 
 const LIKE_A_REF = /^\w[\w./@~^-]{0,200}$/;
@@ -42,8 +43,32 @@ export function hintOnPathAsFocus(focus: string, cwd: string): string | null {
 
 const MAX_NAMED = 10;
 
+function someOf(paths: string[]): string {
+  const rest = paths.length > MAX_NAMED ? ` and ${paths.length - MAX_NAMED} more` : '';
+  return `${paths.slice(0, MAX_NAMED).map(quotedPath).join(', ')}${rest}`;
+}
+
+async function uncommittedPaths(git: Git, { to }: Range): Promise<string[]> {
+  if (to.kind === 'index') return git.fields(['ls-files', '--modified', '-z']);
+  // Edits on another branch are no part of this change.
+  if (to.kind !== 'commit' || !(await isAncestor(git, to.id, 'HEAD'))) return [];
+  const entries = await listTracked(git, { description: '', from: 'HEAD', to: { kind: 'working-tree' } });
+  return entries.map(({ oldPath }) => oldPath);
+}
+
+/** A fix that is only on disk would seem to have been reviewed, and found wanting. */
+export async function hintOnUncommitted(
+  git: Git,
+  range: Range,
+  { files }: Change,
+  remedy: string,
+): Promise<string | null> {
+  const edited = new Set(await uncommittedPaths(git, range));
+  const paths = [...new Set(files.map(({ path }) => path))].filter((path) => edited.has(path));
+  return paths.length > 0 ? `This leaves out your uncommitted edits to ${someOf(paths)}. ${remedy}` : null;
+}
+
 export function hintOnEncoding({ garbled }: Change): string | null {
   if (garbled.length === 0) return null;
-  const rest = garbled.length > MAX_NAMED ? ` and ${garbled.length - MAX_NAMED} more` : '';
-  return `Not in UTF-8, so the reviewers cannot read all of it: ${garbled.slice(0, MAX_NAMED).map(quotedPath).join(', ')}${rest}.`;
+  return `Not in UTF-8, so the reviewers cannot read all of it: ${someOf(garbled)}.`;
 }

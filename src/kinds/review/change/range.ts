@@ -48,15 +48,21 @@ async function sinceBase(git: Git, ref: string, uncommitted: boolean, tip = 'HEA
       : usageError(`${ref} and ${tip} have no history in common.`, 'Give --base a branch that this one grew from.');
   }
   return uncommitted
-    ? { description: `the commits since ${ref} and the uncommitted change`, from, to: { kind: 'working-tree' } }
+    ? {
+        description: `the commits since ${ref} and the uncommitted change`,
+        from,
+        to: { kind: 'working-tree' },
+        base: ref,
+      }
     : {
         description: `the commits ${tip === 'HEAD' ? '' : `of ${tip} `}since ${ref}`,
         from,
         to: { kind: 'commit', id: head },
+        base: ref,
       };
 }
 
-async function singleCommit(git: Git, ref: string): Promise<Range> {
+async function singleCommit(git: Git, ref: string, uncommitted = false): Promise<Range> {
   const id = await requireCommit(git, '--commit', ref);
   // Read from the object: at the edge of a shallow clone, other commands pretend that there is no parent.
   const parent = /^tree \w+\nparent (\w+)/.exec((await git.output(['cat-file', 'commit', id])).toString())?.[1];
@@ -64,13 +70,13 @@ async function singleCommit(git: Git, ref: string): Promise<Range> {
     throw usageError(`This shallow clone lacks the parent of ${ref}.`, FULL_HISTORY);
   }
   return {
-    description: `commit ${id.slice(0, 10)}`,
+    description: `commit ${id.slice(0, 10)}${uncommitted ? ' and the uncommitted change' : ''}`,
     from: parent ?? (await emptyTree(git)),
-    to: { kind: 'commit', id },
+    to: uncommitted ? { kind: 'working-tree' } : { kind: 'commit', id },
   };
 }
 
-async function sinceHead(git: Git, kind: 'staged' | 'uncommitted'): Promise<Range> {
+export async function sinceHead(git: Git, kind: 'staged' | 'uncommitted'): Promise<Range> {
   const head = await commitNamed(git, 'HEAD');
   const from = head ?? (await emptyTree(git));
   const to: Version =
@@ -90,15 +96,21 @@ async function wholeFiles(git: Git, head: string | undefined): Promise<Range> {
   };
 }
 
+export async function defaultBranch(git: Git): Promise<string | null> {
+  for (const name of DEFAULT_BRANCHES) {
+    const branch = await git.line(['rev-parse', '--verify', '--quiet', '--abbrev-ref', name]);
+    if (branch) return branch;
+  }
+  return null;
+}
+
 async function likeliest(git: Git): Promise<Range> {
   const uncommitted = await sinceHead(git, 'uncommitted');
   const changed = await listTracked(git, uncommitted);
   if (changed.length > (await concealedAmong(git, changed)).size) return uncommitted;
   if (!(await commitNamed(git, 'HEAD'))) throw noCommits();
-  for (const name of DEFAULT_BRANCHES) {
-    const branch = await git.line(['rev-parse', '--verify', '--quiet', '--abbrev-ref', name]);
-    if (branch) return sinceBase(git, branch, false);
-  }
+  const branch = await defaultBranch(git);
+  if (branch) return sinceBase(git, branch, false);
   throw usageError(
     'No tracked file has changed, and there is no default branch to compare with.',
     'Name the change with --base REF, --commit SHA or --uncommitted.',
@@ -108,6 +120,6 @@ async function likeliest(git: Git): Promise<Range> {
 export function resolveRange(git: Git, selection: GitSelection): Promise<Range> {
   if (selection.kind === 'base') return sinceBase(git, selection.ref, selection.uncommitted, selection.head);
   if (selection.kind === 'whole') return wholeFiles(git, selection.head);
-  if (selection.kind === 'commit') return singleCommit(git, selection.ref);
+  if (selection.kind === 'commit') return singleCommit(git, selection.ref, selection.uncommitted);
   return selection.kind === 'unnamed' ? likeliest(git) : sinceHead(git, selection.kind);
 }

@@ -6,12 +6,12 @@ import type { ReviewOptions } from '../options';
 export type GitSelection =
   | { kind: 'base'; ref: string; head?: string; uncommitted: boolean }
   | { kind: 'whole'; head?: string }
-  | { kind: 'commit'; ref: string }
+  | { kind: 'commit'; ref: string; uncommitted?: boolean }
   | { kind: 'staged' | 'uncommitted' | 'unnamed' };
 
 export type Selection = GitSelection | { kind: 'diff'; path: string };
 
-const CHOICES = '--base REF, --commit SHA, --staged, --uncommitted or --diff FILE';
+export const CHOICES = '--base REF, --commit SHA, --staged, --uncommitted or --diff FILE';
 
 /** An unset variable in a CI script arrives as an empty value, which must not turn into another change. */
 function nonEmpty(option: string, value: string): string {
@@ -32,13 +32,14 @@ function parseHead({ head, base, whole, uncommitted }: ReviewOptions): string | 
   throw usageError('--head needs something to compare with.', 'Add --base REF, or --whole with --path.');
 }
 
-export function parseSelection(options: ReviewOptions): Selection {
-  const { base, commit, staged, uncommitted, diff, whole, failOn } = options;
+/** A second look may add the uncommitted edits to a commit too. */
+export function parseSelection(options: ReviewOptions, isSecondLook = false): Selection {
+  const { base, commit, staged, uncommitted, diff, whole } = options;
   const named = Object.entries({
     '--base': base !== undefined,
     '--commit': commit !== undefined,
     '--staged': staged,
-    '--uncommitted': uncommitted && base === undefined,
+    '--uncommitted': uncommitted && base === undefined && !(isSecondLook && commit !== undefined),
     '--diff': diff !== undefined,
     '--whole': whole,
   }).flatMap(([option, given]) => (given ? [option] : []));
@@ -54,10 +55,9 @@ export function parseSelection(options: ReviewOptions): Selection {
   if (whole) return { kind: 'whole', head };
   if (base !== undefined)
     return { kind: 'base', ref: parseRef('--base', base), head, uncommitted: Boolean(uncommitted) };
-  if (commit !== undefined) return { kind: 'commit', ref: parseRef('--commit', commit) };
+  if (commit !== undefined) return { kind: 'commit', ref: parseRef('--commit', commit), uncommitted };
   if (diff !== undefined) return { kind: 'diff', path: nonEmpty('--diff', diff) };
   if (staged) return { kind: 'staged' };
   if (uncommitted) return { kind: 'uncommitted' };
-  if (failOn === undefined) return { kind: 'unnamed' };
-  throw usageError('--fail-on needs a named change: a gate never guesses what to review.', `Add ${CHOICES}.`);
+  return { kind: 'unnamed' };
 }

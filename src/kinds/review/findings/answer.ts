@@ -1,4 +1,4 @@
-import { asString, isObject } from '../../../core/json';
+import { asObject, asString, isObject } from '../../../core/json';
 import { maskKeys } from '../../../core/secrets';
 import { normalName, oneLine } from '../../../core/text';
 import { type Reading, unreadable } from '../../../structured/read-answer';
@@ -13,13 +13,17 @@ export type Claim = Pick<
   'severity' | 'title' | 'explanation' | 'suggestion' | 'replacement' | 'file' | 'line' | 'endLine' | 'quote'
 >;
 
+const STATUSES = ['fixed', 'open', 'unchecked'] as const;
+
 export interface ReviewAnswer {
   summary: string;
   reviewed: boolean;
   claims: Claim[];
+  /** What it says of the earlier findings that it was shown. */
+  earlier: { id: string; status: (typeof STATUSES)[number] }[];
 }
 
-const SCHEMA = strictObject({
+const PROPERTIES = {
   summary: { type: 'string' },
   reviewed: { type: ['boolean', 'null'] },
   findings: {
@@ -36,7 +40,7 @@ const SCHEMA = strictObject({
       replacement: { type: ['string', 'null'] },
     }),
   },
-});
+};
 
 /** Its indentation counts. Models fill a field that they do not need with "", so that deletes nothing. */
 function asCode(value: unknown): string | null {
@@ -81,6 +85,16 @@ function readClaim(item: unknown): Claim | string {
   };
 }
 
+/** These are optional, so a status in other words asks for no repair: it only clears nothing. */
+function readStatuses(value: unknown): ReviewAnswer['earlier'] {
+  const items = Array.isArray(value) ? value : Object.entries(asObject(value)).map(([id, status]) => ({ id, status }));
+  return items.map((item) => {
+    const fields = normalizeKeys(asObject(item));
+    const word = normalName(asText(fields.get('status') ?? fields.get('verdict')) ?? '').replace(/^still /, '');
+    return { id: normalName(String(fields.get('id'))), status: STATUSES.find((name) => name === word) ?? 'unchecked' };
+  });
+}
+
 /** Lenient about form, but a missing list or one unreadable finding fails the whole answer: neither means "clean". */
 function readReview(value: unknown): Reading<ReviewAnswer> {
   const fields = normalizeKeys(isObject(value) ? value : {});
@@ -91,7 +105,8 @@ function readReview(value: unknown): Reading<ReviewAnswer> {
   if (problems.length) return unreadable(...problems);
   const claims = items.filter((item) => typeof item !== 'string');
   const reviewed = !/^(false|no|0)$/i.test(String(fields.get('reviewed')).trim());
-  return { ok: true, value: { summary: asText(fields.get('summary')) ?? '', reviewed, claims } };
+  const earlier = readStatuses(fields.get('earlier') ?? fields.get('verdicts'));
+  return { ok: true, value: { summary: asText(fields.get('summary')) ?? '', reviewed, claims, earlier } };
 }
 
 /** A finding in JSON, however damaged or escaped, or in prose. */
@@ -99,7 +114,7 @@ const SIGN_OF_FINDING =
   /severity[\\"'*`]{0,4}\s?[:>][\s\\"'*`]{0,6}\w|findings[\\"']{0,3}\s?[:>][\s"]{0,9}\[\s{0,40}\{|^[\W\d]{0,8}(?:critical|high|medium|low|P[0-3])[*\s]{0,3}[:\]—]/im;
 
 export const REVIEW_SHAPE: Shape<ReviewAnswer> = {
-  schema: SCHEMA,
+  schema: strictObject(PROPERTIES),
   reader: readReview,
   // After a rejection, models have sent a placeholder that merely fits.
   doubt: ({ claims }, earlier) =>
@@ -114,4 +129,16 @@ export const REVIEW_SHAPE: Shape<ReviewAnswer> = {
           message: `The reviewer says that it could not review the change. ${oneLine(summary, 300)}`.trim(),
           hint: 'Mend what it names and run it again, or choose another agent.',
         },
+};
+
+/** For a reviewer that is shown earlier findings. */
+export const SECOND_LOOK_SHAPE: Shape<ReviewAnswer> = {
+  ...REVIEW_SHAPE,
+  schema: strictObject({
+    ...PROPERTIES,
+    earlier: {
+      type: ['array', 'null'],
+      items: strictObject({ id: { type: 'string' }, status: { type: 'string', enum: STATUSES } }),
+    },
+  }),
 };

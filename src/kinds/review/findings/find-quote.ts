@@ -5,6 +5,11 @@ export interface Span {
   endLine: number;
 }
 
+export const spanOf = ({ line, endLine }: { line: number | null; endLine: number | null }): Span | null =>
+  line === null ? null : { line, endLine: endLine ?? line };
+
+export const overlap = (a: Span, b: Span): boolean => a.line <= b.endLine && b.line <= a.endLine;
+
 const ELLIPSIS = /^[ \t]*(?:\.{3}|…)[ \t]*$|(?:\.{3}|…)$(?![\s\S])/m;
 /** The line number and the sign that stand before code in the prompt. */
 const GUTTER = /^ *(?:\d+ ?[ +:|]|\+)/gm;

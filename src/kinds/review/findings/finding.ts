@@ -28,6 +28,20 @@ const verdictFields = {
   evidence: z.optional(z.object({ file: z.string(), quote: z.string() })),
 };
 
+/** Digests of a finding's code, by which a later review tells whether it has changed. */
+export const anchorSchema = z.partial(
+  z.object({
+    /** Of the quoted lines, and of the line on either side. */
+    lines: z.string(),
+    above: z.string(),
+    below: z.string(),
+    /** How often such lines stand in the file: never, for a fault in removed code. */
+    copies: z.number(),
+    /** Of the whole file, for a finding that is not located. */
+    file: z.string(),
+  }),
+);
+
 /** The optional fields are missing from the runs of earlier releases. */
 export const findingSchema = z.object({
   /** The same for the same answer on the same code, wherever its lines move. */
@@ -46,6 +60,7 @@ export const findingSchema = z.object({
   located: z.boolean(),
   /** How often the quote stands in the file above this place, unless never. */
   occurrence: z.optional(z.number()),
+  anchor: z.optional(anchorSchema),
   seats: texts,
   /** The one whose words the finding has comes first. */
   accounts: z.optional(z.array(accountSchema)),
@@ -58,6 +73,7 @@ export const findingSchema = z.object({
 });
 
 export type Finding = z.infer<typeof findingSchema>;
+export type Anchor = z.infer<typeof anchorSchema>;
 export type Account = z.infer<typeof accountSchema>;
 
 export function withoutVerdict(finding: Finding): Finding {

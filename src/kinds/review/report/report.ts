@@ -85,7 +85,8 @@ function describeOutcome({ review }: ReviewJob, result: ReviewResult): string {
 }
 
 function describeVerdict(job: ReviewJob, result: ReviewResult): string {
-  const { findings, gone = [] } = result;
+  const { findings, gone = [], outside = [] } = result;
+  const leftOut = outside.filter(stands).length;
   const amount = (holds: (finding: Finding) => unknown): number => findings.filter(holds).length;
   const [refuted, dismissed] = [
     amount((each) => each.verdict === 'refuted' && !each.dismissed),
@@ -98,6 +99,7 @@ function describeVerdict(job: ReviewJob, result: ReviewResult): string {
     job.review.earlier &&
       result.status !== 'running' &&
       `Since the last review: ${fresh} new, ${open} still open, ${gone.filter(stands).length} gone.`,
+    leftOut && `Outside this review, so not looked at: ${count(leftOut, 'earlier finding')}.`,
     aside && `Set aside: ${aside}.`,
   ]
     .filter(Boolean)

@@ -1,68 +1,141 @@
-import type { Finding } from '../findings/finding';
-import type { Remembered } from '../findings/identity';
-import { accountsOf, findingId, remembered, repeats, withIds } from '../findings/identity';
-import { createLocator } from '../findings/locate';
-import { worstFirst } from '../findings/merge';
-import type { Sources } from '../findings/sources';
-import type { ReviewJob } from '../saved';
-import { checkEvidence } from '../verify/evidence';
+import type { PartReport } from '../coverage';
+import { fileAnchor, findAnchored } from '../findings/anchor';
+import { overlap, spanOf } from '../findings/find-quote';
+import type { Account, Finding } from '../findings/finding';
+import { accountsOf, findingId, saysAgain, withIds } from '../findings/identity';
+import { mergeFindings, worstFirst } from '../findings/merge';
+import { Sources } from '../findings/sources';
+import type { ReviewFields, ReviewJob, Unread } from '../saved';
+import { compareSeverity } from '../severity';
+import type { Followed } from './follow';
 
-export interface Comparison {
-  findings: Finding[];
-  gone: Finding[];
+// What becomes of each earlier finding. It is gone only on evidence: a reviewer says that it is fixed, or its code has
+// changed and those who found it have seen the result. Silence about unchanged code clears nothing.
+
+export interface Look {
+  job: ReviewJob;
+  sources: Sources;
+  reports: PartReport[];
+  /** What each seat has still not read after this run. */
+  unread: Unread;
 }
 
-const wordsAlone = ({ file, quote, occurrence, ...finding }: Finding): Remembered => ({
-  ...{ file, quote: null },
-  accounts: accountsOf({ file, quote, ...finding }),
-});
+const statusesOf = ({ id }: Finding, { reports }: Look, seat?: string): string[] =>
+  reports
+    .filter((report) => seat === undefined || report.seat.name === seat)
+    .flatMap(({ answer }) => answer?.earlier.filter((each) => each.id === id).map(({ status }) => status) ?? []);
 
-/** The earlier finding that this one is, also where its line was edited and the fault stayed. */
-function findEarlier(finding: Finding, candidates: Finding[], codeIsGone: Set<Finding>): Finding | undefined {
+/** Whether the seat has read the finding's file as it is now, or the whole change if that file is no part of it. */
+function hasSeen(seat: string, { file }: Finding, { sources, unread }: Look): boolean {
+  const missed = unread.find((each) => each.seat === seat)?.files ?? [];
+  return file !== null && sources.snapshots.get(file)?.stretches.length ? !missed.includes(file) : missed.length === 0;
+}
+
+/** Whether this seat's account no longer holds. For a seat that has left, the present ones speak. */
+function isWithdrawn(seat: string, { now, hasChanged }: Followed, look: Look): boolean {
+  const seated = look.job.seats.map(({ name }) => name);
+  const speakers = seated.includes(seat) ? [seat] : seated;
+  const statuses = speakers.flatMap((name) => statusesOf(now, look, name));
+  if (statuses.length > 0) return statuses.includes('fixed') && !statuses.includes('open');
+  return hasChanged && speakers.every((name) => hasSeen(name, now, look));
+}
+
+function isGone(followed: Followed, look: Look): boolean {
+  const statuses = statusesOf(followed.now, look);
+  if (statuses.includes('open')) return false;
+  const { snapshots, skipped, unreviewable } = look.job.review;
+  if (statuses.includes('fixed') || snapshots.length + skipped.length + unreviewable.length === 0) return true;
+  return followed.now.seats.every((seat) => isWithdrawn(seat, followed, look));
+}
+
+/** Whether this review leaves out the finding's code, which the earlier one took in. */
+export async function isOutside(
+  { before, now, hasChanged }: Followed,
+  job: ReviewJob,
+  sources: Sources,
+): Promise<boolean> {
+  const { earlier, skipped, unreviewable, version } = job.review;
+  const { file } = now;
+  if (file === null || !earlier?.files.includes(file) || unreviewable.some((each) => each.file === file)) return false;
+  if (hasChanged && earlier.wasUncommitted && version.kind === 'commit') {
+    const onDisk = new Sources({ ...job.review, version: { kind: 'working-tree' }, snapshots: [] });
+    if (findAnchored(before, (await onDisk.read(file)) ?? [])) return true;
+  }
+  if (sources.snapshots.has(file)) return false;
+  const isUnknown = version.kind === 'diff' && (await sources.read(file)) === null;
   return (
-    candidates.find(({ id }) => id === findingId(finding)) ??
-    candidates.find((before) => repeats(remembered(finding), remembered(before))) ??
-    candidates.find((before) => codeIsGone.has(before) && repeats(wordsAlone(finding), wordsAlone(before)))
+    !hasChanged ||
+    isUnknown ||
+    skipped.some((each) => each.file === file) ||
+    Boolean(job.review.asked?.whole && (await sources.read(file)))
   );
 }
 
-/** Lines may have moved under it. A refutation lasts only as long as the code that it rests on. */
-async function carriedOver(finding: Finding, job: ReviewJob, sources: Sources): Promise<Finding> {
-  const { line, endLine, located, replacement } = await createLocator(job, sources)(finding);
-  const { verdict, reason, verifiedBy, evidence, ...unverified } = finding;
-  const verdictHolds = !evidence || (await checkEvidence(evidence, job, sources)) !== null;
-  return { ...(verdictHolds ? finding : unverified), line, endLine, located, replacement, state: 'open' };
+function isSameFinding(found: Finding, { now, hasChanged }: Followed): boolean {
+  if (found.file !== now.file) return false;
+  const [a, b] = [found.located && spanOf(found), now.located && spanOf(now)];
+  if (a && b && !overlap(a, b)) return false;
+  const before = { quote: hasChanged ? null : now.quote, accounts: accountsOf(now) };
+  return (
+    accountsOf(found).some((account) => saysAgain({ ...account, quote: hasChanged ? null : found.quote }, before)) ||
+    (!hasChanged && mergeFindings([now, found], []).length === 1)
+  );
 }
 
-/** Joins what was found now with what was found before. `settled` are the files that have had their whole review. */
+/** The finding with the accounts that still hold. The worst of them gives its rating and its words. */
+function withAccounts(finding: Finding, accounts: Account[], { job }: Look): Finding {
+  const sorted = accounts.toSorted((a, b) => compareSeverity(a.severity, b.severity));
+  const names = new Set(accounts.map(({ seat }) => seat));
+  const seats = [...new Set([...job.seats.map(({ name }) => name), ...names])].filter((name) => names.has(name));
+  const [worst] = sorted;
+  const isLed = !worst || (worst.severity === finding.severity && worst.title === finding.title);
+  const words = isLed ? {} : { severity: worst.severity, title: worst.title, explanation: worst.explanation };
+  return { ...finding, ...words, accounts: sorted, seats };
+}
+
+/** A seat that was not asked again, or is silent about unchanged code, still backs it. */
+function foundAgain(found: Finding, followed: Followed, look: Look): Finding {
+  const kept = accountsOf(followed.now).filter(
+    ({ seat }) => !found.seats.includes(seat) && !isWithdrawn(seat, followed, look),
+  );
+  const replacement =
+    found.replacement ??
+    (found.line === followed.now.line && found.endLine === followed.now.endLine ? followed.now.replacement : null);
+  const again: Finding = { ...found, id: followed.now.id, replacement, state: 'open' };
+  return kept.length > 0 ? withAccounts(again, [...accountsOf(found), ...kept], look) : again;
+}
+
+/** Once a reviewer has spoken of the new code, it takes a further change for silence to count. */
+async function carried({ now, hasChanged }: Followed, look: Look): Promise<Finding> {
+  if (!hasChanged || statusesOf(now, look).length === 0) return now;
+  return { ...now, anchor: fileAnchor((await look.sources.read(now.file ?? '')) ?? []) };
+}
+
+/** Joins what was found now with what was found before. */
 export async function compareWithEarlier(
   found: Finding[],
-  settled: string[],
-  job: ReviewJob,
-  sources: Sources,
-): Promise<Comparison> {
-  const { earlier } = job.review;
-  if (!earlier) return { findings: withIds(found).map((finding) => ({ ...finding, state: 'new' })), gone: [] };
-  const carried = new Map<Finding, Finding>();
-  for (const before of earlier.findings) carried.set(before, await carriedOver(before, job, sources));
-  const codeIsGone = new Set(earlier.findings.filter((before) => before.located && !carried.get(before)?.located));
-
+  earlier: Followed[],
+  look: Look,
+): Promise<Pick<ReviewFields, 'findings' | 'gone'>> {
+  const unmatched = new Set(earlier);
+  const matches = new Map<Finding, Followed>();
+  // Unchanged code has the first pick, since a changed finding fits any place in its file.
+  for (const followed of earlier.toSorted((a, b) => Number(a.hasChanged) - Number(b.hasChanged))) {
+    const fitting = found.filter((finding) => !matches.has(finding) && isSameFinding(finding, followed));
+    const match = fitting.find((finding) => findingId(finding) === followed.now.id) ?? fitting[0];
+    if (!match) continue;
+    matches.set(match, followed);
+    unmatched.delete(followed);
+  }
   const findings = found.map((finding): Finding => {
-    const before = findEarlier(finding, [...carried.keys()], codeIsGone);
-    if (before) carried.delete(before);
-    return before ? { ...finding, id: before.id, state: 'open' } : { ...finding, state: 'new' };
+    const followed = matches.get(finding);
+    return followed ? foundAgain(finding, followed, look) : { ...finding, state: 'new' };
   });
-
-  const unchanged = new Set(earlier.unchanged);
-  const lookedAt = new Set(settled.filter((path) => !unchanged.has(path)));
-  const unreviewable = new Set(job.review.unreviewable.map(({ file }) => file));
-  const isGone = (before: Finding): boolean => {
-    const file = before.file ?? '';
-    if (sources.snapshots.has(file) || unreviewable.has(file)) return lookedAt.has(file);
-    // Nothing says which file of the change caused a fault elsewhere, so only a look at all of them can clear it.
-    return earlier.files.includes(file) || codeIsGone.has(before) || lookedAt.size === sources.snapshots.size;
-  };
-  const kept = [...carried].flatMap(([before, now]) => (isGone(before) ? [] : now));
-  const gone = [...carried.keys()].filter(isGone);
-  return { findings: withIds([...findings, ...kept], new Set(gone.map(findingId))).sort(worstFirst), gone };
+  const gone: Finding[] = [];
+  for (const followed of unmatched) {
+    if (isGone(followed, look)) gone.push(followed.before);
+    else findings.push(await carried(followed, look));
+  }
+  const taken = new Set(look.job.review.earlier?.findings.map(findingId));
+  return { findings: withIds(findings, taken).sort(worstFirst), gone };
 }

@@ -1,42 +1,16 @@
 import type { Seat } from '../../../core/agent';
-import { usageError } from '../../../core/errors';
-import { toList } from '../../../core/options';
-import { resolvePath } from '../../../files/paths';
 import type { Run } from '../../../runs/run';
 import { rulesFor } from '../change/background';
 import type { FileChange } from '../change/change';
+import { splitIntoParts } from '../change/parts';
 import { digest, withIds } from '../findings/identity';
-import type { ReviewOptions } from '../options';
-import type { Asked, Earlier, ReviewJob, ReviewState, Rule, Snapshot } from '../saved';
+import type { Earlier, Part, ReviewJob, ReviewState, Rule, SkippedFile, Unread } from '../saved';
 
 // What a second look takes over from the review that it continues, and what it has to send again.
 
-const CHANGE_OPTIONS = ['base', 'head', 'commit', 'diff', 'staged', 'uncommitted', 'whole'] as const;
+export type ReviewRun = Run<ReviewJob, ReviewState>;
 
-export function askedIn(options: ReviewOptions): Asked {
-  const { base, head, commit, diff, staged, uncommitted, whole, noRules } = options;
-  return {
-    ...{ base, head, commit, staged, uncommitted, whole, noRules },
-    diff: diff === undefined || diff === '-' ? diff : resolvePath(diff),
-    path: toList(options.path),
-    exclude: toList(options.exclude),
-  };
-}
-
-/** The options with those of the earlier review filled in, where none of their kind is given. */
-export function repeatedOptions(options: ReviewOptions, asked: Asked = {}): ReviewOptions {
-  const { path, exclude, noRules, ...change } = asked;
-  const namesChange = CHANGE_OPTIONS.some((name) => options[name] !== undefined && options[name] !== false);
-  if (!namesChange && change.diff === '-')
-    throw usageError('The earlier review read its diff from stdin.', 'Give the new one with --diff.');
-  return {
-    ...options,
-    ...(!namesChange && change),
-    path: options.path ?? (path?.length ? path : undefined),
-    exclude: options.exclude ?? exclude,
-    noRules: options.noRules ?? noRules,
-  };
-}
+export const isFor = ({ seats }: Part, seat: string): boolean => seats?.includes(seat) ?? true;
 
 /** By path. Line numbers are no part of it, so a rebase that only moves a change does not have it reviewed again. */
 export function fingerprintsOf(files: FileChange[], rules: Rule[], focus: string, seats: Seat[]): Map<string, string> {
@@ -51,23 +25,74 @@ export function fingerprintsOf(files: FileChange[], rules: Rule[], focus: string
   return fingerprints;
 }
 
-export function takeOver(
-  { id, job: { review }, state }: Run<ReviewJob, ReviewState>,
-  fingerprints: Map<string, string>,
-): Earlier {
+/** For each seat, the files of the parts that it was given and did not answer, and those that cannot be reviewed. */
+export function unreadFiles(
+  { seats, review }: ReviewJob,
+  hasAnswered: (seat: string, part: number) => boolean,
+): Unread {
+  return seats
+    .map(({ name }) => {
+      const missed = review.parts.filter((part, index) => isFor(part, name) && !hasAnswered(name, index + 1));
+      const files = [...missed.flatMap((part) => part.files), ...review.unreviewable.map(({ file }) => file)];
+      return { seat: name, files: [...new Set(files)] };
+    })
+    .filter(({ files }) => files.length > 0);
+}
+
+/** A run that died has no findings to show for its calls. One of an earlier release has only its calls to tell. */
+const unreadIn = ({ job, state }: ReviewRun): Unread =>
+  state.unread ??
+  unreadFiles(
+    job,
+    (name, part) =>
+      state.findings !== undefined &&
+      state.calls.some(
+        ({ seat, step, round, error }) => seat === name && step !== 'verify' && round === part && !error,
+      ),
+  );
+
+export function takeOver(run: ReviewRun, fingerprints: Map<string, string>): Earlier {
+  const { state } = run;
+  const { earlier, snapshots, version } = run.job.review;
   // A run that died before its end knows only what it took over itself.
-  const settled = new Set(state.settled ?? review.earlier?.unchanged);
-  const isUnchanged = ({ path, fingerprint }: Snapshot): boolean =>
-    settled.has(path) && fingerprint !== undefined && fingerprint === fingerprints.get(path);
+  const hasEnded = state.findings !== undefined;
+  const outside = state.outside ?? [];
+  const files = [
+    ...snapshots.map(({ path }) => path),
+    ...(hasEnded ? outside.flatMap(({ file }) => file ?? []) : (earlier?.files ?? [])),
+  ];
   return {
-    id,
-    findings: withIds(state.findings ?? review.earlier?.findings ?? []),
-    files: [
-      ...new Set([
-        ...review.snapshots.map(({ path }) => path),
-        ...(state.findings ? [] : (review.earlier?.files ?? [])),
-      ]),
-    ],
-    unchanged: review.snapshots.filter(isUnchanged).map(({ path }) => path),
+    id: run.id,
+    findings: withIds(state.findings ? [...state.findings, ...outside] : (earlier?.findings ?? [])),
+    files: [...new Set(files)],
+    unchanged: snapshots
+      .filter(({ path, fingerprint }) => fingerprint && fingerprint === fingerprints.get(path))
+      .map(({ path }) => path),
+    unread: unreadIn(run),
+    wasUncommitted: version.kind !== 'commit' || ((!hasEnded || outside.length > 0) && earlier?.wasUncommitted),
+  };
+}
+
+/** A changed file goes to every seat, and an unchanged one to those that missed it. */
+export function partsToSend(
+  files: FileChange[],
+  earlier: Earlier | undefined,
+  seated: Seat[],
+): { parts: Part[]; leftOut: SkippedFile[] } {
+  const unchanged = new Set(earlier?.unchanged);
+  const unread = (earlier?.unread ?? []).map(({ seat, files: paths }) => ({ seat, paths: new Set(paths) }));
+  const groups = new Map<string, { seats?: string[]; files: FileChange[] }>();
+  for (const file of files) {
+    const behind = unread.filter(({ paths }) => paths.has(file.path)).map(({ seat }) => seat);
+    if (unchanged.has(file.path) && behind.length === 0) continue;
+    const seats = unchanged.has(file.path) && behind.length < seated.length ? behind : undefined;
+    const group = groups.get(String(seats)) ?? { seats, files: [] };
+    group.files.push(file);
+    groups.set(String(seats), group);
+  }
+  const splits = [...groups.values()].map(({ seats, files: share }) => ({ seats, ...splitIntoParts(share) }));
+  return {
+    parts: splits.flatMap(({ seats, parts }) => parts.map((part) => (seats ? { ...part, seats } : part))),
+    leftOut: splits.flatMap(({ leftOut }) => leftOut),
   };
 }

@@ -1,30 +1,63 @@
+import earlierWording from '../../../../systemprompts/review/earlier-findings.txt';
 import secondLookWording from '../../../../systemprompts/review/second-look.txt';
 import type { Seat } from '../../../core/agent';
+import { cutToBytes } from '../../../core/bounded';
 import type { Quotation } from '../../../core/fence';
-import { oneLine } from '../../../core/text';
-import { quotedPath } from '../change/change';
+import { paragraphs } from '../../../core/text';
+import { pack } from '../change/pack';
+import type { Finding } from '../findings/finding';
 import { stands } from '../gate';
 import type { Part, ReviewSpec } from '../saved';
+import { isFor } from './plan';
 
-const MAX_EARLIER_FINDINGS = 30;
+const MAX_TEXT_BYTES = 4000;
+const MAX_FINDINGS_BYTES = 60_000;
 
-/** Titles only: enough for the same fault to come back under the same name. */
-function earlierFindings({ earlier }: ReviewSpec, { files }: Part): string {
-  return (earlier?.findings ?? [])
-    .filter((finding) => stands(finding) && files.includes(finding.file ?? ''))
-    .slice(0, MAX_EARLIER_FINDINGS)
-    .map(({ file, title }) => `${quotedPath(file ?? '')}: ${oneLine(title, 150)}`)
-    .join('\n');
+function describe({
+  id,
+  severity,
+  title,
+  explanation,
+  suggestion,
+  file,
+  line,
+  endLine,
+  quote,
+  located,
+}: Finding): string {
+  const words = {
+    id,
+    severity,
+    title,
+    explanation: cutToBytes(explanation, MAX_TEXT_BYTES),
+    suggestion: suggestion ?? undefined,
+  };
+  // A quote that is no longer in the code invites the model to report it again.
+  return JSON.stringify({ ...words, file, ...(located && { line, endLine, quote }) });
 }
 
-export function secondLookSection(
-  spec: ReviewSpec,
-  part: Part,
-  _seat: Seat,
-): { wording: string | false; quotation: Quotation } {
-  const text = earlierFindings(spec, part);
+/** Each goes with the part that holds its file, or else with the seat's first. Worst first, as many as there is room for. */
+export function findingsToRecheck({ earlier, parts }: ReviewSpec, part: Part, { name }: Seat): string[] {
+  const own = parts.filter((each) => isFor(each, name));
+  const sent = new Set(own.flatMap(({ files }) => files));
+  // A seat that missed a file gives its own opinion of it, which another's finding would colour.
+  const missed = new Set(earlier?.unread?.find(({ seat }) => seat === name)?.files);
+  const findings = (earlier?.findings ?? []).filter(
+    (finding) =>
+      stands(finding) && !finding.excluded && (finding.seats.includes(name) || !missed.has(finding.file ?? '')),
+  );
+  const here = findings.filter(({ file }) => part.files.includes(file ?? ''));
+  const elsewhere = part === own[0] ? findings.filter(({ file }) => !sent.has(file ?? '')) : [];
+  return pack([...here, ...elsewhere].map(describe), (text) => Buffer.byteLength(text), MAX_FINDINGS_BYTES)[0] ?? [];
+}
+
+export function secondLookSection(spec: ReviewSpec, part: Part, seat: Seat): { wording: string; quotation: Quotation } {
+  const text = findingsToRecheck(spec, part, seat).join('\n');
   return {
-    wording: Boolean(text || spec.earlier?.unchanged.length) && secondLookWording.trim(),
-    quotation: { label: 'what an earlier review found in these files', text },
+    wording: paragraphs(
+      Boolean(spec.earlier?.unchanged.length) && secondLookWording.trim(),
+      text && earlierWording.trim(),
+    ),
+    quotation: { label: 'the earlier findings', text },
   };
 }

@@ -1,0 +1,70 @@
+import { anchorOf, fileAnchor, findAnchored } from '../findings/anchor';
+import { findQuote, isTrivial, type Span } from '../findings/find-quote';
+import { type Finding, withoutVerdict } from '../findings/finding';
+import { createLocator } from '../findings/locate';
+import type { Sources } from '../findings/sources';
+import type { ReviewJob } from '../saved';
+import { checkEvidence } from '../verify/evidence';
+
+/** An earlier finding, looked up in the version that is now under review. */
+export interface Followed {
+  before: Finding;
+  /** Where it stands now. If its code has changed, it is unlocated and keeps its anchor. */
+  now: Finding;
+  hasChanged: boolean;
+}
+
+/** The files in which its code may stand: its own, or those that are new to the change if its own is no more. */
+async function homesOf({ file, quote }: Finding, job: ReviewJob, sources: Sources): Promise<string[]> {
+  if (file === null) return [];
+  if ((await sources.read(file))?.length || !quote || isTrivial(quote)) return [file];
+  const known = new Set(job.review.earlier?.files);
+  return [...sources.snapshots.keys()].filter((path) => !known.has(path));
+}
+
+async function movedTo(
+  finding: Finding,
+  file: string,
+  place: Span,
+  job: ReviewJob,
+  sources: Sources,
+): Promise<Finding> {
+  const locate = createLocator(job, sources);
+  const length = (finding.endLine ?? 0) - (finding.line ?? 0);
+  // A finding may span more than its quote, and then only its old numbers say which lines a replacement is for.
+  const fitsQuote = length === place.endLine - place.line;
+  const isUnmoved = (finding.line ?? 0) <= place.line && place.endLine <= (finding.endLine ?? 0);
+  const { line, endLine } = fitsQuote || !isUnmoved ? place : finding;
+  const keepsReplacement = fitsQuote || (isUnmoved && job.review.earlier?.unchanged.includes(file));
+  const { occurrence } = await locate({ ...finding, file, line, endLine });
+  const replacement = keepsReplacement ? finding.replacement : null;
+  const moved = { ...finding, file, line, endLine, occurrence, replacement, located: true };
+  return { ...moved, anchor: anchorOf(moved, (await sources.read(file)) ?? []) };
+}
+
+/** Null if the code that the finding is about has changed. */
+async function relocate(finding: Finding, job: ReviewJob, sources: Sources): Promise<Finding | null> {
+  const { file, quote, anchor, located } = finding;
+  if (file === null) return finding;
+  const stretches = (await sources.read(file)) ?? [];
+  if (anchor ? anchor.file : !located) {
+    const current = fileAnchor(stretches);
+    return !anchor || anchor.file === current.file ? { ...finding, anchor: current } : null;
+  }
+  for (const home of await homesOf(finding, job, sources)) {
+    const place = findAnchored(finding, (await sources.read(home)) ?? []);
+    if (place) return movedTo(finding, home, place, job, sources);
+  }
+  // A fault in removed code lasts for as long as the change removes that code.
+  if (anchor?.lines || findQuote(stretches, quote ?? '').length > 0) return null;
+  const { line, endLine, located: isStillRemoved } = await createLocator(job, sources)(finding);
+  return isStillRemoved && anchor ? { ...finding, line, endLine, located: true } : null;
+}
+
+export async function follow(before: Finding, job: ReviewJob, sources: Sources): Promise<Followed> {
+  const found = await relocate(before, job, sources);
+  const now = found ?? { ...before, located: false, replacement: null, anchor: before.anchor ?? { file: 'changed' } };
+  // A verdict lasts only as long as the code that it rests on.
+  const holds = found && (!before.evidence || (await checkEvidence(before.evidence, job, sources)));
+  return { before, now: { ...(holds ? now : withoutVerdict(now)), state: 'open' }, hasChanged: !found };
+}

@@ -1,0 +1,37 @@
+import { usageError } from '../../../core/errors';
+import { toList } from '../../../core/options';
+import { resolvePath } from '../../../files/paths';
+import type { ReviewOptions } from '../options';
+import type { Asked, ReviewSpec } from '../saved';
+
+const CHANGE_OPTIONS = ['base', 'head', 'commit', 'diff', 'staged', 'whole'] as const;
+
+export function askedIn(options: ReviewOptions): Asked {
+  const { base, head, commit, staged, uncommitted, whole, noRules } = options;
+  const diff = options.diff === undefined || options.diff === '-' ? options.diff : resolvePath(options.diff);
+  const [path, exclude] = [toList(options.path), toList(options.exclude)];
+  return { base, head, commit, diff, staged, uncommitted, whole, noRules, path, exclude };
+}
+
+/** The earlier choice of change with the uncommitted edits added. They can be added only to what is checked out. */
+function withUncommitted({ asked: { base, commit, whole } = {}, origin }: ReviewSpec): Asked {
+  if (whole) return { whole };
+  return origin && origin.ref !== 'HEAD' && base !== undefined
+    ? { uncommitted: true }
+    : { base, commit, uncommitted: true };
+}
+
+/** The options with those of the earlier review filled in, where none of their kind is given. */
+export function repeatedOptions(options: ReviewOptions, before: ReviewSpec): ReviewOptions {
+  const { path, exclude, noRules, ...change } = before.asked ?? {};
+  const namesChange = CHANGE_OPTIONS.some((name) => options[name] !== undefined && options[name] !== false);
+  if (!namesChange && !options.uncommitted && change.diff === '-')
+    throw usageError('The earlier review read its diff from stdin.', 'Give the new one with --diff.');
+  return {
+    ...options,
+    ...(!namesChange && (options.uncommitted ? { uncommitted: undefined, ...withUncommitted(before) } : change)),
+    path: options.path ?? (path?.length ? path : undefined),
+    exclude: options.exclude ?? exclude,
+    noRules: options.noRules ?? noRules,
+  };
+}

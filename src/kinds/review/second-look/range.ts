@@ -1,0 +1,194 @@
+import type { Git } from '../../../git/git';
+import type { Range } from '../change/change';
+import { branchNamed, isAncestor, originOf } from '../change/history';
+import { listTracked, listUntracked } from '../change/listing';
+import { commitNamed, defaultBranch, resolveRange, sinceHead } from '../change/range';
+import type { GitSelection } from '../change/selection';
+import type { Origin, ReviewSpec, Version } from '../saved';
+import type { ReviewRun } from './plan';
+
+// What has become of the change that an earlier review read, after commits, amends, rebases and switches of branch.
+
+interface Continued {
+  range: Range;
+  origin: Origin;
+}
+
+const MAX_COMMITS = 1000;
+
+export function sharesFile(parent: ReviewRun | undefined, paths: string[]): boolean {
+  if (!parent) return false;
+  const { snapshots, skipped, earlier } = parent.job.review;
+  const known = new Set([
+    ...snapshots.map(({ path }) => path),
+    ...skipped.map(({ file }) => file),
+    ...(earlier?.files ?? []),
+  ]);
+  return paths.some((path) => known.has(path));
+}
+
+async function touchesEarlier(git: Git, parent: ReviewRun, range: Range): Promise<boolean> {
+  const lists = await Promise.all([
+    listTracked(git, range),
+    range.to.kind === 'working-tree' ? listUntracked(git) : [],
+  ]);
+  return sharesFile(
+    parent,
+    lists.flat().flatMap(({ path, oldPath }) => [path, oldPath]),
+  );
+}
+
+const between = (from: string, id: string): Range => ({ description: '', from, to: { kind: 'commit', id } });
+
+/** An earlier release saved only the options and the reviewed commit. */
+async function recoverOrigin(git: Git, { asked = {}, version }: ReviewSpec): Promise<Origin | null> {
+  const head = await commitNamed(git, 'HEAD');
+  const tip = version.kind === 'commit' ? version.id : (version.kind === 'index' && version.head) || head;
+  if (!tip || !(await commitNamed(git, tip))) return null;
+  const wasGuessed = version.kind === 'commit' && asked.commit === undefined;
+  const base = asked.base ?? ((wasGuessed && (await defaultBranch(git))) || undefined);
+  const start = base ? await git.line(['merge-base', base, tip]) : asked.commit && (await commitNamed(git, `${tip}^`));
+  const isOfThePast = asked.commit !== undefined && asked.commit !== 'HEAD' && tip !== head;
+  return { from: start || tip, tip, ref: isOfThePast ? null : (asked.head ?? 'HEAD'), branch: null, base };
+}
+
+/** Oldest first. A rebase or an amend keeps the author, the time and mostly the subject, which make up the stamp. */
+async function commitsOf(git: Git, tip: string, since: string): Promise<{ id: string; stamp: string }[]> {
+  const options = ['--first-parent', '--reverse', `--max-count=${MAX_COMMITS}`, '--format=%ae %at %s'];
+  const listing = (await git.line(['rev-list', ...options, tip, `^${since}`, '--'])) ?? '';
+  return [...listing.matchAll(/^commit (\w+)\n(.*)/gm)].map(([, id = '', stamp = '']) => ({ id, stamp }));
+}
+
+/** The earlier starting point, or after a rebase the commit that has taken its place. */
+async function keptStart(
+  git: Git,
+  parent: ReviewRun,
+  { from, tip: oldTip }: Origin,
+  tip: string,
+): Promise<string | null> {
+  if (!oldTip || (await isAncestor(git, oldTip, tip))) return from;
+  const [first] = await commitsOf(git, oldTip, from);
+  const twins = first ? (await commitsOf(git, tip, oldTip)).filter(({ stamp }) => stamp === first.stamp) : [];
+  for (const { id } of first && !(await isAncestor(git, first.id, tip)) ? twins : []) {
+    const start = await commitNamed(git, `${id}^`);
+    if (start && (await touchesEarlier(git, parent, between(start, id)))) return start;
+  }
+  // The empty tree is no commit, and stays the start whatever follows.
+  const isRoot = (await git.line(['cat-file', '-t', from])) === 'tree';
+  return isRoot ? from : git.line(['merge-base', from, tip]);
+}
+
+/** Null unless the base is another branch, which does not hold the change itself. `HEAD~2` moves with each commit. */
+async function mergeBase(git: Git, parent: ReviewRun, before: Origin, tip: string): Promise<string | null> {
+  const baseBranch = before.base && (await branchNamed(git, before.base));
+  const start = baseBranch && baseBranch !== before.branch && (await git.line(['merge-base', baseBranch, tip]));
+  if (!start || start === before.from) return start || null;
+  const [first] = before.tip ? await commitsOf(git, before.tip, before.from) : [];
+  const holdsChange = first
+    ? await isAncestor(git, first.id, start)
+    : start === tip && (await touchesEarlier(git, parent, between(before.from, start)));
+  return holdsChange ? null : start;
+}
+
+/** Whether the options name the change as they did before, but for the uncommitted edits. */
+function isNamedAlike(selection: GitSelection, { asked = {} }: ReviewSpec): boolean {
+  if (selection.kind === 'base') return selection.ref === asked.base?.trim() && selection.head === asked.head?.trim();
+  if (selection.kind === 'commit') return selection.ref === asked.commit?.trim();
+  return (
+    selection.kind !== 'whole' &&
+    [asked.base, asked.commit, asked.diff].every((ref) => ref === undefined) &&
+    !asked.whole
+  );
+}
+
+async function versionFor(git: Git, selection: GitSelection, tip: string | null): Promise<Version> {
+  if (selection.kind === 'staged') return (await sinceHead(git, 'staged')).to;
+  const isCommitted = (selection.kind === 'base' || selection.kind === 'commit') && !selection.uncommitted;
+  return isCommitted && tip ? { kind: 'commit', id: tip } : { kind: 'working-tree' };
+}
+
+function describe(from: string, tip: string | null, to: Version, since: string): string {
+  const edits = to.kind === 'commit' ? null : `the ${to.kind === 'index' ? 'staged' : 'uncommitted'} change`;
+  return [tip !== null && (tip !== from || !edits) && `the commits since ${since}`, edits]
+    .filter(Boolean)
+    .join(' and ');
+}
+
+/** The earlier change, grown by what has happened on its branch since. */
+async function extended(
+  git: Git,
+  parent: ReviewRun,
+  before: Origin,
+  selection: GitSelection,
+): Promise<Continued | null> {
+  const ref = 'uncommitted' in selection && selection.uncommitted ? 'HEAD' : before.ref;
+  const tip = ref === null ? before.tip : await commitNamed(git, ref);
+  if (!tip && before.tip) return null;
+  const branch = ref && (await branchNamed(git, ref));
+  const start = tip && (await mergeBase(git, parent, before, tip));
+  // A new branch from a base that has taken the change in is new work.
+  if (
+    !start &&
+    before.base &&
+    branch &&
+    before.branch &&
+    branch !== before.branch &&
+    (await branchNamed(git, before.base))
+  )
+    return null;
+  const from = start || (tip ? await keptStart(git, parent, before, tip) : before.from);
+  if (!from) return null;
+  const to = await versionFor(git, selection, tip);
+  const { version, description } = parent.job.review;
+  const isAsItWas = from === before.from && tip === before.tip && to.kind === version.kind;
+  const since = (start && before.base) || from.slice(0, 10);
+  const range = { description: isAsItWas ? description : describe(from, tip, to, since), from, to, base: before.base };
+  return { range, origin: { ...before, from, tip, ref, branch } };
+}
+
+/** A change that is named anew. A commit on top of the earlier change extends it, if it touches the same files. */
+async function named(git: Git, parent: ReviewRun, before: Origin, selection: GitSelection): Promise<Continued | null> {
+  const range = await resolveRange(git, selection);
+  const origin = await originOf(git, range, selection);
+  if (selection.kind !== 'commit') return { range, origin };
+  if (!(await touchesEarlier(git, parent, range))) return null;
+  if (range.from === before.from) return { range, origin };
+  if (!before.tip || !(await isAncestor(git, before.tip, range.from))) return null;
+  const description = describe(before.from, origin.tip, range.to, before.from.slice(0, 10));
+  return { range: { ...range, from: before.from, description }, origin: { ...origin, from: before.from } };
+}
+
+async function isSameChange(
+  git: Git,
+  parent: ReviewRun,
+  before: Origin,
+  { range, origin }: Continued,
+): Promise<boolean> {
+  if (origin.branch !== null && origin.branch === before.branch) return true;
+  const descends = !before.tip || (origin.tip !== null && (await isAncestor(git, before.tip, origin.tip)));
+  // A branch that is no more may only have been renamed.
+  const isOtherBranch = origin.branch && before.branch && (await commitNamed(git, before.branch));
+  if (isOtherBranch && !descends) return false;
+  return (!isOtherBranch && origin.tip === before.tip) || touchesEarlier(git, parent, range);
+}
+
+/** What a second look reviews, or null if this is another change than the earlier review read. */
+export async function continuedRange(
+  git: Git,
+  parent: ReviewRun,
+  selection: GitSelection,
+  warn: (message: string) => void,
+): Promise<Continued | null> {
+  const { review } = parent.job;
+  const known = review.origin ?? (await recoverOrigin(git, review));
+  const before = known ?? { from: '', tip: '0', ref: null, branch: null };
+  const isAlike = known && isNamedAlike(selection, review);
+  if (!isAlike && selection.kind === 'unnamed') return null;
+  const next = await (isAlike ? extended : named)(git, parent, before, selection);
+  if (!next || !(await isSameChange(git, parent, before, next))) return null;
+  if (isAlike && selection.kind === 'commit' && next.origin.ref === null)
+    warn(
+      'That commit is not the newest, so fixes in later commits are left out. --uncommitted takes in all that follows it.',
+    );
+  return next;
+}

@@ -1,0 +1,150 @@
+import { readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { json } from '../support/fake';
+import { reviewWorld, SIGN, WRONG_SUM } from './command';
+
+const GATE = ['--fail-on', 'high'];
+const RIGHT_SUM = { 'src/sum.js': 'export const sum = (x, y) => x + y;\n' };
+
+async function reviewedBranch(...args: string[]) {
+  const world = await reviewWorld();
+  world.git('branch', '-M', 'main');
+  world.git('checkout', '-qb', 'work');
+  world.commit({ ...WRONG_SUM, 'other.js': 'other();\n' });
+  world.finds('a', SIGN);
+  const first = await world.review(...args);
+  world.finds('a');
+  return { world, first, id: first.findings[0].id };
+}
+
+describe.concurrent('a second look', () => {
+  test('shows the finding in full, and only "fixed" clears unchanged code', async () => {
+    const { world, id } = await reviewedBranch('--commit', 'HEAD');
+    for (const [status, code] of [
+      [undefined, 3],
+      ['unchecked', 3],
+      ['probably fixed', 3],
+      ['Fixed', 0],
+    ]) {
+      world.commit({ 'src/sum.js': `// ${status}\n${SIGN.quote}\n` });
+      world.put(world.root, {
+        'a.review': JSON.stringify({ summary: 'Scripted.', findings: [], earlier: status && [{ id, status }] }),
+      });
+      const result = await world.review('-c', ...GATE);
+      expect([result.code, result.gone.length], String(status)).toEqual([code, code ? 0 : 1]);
+      expect(result.prompts[0]).toContain(SIGN.explanation);
+    }
+  });
+
+  test('keeps a finding that is called open on rewritten code, also when nothing is sent', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
+    world.commit(RIGHT_SUM);
+    world.put(world.root, { 'a.review': JSON.stringify({ findings: [], earlier: [{ id, status: 'open' }] }) });
+    expect((await world.review('-c', ...GATE)).code).toBe(3);
+    expect(await world.review('-c', ...GATE)).toMatchObject({ code: 3, prompts: [] });
+  });
+
+  test('names uncommitted edits that it leaves out, and takes them in when told', async () => {
+    const { world, first } = await reviewedBranch('--commit', 'HEAD');
+    expect(first.warnings).toEqual([]);
+    world.write(RIGHT_SUM);
+    expect(await world.review('-c', ...GATE)).toMatchObject({
+      code: 3,
+      warnings: [expect.stringMatching(/src\/sum.js.*--uncommitted/)],
+    });
+    expect(await world.review('-c', '--uncommitted', ...GATE)).toMatchObject({ code: 0, gone: [{}], warnings: [] });
+  });
+
+  test('calls nothing gone that a narrower scope leaves out, and has it back later', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
+    expect(await world.review('-c', '--path', 'other.js')).toMatchObject({ findings: [], gone: [], outside: [{ id }] });
+    expect(await world.review('-c', '--path', '**', ...GATE)).toMatchObject({ code: 3, findings: [{ id }] });
+  });
+
+  test('begins afresh on another branch, and says so', async () => {
+    const { world } = await reviewedBranch('--base', 'main');
+    world.git('checkout', '-qb', 'unrelated', 'main');
+    world.commit({ 'other.js': 'another();\n' });
+    expect(await world.review('-c')).toMatchObject({
+      findings: [],
+      gone: [],
+      warnings: [expect.stringContaining('fresh review')],
+    });
+  });
+
+  test('keeps its starting point when the base has taken the change in', async () => {
+    const { world } = await reviewedBranch('--base', 'main');
+    world.git('branch', '-f', 'main');
+    expect(await world.review('-c', ...GATE)).toMatchObject({ code: 3, prompts: [] });
+  });
+
+  test('goes on from a run that an earlier release saved', async () => {
+    const { world, first } = await reviewedBranch('--commit', 'HEAD');
+    const folder = join(world.home, '.local/state/cli-agents/runs', first.id);
+    for (const name of ['job.json', 'state.json']) {
+      const isNew = (key) => ['origin', 'anchor', 'unread', 'baseline'].includes(key);
+      const saved = JSON.parse(readFileSync(join(folder, name), 'utf8'), (key, value) =>
+        isNew(key) ? undefined : value,
+      );
+      world.put(folder, { [name]: JSON.stringify(saved) });
+    }
+    world.commit({ 'other.js': 'edited();\n' });
+    const second = await world.review('-c', ...GATE);
+    expect([second.code, second.prompts[0].match(/^File:/gm).length]).toEqual([3, 1]);
+  });
+
+  test('asks only the seat that failed, and --min-seats is partial until it has answered', async () => {
+    const { world } = await reviewedBranch('--base', 'main');
+    const flags = ['--quorum', '1', '--min-seats', '2', ...GATE];
+    world.finds('a', SIGN);
+    rmSync(join(world.root, 'b.review'));
+    expect((await world.review('--base', 'main', '--agents', 'a,b', ...flags)).code).toBe(4);
+    world.finds('b', SIGN);
+    expect(await world.review('-c', ...flags)).toMatchObject({
+      code: 3,
+      calls: [{ seat: 'b' }],
+      findings: [{ seats: ['a', 'b'] }],
+    });
+  });
+});
+
+describe.concurrent('a dismissal', () => {
+  const PART = { ...SIGN, quote: '(a, b) => a - b' };
+
+  test('hides no other fault under its title, none rated higher, and none on a rewritten line', async () => {
+    const { world } = await reviewedBranch('--base', 'main');
+    const isDismissed = async (finding) => {
+      world.finds('a', finding);
+      return (await world.review('--base', 'main', '--uncommitted')).findings[0];
+    };
+    await world.cli(['findings', 'dismiss', (await isDismissed(PART)).id, '--reason', 'Meant so']);
+    expect((await isDismissed({ ...SIGN, severity: 'low' })).dismissed).toBe(true);
+    expect((await isDismissed({ ...PART, severity: 'critical' })).dismissed).toBe(false);
+    expect((await isDismissed({ ...PART, explanation: 'Strings are coerced without notice.' })).dismissed).toBe(false);
+    world.write({ 'src/sum.js': 'export const refund = (a, b) => a - b;\n' });
+    expect((await isDismissed(PART)).dismissed).toBe(false);
+  });
+
+  test('of an earlier release, which has no rating, covers what it was made for', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
+    const { file, quote, title, explanation } = SIGN;
+    const entry = { id, reason: 'Meant so', date: '2026-01-01', file, quote, accounts: [{ title, explanation }] };
+    world.put(world.root, { 'baseline.json': JSON.stringify({ version: 1, dismissed: [entry] }) });
+    world.finds('a', SIGN);
+    expect((await world.review('--base', 'main', '--baseline', '../baseline.json', ...GATE)).code).toBe(0);
+  });
+
+  test('keeps the finding from --from until it is restored', async () => {
+    const { world, first, id } = await reviewedBranch('--base', 'main');
+    const isHandedOn = async () => {
+      world.put(world.root, { prompts: '' });
+      await json(world, ['ask', '--from', first.id, 'Go on']);
+      return readFileSync(join(world.root, 'prompts'), 'utf8').includes(SIGN.title);
+    };
+    await world.cli(['findings', 'dismiss', id, '--reason', 'Meant so']);
+    expect(await isHandedOn()).toBe(false);
+    await world.cli(['findings', 'restore', id]);
+    expect(await isHandedOn()).toBe(true);
+  });
+});
