@@ -135,7 +135,7 @@ describe.concurrent('a second look', () => {
     const world = await reviewWorld();
     world.write({
       ...WRONG_SUM,
-      ...Object.fromEntries(Array.from({ length: 39 }, (_, n) => [`f${n}.js`, numberedLines(100, `f${n}`)])),
+      ...Object.fromEntries(Array.from({ length: 39 }, (_, n) => [`f${n}.js`, numberedLines(120, `f${n}`)])),
     });
     const inFile = { ...OTHER_FAULT, file: 'f1.js', line: 5, quote: 'f1 5;' };
     world.finds('a', SIGN, inFile);
