@@ -43,12 +43,11 @@ runs:
           ${{ github.workflow }}
           ${{ github.job }}
           ${{ toJSON(matrix) }}
-        SETTINGS: |
-          ${{ inputs.agents }}
-          ${{ inputs.fail-on }}
-          ${{ inputs.verify }}
-          ${{ inputs.baseline }}
-          ${{ inputs.args }}
+        AGENTS: ${{ inputs.agents }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        VERIFY: ${{ inputs.verify }}
+        BASELINE: ${{ inputs.baseline }}
+        ARGS: ${{ inputs.args }}
       run: bash "$GITHUB_ACTION_PATH/action/identify.sh"
 
     - name: Install

@@ -1,6 +1,14 @@
 # What the steps of the Action share.
 set -euo pipefail
 
+digest() { node -p "crypto.createHash('sha256').update(fs.readFileSync(0)).digest('hex').slice(0, 12)" <<<"$1"; }
+
+# Names one use of the Action as PLACE-INPUTS. The state is kept under that name, so a review never continues one that
+# had other inputs, whose scope it would inherit. GITHUB_ACTION tells the steps of one job apart.
+if [ -z "${USE_ID:-}" ]; then
+  USE_ID=$(digest "${PLACE:-}${GITHUB_ACTION:-}")-$(digest "$AGENTS|$FAIL_ON|$VERIFY|$BASELINE|$ARGS")
+fi
+
 work="$RUNNER_TEMP/cli-agents/$USE_ID"
 export CLI_AGENTS_STATE_DIR="$work/state"
 # The id of the latest review whose findings are on the pull request.

@@ -22,6 +22,7 @@ if [ -z "${refused:-}" ]; then
   rm -f "$sent"
 fi
 
+RUN_ID=${RUN_ID:-none}
 marker='<!-- cli-agents summary'
 label=$(node -p '
   const { JOB, MATRIX } = process.env;

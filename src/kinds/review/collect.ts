@@ -13,7 +13,7 @@ import { originOf } from './change/history';
 import { resolveRange } from './change/range';
 import type { GitSelection } from './change/selection';
 import { CHOICES, parseSelection } from './change/selection';
-import { createSkipRule, globsFromRoot, OUTSIDE_PATHS } from './change/skip';
+import { createSkipRule, globsFromRoot, OUTSIDE_PATHS, type SkipRule } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
@@ -28,7 +28,7 @@ export interface PrepareContext {
   /** What the reviewers should look at most. May be empty. */
   focus: string;
   /** Reads a file, or stdin for `-`. */
-  readDiff(path: string): Promise<Buffer>;
+  readDiff(path: string, skipRule: SkipRule): Promise<Buffer>;
   warn(message: string): void;
   signal: AbortSignal;
   /** Globs that the sandbox hides, whose files must not reach the agents in the diff instead. */
@@ -60,14 +60,14 @@ function scopeOf(
 
 async function fromDiff(path: string, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
   const { cwd, signal, warn } = context;
-  const bytes = await context.readDiff(path);
   const top = await new Git(cwd, signal).line(['rev-parse', '--show-toplevel']);
   const root = top ?? cwd;
   const scope = scopeOf(options, root, context);
-  const change = changeFromDiff(bytes, {
+  const skipRule = createSkipRule(scope);
+  const change = changeFromDiff(await context.readDiff(path, skipRule), {
     source: path === '-' ? 'stdin' : path,
     root,
-    skipRule: createSkipRule(scope),
+    skipRule,
     warn,
   });
   const continues = sharesFile(context.parent, [...pathsOf(change), ...change.skipped.map(({ file }) => file)]);

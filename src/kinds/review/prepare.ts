@@ -128,7 +128,7 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
     hide,
     seats,
     parent,
-    readDiff: (path) => readDiff(path, line, context),
+    readDiff: (path, skipRule) => readDiff(path, line, context, skipRule),
   });
   warnOfOwnInstructions(spec, [...seats.map(({ agent }) => agent), ...namedVerifiers(checks)], warn);
   const review = {

@@ -10,22 +10,22 @@ import type { SkipRule } from './skip';
 /** Far above what a review takes, since excluded files do not count towards that. */
 const MAX_DIFF_BYTES = 256 * 1024 * 1024;
 
-/** With `skipRule`, the text of the files that it leaves out is dropped, and too large a change is refused early. */
+/** The text of the files that `skipRule` leaves out is dropped, and too large a change is refused early. */
 export async function readDiff(
   path: string,
   line: CommandLine,
   context: ReadContext,
-  skipRule?: SkipRule,
+  skipRule: SkipRule,
 ): Promise<Buffer> {
-  const sieve = skipRule && new DiffSieve(skipRule);
+  const sieve = new DiffSieve(skipRule);
   const chunks: Buffer[] = [];
   let size = 0;
   const consume = (chunk: Buffer): void => {
     size += chunk.length;
     if (size > MAX_DIFF_BYTES) throw usageError('The diff is over 256 MiB.', 'Leave generated files out of it.');
-    chunks.push(sieve ? sieve.take(chunk) : chunk);
+    chunks.push(sieve.take(chunk));
   };
   if (namesStdin(line, path)) await line.readStdin?.('named', MAX_DIFF_BYTES, { ...context, consume });
   else await readBytes(resolvePath(path), 'The diff', { ...context, consume }, MAX_DIFF_BYTES);
-  return Buffer.concat(sieve ? [...chunks, sieve.end()] : chunks);
+  return Buffer.concat([...chunks, sieve.end()]);
 }

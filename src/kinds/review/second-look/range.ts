@@ -59,19 +59,20 @@ async function commitsOf(git: Git, tip: string, since: string): Promise<{ id: st
   return [...listing.matchAll(/^commit (\w+)\n(.*)/gm)].map(([, id = '', stamp = '']) => ({ id, stamp }));
 }
 
+async function pathsIn(git: Git, id: string): Promise<string[]> {
+  const parent = await commitNamed(git, `${id}^`);
+  return parent ? (await listTracked(git, between(parent, id))).map(({ path }) => path) : [];
+}
+
 /** The earlier starting point, or after a rebase the commit that has taken its place. */
-async function keptStart(
-  git: Git,
-  parent: ReviewRun,
-  { from, tip: oldTip }: Origin,
-  tip: string,
-): Promise<string | null> {
+async function keptStart(git: Git, { from, tip: oldTip }: Origin, tip: string): Promise<string | null> {
   if (!oldTip || (await isAncestor(git, oldTip, tip))) return from;
   const [first] = await commitsOf(git, oldTip, from);
-  const twins = first ? (await commitsOf(git, tip, oldTip)).filter(({ stamp }) => stamp === first.stamp) : [];
-  for (const { id } of first && !(await isAncestor(git, first.id, tip)) ? twins : []) {
-    const start = await commitNamed(git, `${id}^`);
-    if (start && (await touchesEarlier(git, parent, between(start, id)))) return start;
+  if (first && !(await isAncestor(git, first.id, tip))) {
+    const paths = new Set(await pathsIn(git, first.id));
+    for (const { id, stamp } of await commitsOf(git, tip, oldTip))
+      if (stamp === first.stamp && (await pathsIn(git, id)).some((path) => paths.has(path)))
+        return commitNamed(git, `${id}^`);
   }
   // The empty tree is no commit, and stays the start whatever follows.
   const isRoot = (await git.line(['cat-file', '-t', from])) === 'tree';
@@ -136,7 +137,7 @@ async function extended(
     (await branchNamed(git, before.base))
   )
     return null;
-  const from = start || (tip ? await keptStart(git, parent, before, tip) : before.from);
+  const from = start || (tip ? await keptStart(git, before, tip) : before.from);
   if (!from) return null;
   const to = await versionFor(git, selection, tip);
   const { version, description } = parent.job.review;
