@@ -62,6 +62,14 @@ describe.concurrent('a second look', () => {
     expect(await world.review('-c', '--path', '**', ...GATE)).toMatchObject({ code: 3, findings: [{ id }] });
   });
 
+  test('follows a file that is renamed, also when the reviewer gives its old name', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
+    world.git('mv', 'src/sum.js', 'src/total.js');
+    world.finds('a', SIGN);
+    const { findings } = await world.review('-c', '--uncommitted');
+    expect(findings).toMatchObject([{ id, file: 'src/total.js', located: true, state: 'open' }]);
+  });
+
   test('begins afresh on another branch, and says so', async () => {
     const { world } = await reviewedBranch('--base', 'main');
     world.git('checkout', '-qb', 'unrelated', 'main');

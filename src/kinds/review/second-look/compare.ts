@@ -71,8 +71,8 @@ export async function isOutside(
   );
 }
 
-function isSameFinding(found: Finding, { now, hasChanged }: Followed): boolean {
-  if (found.file !== now.file) return false;
+function isSameFinding(found: Finding, { before: { file: oldName }, now, hasChanged }: Followed): boolean {
+  if (found.file !== now.file && found.file !== oldName) return false;
   const [a, b] = [found.located && spanOf(found), now.located && spanOf(now)];
   if (a && b && !overlap(a, b)) return false;
   const before = { quote: hasChanged ? null : now.quote, accounts: accountsOf(now) };
@@ -101,7 +101,22 @@ function foundAgain(found: Finding, followed: Followed, look: Look): Finding {
   const replacement =
     found.replacement ??
     (found.line === followed.now.line && found.endLine === followed.now.endLine ? followed.now.replacement : null);
-  const again: Finding = { ...found, id: followed.now.id, replacement, state: 'open' };
+  // A model that repeats a finding may misplace it, as by the old name of its file.
+  const placed = !found.located && followed.now.located ? followed.now : found;
+  const { file, line, endLine, quote, located, occurrence, anchor } = placed;
+  const again: Finding = {
+    ...found,
+    file,
+    line,
+    endLine,
+    quote,
+    located,
+    occurrence,
+    anchor,
+    id: followed.now.id,
+    replacement,
+    state: 'open',
+  };
   return kept.length > 0 ? withAccounts(again, [...accountsOf(found), ...kept], look) : again;
 }
 
