@@ -1,18 +1,12 @@
 import * as z from 'zod/mini';
 import { agentSchema, failureSchema, groupJobSchema, textOrNull } from '../../core/shapes';
+import { changesSchema, workingTreeSchema } from '../../git/shapes';
 import type { KindShapes } from '../../runs/shapes';
-
-const startSchema = z.object({
-  root: z.string(),
-  commit: textOrNull,
-  uncommitted: z.array(z.object({ path: z.string(), mode: z.optional(z.number()), base64: z.optional(z.string()) })),
-  borrowed: z.array(z.string()),
-});
 
 const attemptJobSchema = z.extend(groupJobSchema, {
   kind: z.literal('attempt'),
   task: z.string(),
-  start: startSchema,
+  start: workingTreeSchema,
   setup: textOrNull,
   check: textOrNull,
   checkTimeoutMs: z.number(),
@@ -31,12 +25,7 @@ const checkSchema = z.object({ passed: z.boolean(), output: z.string(), cannotSt
 const goSchema = z.object({
   /** One for each round so far. A call is taken from the saved run only together with the patch that it made. */
   tickets: z.array(z.string()),
-  changes: z.object({
-    base64: z.string(),
-    files: z.array(z.object({ path: z.string(), from: z.optional(z.string()), isNew: z.boolean() })),
-    additions: z.number(),
-    deletions: z.number(),
-  }),
+  changes: changesSchema,
   /** What the seat said of it. */
   account: z.string(),
   check: z.nullable(checkSchema),
