@@ -19,7 +19,13 @@ const attemptJobSchema = z.extend(groupJobSchema, {
   seed: z.number(),
 });
 
-const checkSchema = z.object({ passed: z.boolean(), output: z.string(), cannotStart: z.optional(z.boolean()) });
+const checkSchema = z.object({
+  passed: z.boolean(),
+  output: z.string(),
+  /** Null if it was stopped, or ended by a signal. */
+  exitCode: z.optional(z.nullable(z.number())),
+  cannotStart: z.optional(z.boolean()),
+});
 
 /** One call of a seat, and the copy as it left it. */
 const goSchema = z.object({
