@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { foldersUp, isInside, realPathIfThere } from './folders';
+import { foldersUp, isInside, listFolder, realPathIfThere } from './folders';
 /** A file or a link in a tree. Both fields are absent where there is neither. */
 export interface TreeEntry {
   path: string;
@@ -21,7 +21,13 @@ export interface TreeEntry {
   base64?: string;
 }
 
-const isLink = (mode: number): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
+export interface Content {
+  mode: number;
+  /** A link's are its target. */
+  bytes: Buffer;
+}
+
+export const isLink = (mode: number): boolean => (mode & constants.S_IFMT) === constants.S_IFLNK;
 
 /** Undefined for anything but a file or a link, and for what lies beyond a link. */
 export function statEntry(root: string, path: string): Stats | undefined {
@@ -31,12 +37,22 @@ export function statEntry(root: string, path: string): Stats | undefined {
   return stats?.isFile() || stats?.isSymbolicLink() ? stats : undefined;
 }
 
-export function readEntry(root: string, path: string): TreeEntry {
-  const stats = statEntry(root, path);
-  if (!stats) return { path };
-  const bytes = isLink(stats.mode) ? readlinkSync(join(root, path), 'buffer') : readFileSync(join(root, path));
-  return { path, mode: stats.mode, base64: bytes.toString('base64') };
+export function readContent(root: string, path: string): Content | undefined {
+  const mode = statEntry(root, path)?.mode;
+  if (mode === undefined) return undefined;
+  return { mode, bytes: isLink(mode) ? readlinkSync(join(root, path), 'buffer') : readFileSync(join(root, path)) };
 }
+
+export function readEntry(root: string, path: string): TreeEntry {
+  const content = readContent(root, path);
+  return content ? { path, mode: content.mode, base64: content.bytes.toString('base64') } : { path };
+}
+
+/** Everything but folders, at any depth. No link is followed. */
+export const filesUnder = (root: string, folder: string): string[] =>
+  listFolder(join(root, folder)).flatMap((entry) =>
+    entry.isDirectory() ? filesUnder(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
+  );
 
 /** As git does, it leaves no folder empty. */
 function remove(root: string, path: string): void {

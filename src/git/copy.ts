@@ -1,11 +1,16 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
 import { devNull } from 'node:os';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { CopyPlace } from '../core/job';
 import { isInside, realPathIfThere } from '../files/folders';
+import { statEntry } from '../files/tree-entries';
 import type { EnvChanges } from '../process/environment';
 import { Scope } from '../process/scope';
 import { Git } from './git';
+import { LIST_INDEX, parseIndexEntry, restoreLayout, stepsTo } from './layout';
+import { NO_CONVERSION } from './objects';
+import type { Layout } from './shapes';
+
 /** A hook's variables would lead git from a copy back to the user's repository. */
 export const WITHOUT_REPOSITORY: EnvChanges = Object.fromEntries(
   ['DIR', 'WORK_TREE', 'INDEX_FILE', 'COMMON_DIR', 'OBJECT_DIRECTORY', 'PREFIX'].map((name) => [
@@ -14,13 +19,17 @@ export const WITHOUT_REPOSITORY: EnvChanges = Object.fromEntries(
   ]),
 );
 
-const COPIED_SETTINGS = '^(extensions\\.objectformat|core\\.(autocrlf|eol))$';
+const NO_FILTER = '* -filter\n';
+const COPIED_SETTINGS = '^(extensions\\.objectformat|core\\.(autocrlf|eol|ignorecase|precomposeunicode))$';
 
 export interface CopiedVersion {
   /** Null on a branch that has no commit yet. */
   commit: string | null;
   /** What the index has beyond the commit, as `update-index --index-info` reads it. */
   staged?: string[];
+  layout?: Layout;
+  /** It stands for the working tree, so it has every folder in which the user can stand. */
+  isWorkingTree?: boolean;
 }
 
 /** Given on each command, since a setting in the environment would beat one in the copy's own file. */
@@ -40,6 +49,7 @@ export class PrivateCopy {
     private readonly scope: Scope,
     private readonly origin: Git,
     readonly git: Git,
+    private readonly isWorkingTree: boolean,
   ) {}
 
   static async create(origin: Git, version: CopiedVersion, signal: AbortSignal): Promise<PrivateCopy> {
@@ -48,7 +58,8 @@ export class PrivateCopy {
       const folder = realpathSync.native(dirname(scope.write('copy/.keep', '')));
       const top = join(folder, basename(origin.directory) || 'project');
       mkdirSync(top);
-      const copy = new PrivateCopy(scope, origin, new Git(top, signal, [], WITHOUT_REPOSITORY, scope.marker));
+      const git = new Git(top, signal, [], WITHOUT_REPOSITORY, scope.marker);
+      const copy = new PrivateCopy(scope, origin, git, version.isWorkingTree ?? false);
       await copy.borrowHistory(version.commit);
       await copy.checkOut(version);
       return copy;
@@ -62,6 +73,9 @@ export class PrivateCopy {
   placeFor(cwd: string): CopyPlace {
     const [top, origin] = [this.git.directory, this.origin.directory];
     const same = join(top, relative(origin, cwd));
+    const steps = stepsTo(relative(top, same).replaceAll(sep, '/'));
+    if (this.isWorkingTree && isInside(top, same) && !steps.some((step) => statEntry(top, step)))
+      mkdirSync(same, { recursive: true });
     // That version may lack the folder, or have a link in its place.
     const isThere = isInside(top, same) && realPathIfThere(same) === same && statSync(same).isDirectory();
     return { cwd: isThere ? same : top, top, origin, marker: this.scope.marker };
@@ -93,15 +107,27 @@ export class PrivateCopy {
     writeFileSync(own('HEAD'), `${commit ?? 'ref: refs/heads/unborn'}\n`);
     writeFileSync(own('objects/info/alternates'), `${objects}\n`);
     writeFileSync(own('packed-refs'), refs);
-    writeFileSync(own('info/attributes'), '* -filter\n');
     if (existsSync(shallow)) copyFileSync(shallow, own('shallow'));
     if (existsSync(exclude)) copyFileSync(exclude, own('info/exclude'));
   }
 
-  private async checkOut({ commit, staged = [] }: CopiedVersion): Promise<void> {
+  private async checkOut({ commit, staged = [], layout, isWorkingTree }: CopiedVersion): Promise<void> {
     await this.run(['read-tree', commit ?? '--empty']);
     if (staged.length > 0) await this.run(['update-index', '-z', '--index-info'], `${staged.join('\0')}\0`);
-    await this.run(['-c', 'checkout.workers=0', 'checkout-index', '--all', '--index']);
+    if (layout && layout.absent.length > 0) await this.skip(new Set(layout.absent));
+    const attributes = join(this.git.directory, '.git/info/attributes');
+    writeFileSync(attributes, layout ? NO_CONVERSION : NO_FILTER);
+    // The index must not vouch for a file that differs from its blob, or a ledger would not read it.
+    const isAsStored = !isWorkingTree || layout?.crlf.length === 0;
+    await this.run(['-c', 'checkout.workers=0', 'checkout-index', '--all', ...(isAsStored ? ['--index'] : [])]);
+    writeFileSync(attributes, NO_FILTER);
+    if (layout) restoreLayout(this.git.directory, layout);
+  }
+
+  private async skip(absent: Set<string>): Promise<void> {
+    const paths = (await this.git.fields(LIST_INDEX)).map((line) => parseIndexEntry(line).path);
+    const skipped = paths.filter((path) => stepsTo(path).some((step) => absent.has(step)));
+    await this.run(['update-index', '--skip-worktree', '-z', '--stdin'], skipped.map((path) => `${path}\0`).join(''));
   }
 
   /** For a command that writes to the copy. */

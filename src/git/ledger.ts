@@ -1,41 +1,34 @@
-import { appendFileSync, cpSync, existsSync, rmSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, lstatSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Refusal } from '../core/errors';
 import type { CopyPlace } from '../core/job';
-import { statEntry } from '../files/tree-entries';
+import { filesUnder, statEntry } from '../files/tree-entries';
+import { applyChanges, touchedPaths } from './apply';
 import { NO_HOOKS, WITHOUT_REPOSITORY } from './copy';
-import { Git, gitFailure } from './git';
+import { Git } from './git';
+import { isSkipped, LIST_INDEX, parseIndexEntry, SUBMODULE_MODE } from './layout';
+import { NO_CONVERSION } from './objects';
+import type { Changes } from './shapes';
+import { diffTrees, oversized, patchTooLarge } from './tree-diff';
 
-const MAX_PATCH_BYTES = 32 * 2 ** 20;
+export { type Changes, touchedPaths };
 
-export interface Changes {
-  /** A patch that `git apply` takes. Its bytes need not be UTF-8. */
-  base64: string;
-  /** `from` is the earlier path of one that was renamed. */
-  files: { path: string; from?: string; isNew: boolean }[];
-  additions: number;
-  deletions: number;
-}
+/** A new file of this size is not even read. */
+const MAX_FILE_BYTES = 256 * 2 ** 20;
+const MAX_NAMED = 1000;
+const UNRECORDED = ['ls-files', '-z', '--others', '--directory'];
 
 const ignoreRule = (path: string): string => `/${path.replace(/[\\*?[ ]/g, '\\$&').replace(/[\r\n]/g, '?')}\n`;
 
-function parseStatuses(fields: string[]): Changes['files'] {
-  const files: Changes['files'] = [];
-  for (let index = 0; index < fields.length; ) {
-    const status = fields[index++] ?? '';
-    const from = status.startsWith('R') ? fields[index++] : undefined;
-    files.push({ path: fields[index++] ?? '', ...(from !== undefined && { from }), isNew: status === 'A' });
-  }
-  return files;
-}
-
 /**
- * Records what changes in a private copy. Its git folder lies beside the copy, so that whatever works there can commit,
+ * Records the bytes that change in a private copy. Its git folder lies beside the copy, so that whatever works there can commit,
  * stash or configure without touching the record.
  */
 export class Ledger {
   private start = '';
   private latest = '';
+  private readonly large = new Set<string>();
+  /** What lay outside the record when the seat took over, and the file system's time then. */
+  private outside = { paths: new Set<string>(), since: 0 };
 
   private constructor(
     private readonly git: Git,
@@ -47,13 +40,24 @@ export class Ledger {
     const folder = `${top}.ledger`;
     cpSync(join(top, '.git'), folder, { recursive: true, preserveTimestamps: true });
     // An attribute must not make text look binary to whoever reads the patch.
-    appendFileSync(join(folder, 'info/attributes'), '* !diff\n');
+    appendFileSync(join(folder, 'info/attributes'), `${NO_CONVERSION}* !diff\n`);
+    // Where names differ by case, git would pass over a file whatever the user's setting says.
+    if (!existsSync(join(top, '.GIT'))) appendFileSync(join(folder, 'config'), '[core]\nignorecase = false\n');
     // Never aborted: a run that is stopped still keeps the work so far.
     const signal = new AbortController().signal;
     const ledger = new Ledger(
       new Git(top, signal, [], { ...WITHOUT_REPOSITORY, GIT_DIR: folder, GIT_WORK_TREE: top }, marker),
       folder,
     );
+    // Git would not look at what is written in a submodule, or outside a sparse checkout.
+    const unwatched = (await ledger.git.fields(LIST_INDEX))
+      .map(parseIndexEntry)
+      .filter((entry) => isSkipped(entry) || entry.mode === SUBMODULE_MODE);
+    if (unwatched.length > 0)
+      await ledger.run(
+        ['update-index', '--force-remove', '-z', '--stdin'],
+        unwatched.map(({ path }) => `${path}\0`).join(''),
+      );
     const present = known.filter((path) => statEntry(top, path));
     if (present.length > 0)
       await ledger.run(['update-index', '--add', '--replace', '-z', '--stdin'], `${present.join('\0')}\0`);
@@ -66,13 +70,15 @@ export class Ledger {
       this.git.fields(['ls-files', '-z', '--modified']),
       this.git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']),
     ]);
-    appendFileSync(join(this.folder, 'info/exclude'), `\n${made.map(ignoreRule).join('')}`);
+    this.exclude(made);
     return changed;
   }
 
   /** Changes count from now. */
   async begin(): Promise<void> {
     this.start = await this.record();
+    this.latest = this.start;
+    await this.markOutside();
   }
 
   /** What is there, and can be no part of a patch. */
@@ -82,41 +88,79 @@ export class Ledger {
 
   async changes(): Promise<Changes> {
     this.latest = await this.snapshot();
-    const diff = ['diff-tree', '-r', '-M', '--ignore-submodules', this.start, this.latest];
-    const [patch, statuses, counts] = await Promise.all([
-      this.git.attempt([...diff, '--patch', '--binary'], { maxBytes: MAX_PATCH_BYTES }),
-      this.git.fields([...diff, '-z', '--name-status']),
-      this.git.output([...diff, '--shortstat']),
+    const [whole, unrecorded] = await Promise.all([
+      diffTrees(this.git, [this.start, this.latest]),
+      this.git.fields(UNRECORDED),
     ]);
-    if (patch.overflowed)
-      throw new Refusal(
-        'too_large',
-        'The patch is over 32 MiB.',
-        'Have git ignore generated files, or make them in --setup.',
-      );
-    if (patch.exitCode !== 0) throw gitFailure(patch);
-    const counted = (word: string): number => Number(new RegExp(`(\\d+) ${word}`).exec(counts.toString())?.[1] ?? 0);
-    return {
-      base64: patch.stdout.toString('base64'),
-      files: parseStatuses(statuses),
-      additions: counted('insertion'),
-      deletions: counted('deletion'),
-    };
+    const changes = whole ?? (await this.withoutLargest());
+    return { ...changes, leftOut: this.leftOut(unrecorded) };
   }
 
   /** Undoes what has happened since the changes were last read. */
   async rewind(): Promise<void> {
     await this.snapshot();
     await this.run(['read-tree', '--reset', '-u', this.latest]);
+    await this.markOutside();
   }
 
-  async replay({ base64 }: Changes): Promise<void> {
-    if (base64) await this.run(['apply', '--whitespace=nowarn'], Buffer.from(base64, 'base64'));
+  /** Gives the bytes that `runs apply` gives. */
+  async replay(changes: Changes): Promise<void> {
+    if (changes.files.length > 0)
+      await applyChanges(
+        this.git,
+        changes,
+        'The set-up, a submodule or a filtered file is not as it was. Make a new attempt.',
+      );
     this.latest = await this.snapshot();
+    await this.markOutside();
+  }
+
+  private async withoutLargest(): Promise<Changes> {
+    const dropped = await oversized(this.git, [this.start, this.latest]);
+    for (const { path } of dropped) this.large.add(path);
+    const entries = dropped.map(({ oldMode, oldId, path }) => `${oldMode} ${oldId}\t${path}\0`);
+    await this.run(['update-index', '-z', '--index-info'], entries.join(''));
+    this.latest = (await this.run(['write-tree'])).toString().trim();
+    const changes = await diffTrees(this.git, [this.start, this.latest]);
+    if (!changes) throw patchTooLarge();
+    return changes;
+  }
+
+  private async markOutside(): Promise<void> {
+    const paths = new Set(await this.git.fields(UNRECORDED));
+    const clock = join(this.folder, 'clock');
+    writeFileSync(clock, 'now');
+    this.outside = { paths, since: lstatSync(clock).ctimeMs };
+  }
+
+  private leftOut(unrecorded: string[]): Changes['leftOut'] {
+    const top = this.git.directory;
+    const { paths, since } = this.outside;
+    const isWritten = (path: string): boolean =>
+      (lstatSync(join(top, path), { throwIfNoEntry: false })?.ctimeMs ?? 0) >= since;
+    const [ignored, emptyFolders]: [string[][], string[]] = [[], []];
+    for (const path of unrecorded) {
+      const files = path.endsWith('/') ? filesUnder(top, path.slice(0, -1)) : [path];
+      if (paths.has(path)) ignored.push(files.filter((file) => isWritten(file) && !this.large.has(file)));
+      else if (files.length === 0) emptyFolders.push(path);
+      else if (files.some((file) => !this.large.has(file))) ignored.push([path]);
+    }
+    return {
+      large: [...this.large],
+      ignored: ignored.flat().slice(0, MAX_NAMED),
+      emptyFolders: emptyFolders.slice(0, MAX_NAMED),
+    };
+  }
+
+  private exclude(paths: string[]): void {
+    appendFileSync(join(this.folder, 'info/exclude'), `\n${paths.map(ignoreRule).join('')}`);
   }
 
   private async snapshot(): Promise<string> {
-    await this.dissolveRepositories();
+    const made = await this.dissolveRepositories();
+    const huge = made.filter((path) => (statEntry(this.git.directory, path)?.size ?? 0) > MAX_FILE_BYTES);
+    for (const path of huge) this.large.add(path);
+    this.exclude(huge);
     return this.record();
   }
 
@@ -125,20 +169,18 @@ export class Ledger {
     return (await this.run(['write-tree'])).toString().trim();
   }
 
-  /** Git would pass over the files of a repository that was made in the copy, as project generators do. */
-  private async dissolveRepositories(): Promise<void> {
-    const nested = (await this.git.fields(['ls-files', '-z', '--others', '--exclude-standard']))
+  /** Git would pass over the files of a repository that was made in the copy, as project generators do. Returns the new files. */
+  private async dissolveRepositories(): Promise<string[]> {
+    const made = await this.git.fields(['ls-files', '-z', '--others', '--exclude-standard']);
+    const nested = made
       .filter((path) => path.endsWith('/'))
       .map((path) => join(this.git.directory, path, '.git'))
       .filter((path) => existsSync(path));
     for (const path of nested) rmSync(path, { recursive: true, force: true });
-    if (nested.length > 0) await this.dissolveRepositories();
+    return nested.length > 0 ? this.dissolveRepositories() : made;
   }
 
   private run(args: string[], input?: string | Buffer): Promise<Buffer> {
     return this.git.output([...NO_HOOKS, '-c', 'core.safecrlf=false', ...args], { input });
   }
 }
-
-export const touchedPaths = ({ files }: Changes): string[] =>
-  files.flatMap(({ path, from }) => (from ? [from, path] : path));

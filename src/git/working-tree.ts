@@ -1,23 +1,16 @@
 import { constants, cpSync, existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { errorMessage, usageError } from '../core/errors';
-import { readEntry, statEntry, type TreeEntry, writeEntries } from '../files/tree-entries';
+import { errorMessage, Refusal, usageError } from '../core/errors';
+import { readEntry, statEntry, writeEntries } from '../files/tree-entries';
 import { PrivateCopy } from './copy';
 import { type Git, openRepository } from './git';
+import { LIST_INDEX, parseIndexEntry, readLayout, SUBMODULE_MODE } from './layout';
+import type { WorkingTree } from './shapes';
+import { configureSubmodules } from './submodules';
+
+export type { WorkingTree };
 
 const MAX_UNCOMMITTED_BYTES = 64 * 2 ** 20;
-const SUBMODULE_MODE = '160000';
-
-/** A working tree as it was at one moment. */
-export interface WorkingTree {
-  root: string;
-  commit: string | null;
-  /** Where it differs from the commit. */
-  uncommitted: TreeEntry[];
-  /** Files that the commit does not hold as they are on disk: in submodules, or under a filter such as Git LFS. */
-  borrowed: string[];
-}
-
 const UNTRACKED = ['--others', '--exclude-standard'];
 
 async function filtered(git: Git, paths: string[]): Promise<string[]> {
@@ -50,17 +43,17 @@ export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<Wo
   const root = git.directory;
   const commit = await git.line(['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
   const [listed, loose, staged] = await Promise.all([
-    git.fields(['ls-files', '-z', '-v', '--stage']),
+    git.fields(LIST_INDEX),
     git.fields(['ls-files', '-z', '--modified', ...UNTRACKED]),
-    git.fields(commit ? ['diff-index', '-z', '--cached', '--name-only', commit, '--'] : ['ls-files', '-z']),
+    git.fields(
+      commit ? ['diff-index', '-z', '--cached', '--no-renames', '--name-only', commit, '--'] : ['ls-files', '-z'],
+    ),
   ]);
-  const tracked = listed.map((line) => ({ tag: line[0], mode: line.slice(2, 8), path: line.replace(/^[^\t]*\t/, '') }));
+  const tracked = listed.map(parseIndexEntry);
   const nested = [
     ...tracked.flatMap(({ mode, path }) => (mode === SUBMODULE_MODE ? path : [])),
     ...loose.filter((path) => path.endsWith('/')),
   ];
-  // Git does not look at a file that is marked as unchanged or as skipped.
-  const unwatched = tracked.flatMap(({ tag, path }) => (tag !== 'H' && statEntry(root, path) ? path : []));
   const borrowed = new Set(
     await filtered(
       git,
@@ -68,13 +61,19 @@ export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<Wo
     ),
   );
   for (const folder of nested) for (const path of await filesOfNested(root, folder, signal)) borrowed.add(path);
-  const changed = [...new Set([...loose, ...staged, ...unwatched])].filter((path) => !borrowed.has(path));
-  const unnameable = changed.find((path) => path.includes('\ufffd') && !statEntry(root, path));
-  if (unnameable) throw usageError(`The name of ${unnameable} is not UTF-8.`, 'Rename, commit or ignore that file.');
-  checkSize(root, changed);
+  const reported = new Set([...loose, ...staged]);
   try {
-    return { root, commit, uncommitted: changed.map((path) => readEntry(root, path)), borrowed: [...borrowed] };
+    const { layout, different } = readLayout(
+      root,
+      tracked.filter(({ path }) => !reported.has(path) && !(borrowed.has(path) && statEntry(root, path))),
+    );
+    const changed = [...reported, ...different].filter((path) => !borrowed.has(path));
+    const unnameable = changed.find((path) => path.includes('\ufffd') && !statEntry(root, path));
+    if (unnameable) throw usageError(`The name of ${unnameable} is not UTF-8.`, 'Rename, commit or ignore that file.');
+    checkSize(root, changed);
+    return { root, commit, uncommitted: changed.map((path) => readEntry(root, path)), borrowed: [...borrowed], layout };
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw usageError(
       `The working tree cannot be copied: ${errorMessage(error)}`,
       'Make that file readable, or have git ignore it.',
@@ -84,7 +83,12 @@ export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<Wo
 
 /** A private copy of it. The borrowed files are taken as they are now. */
 export async function copyWorkingTree(tree: WorkingTree, signal: AbortSignal): Promise<PrivateCopy> {
-  const copy = await PrivateCopy.create(await openRepository(tree.root, signal), { commit: tree.commit }, signal);
+  const origin = await openRepository(tree.root, signal);
+  const copy = await PrivateCopy.create(
+    origin,
+    { commit: tree.commit, layout: tree.layout, isWorkingTree: true },
+    signal,
+  );
   try {
     const top = copy.git.directory;
     writeEntries(top, tree.uncommitted);
@@ -94,6 +98,7 @@ export async function copyWorkingTree(tree: WorkingTree, signal: AbortSignal): P
     );
     for (const path of tree.borrowed.filter((each) => statEntry(tree.root, each)))
       cpSync(join(tree.root, path), join(top, path), { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
+    await configureSubmodules(copy, origin);
     return copy;
   } catch (error) {
     copy.close();

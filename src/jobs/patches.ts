@@ -2,23 +2,26 @@ import { join } from 'node:path';
 import { FOOTPRINTS } from '../agents/index';
 import { checkNesting } from '../call/nesting';
 import { usageError } from '../core/errors';
-import { normalName, shellQuoted } from '../core/text';
+import { normalName, oneLine, shellQuoted } from '../core/text';
 import { isAtOrInside, realPathIfThere } from '../files/folders';
 import { resolvePath } from '../files/paths';
-import { applyChanges, conflict } from '../git/apply';
+import { applyChanges, conflict, touchedPaths } from '../git/apply';
 import { openRepository } from '../git/git';
-import { touchedPaths } from '../git/ledger';
 import { listGitConfig } from '../git/sync';
 import type { Patch } from '../kinds/kind';
 import { resolveDirectory } from '../kinds/shared/preparation';
-import { resolveId } from '../runs/header';
+import { runFolder } from '../runs/folder';
+import { listHeaders, resolveId } from '../runs/header';
 import { findProtection, hasProtectedName } from '../sandbox/protected-paths';
 import { findKind } from './kinds';
 import { openRun } from './open';
 
 /** `last` is the newest run that makes patches, so that a question in between does not hide it. */
 export async function openPatch(given: string, seat: string | undefined): Promise<Patch & { id: string }> {
-  const id = resolveId(given, (header) => findKind(header.kind)?.access === 'workspace-write');
+  const makesPatches = (header: { kind: string }): boolean => findKind(header.kind)?.access === 'workspace-write';
+  if (normalName(given) === 'last' && !listHeaders().some(makesPatches))
+    throw usageError('There is no attempt among the saved runs, and so no patch.', '`cli-agents attempt` makes one.');
+  const id = resolveId(given, makesPatches);
   const { kind, run } = await openRun(id);
   if (!kind.patch)
     throw usageError(
@@ -45,9 +48,8 @@ function protectedAmong(paths: string[], root: string): string[] {
   );
 }
 
-export async function applyPatch({ id, seat, root, changes }: Patch & { id: string }): Promise<void> {
+export async function applyPatch({ id, seat, root, start, changes }: Patch & { id: string }): Promise<void> {
   checkNesting('workspace-write', process.env);
-  // Never aborted, since half a patch is worse than a whole one.
   const git = await openRepository(resolveDirectory(root), new AbortController().signal);
   if (git.directory !== root) throw usageError(`${root} is no longer a repository.`, 'Restore it.');
   const read = `\`cli-agents runs diff ${id} --seat ${shellQuoted(seat)}\` prints it`;
@@ -57,5 +59,10 @@ export async function applyPatch({ id, seat, root, changes }: Patch & { id: stri
       `The patch writes to a protected path: ${refused.join(', ')}.`,
       `${read}. Read it, and make that change yourself.`,
     );
-  await applyChanges(git, changes, `${read}, for \`git apply --reject\` or to merge by hand.`);
+  const hint = `${read}, for \`git apply --reject\` or to merge by hand.`;
+  if (!(await applyChanges(git, changes, hint, { start, notes: runFolder(id) })))
+    throw conflict(
+      `The patch is already applied to ${oneLine(touchedPaths(changes).join(', '), 300)}.`,
+      '`git diff` shows it.',
+    );
 }

@@ -5,7 +5,7 @@ import type { JsonObject } from '../core/json';
 import type { OptionTable } from '../core/options';
 import type { Access, CallLabel } from '../core/result';
 import type { ReadContext } from '../files/stream';
-import type { Changes } from '../git/ledger';
+import type { Changes, WorkingTree } from '../git/shapes';
 import type { Run } from '../runs/run';
 import type { KindShapes } from '../runs/shapes';
 import type { JobOptions } from './shared/options';
@@ -67,6 +67,7 @@ export interface Patch {
   seat: string;
   /** The top of the repository to which it applies. */
   root: string;
+  start: WorkingTree;
   changes: Changes;
   /** What speaks against it. */
   warnings: string[];

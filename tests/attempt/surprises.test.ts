@@ -21,7 +21,7 @@ describe.concurrent('an attempt', () => {
     world.put(world.repo, { '.gitignore': 'dist\n__pycache__\n' });
     expect(await attempt()).toMatchObject({
       attempts: [{ files: ['app/inner/part', 'app/main'] }],
-      warnings: ['a also made files that git ignores, which its patch lacks: dist/'],
+      warnings: ['a also wrote files that git ignores or --setup made, which its patch lacks: dist/'],
     });
   });
 

@@ -5,21 +5,40 @@ import { type Changes, touchedPaths } from '../../git/ledger';
 import { hasProtectedName, protectedNames } from '../../sandbox/protected-paths';
 
 /** Running the code makes these, and nobody misses them. */
-const LITTER = /cache|node_modules|coverage|\.(pyc|log)$/i;
+const LITTER =
+  /(^|\/)(__pycache__|\.[\w.-]*cache|\.vite|\.nyc_output)\/|(^|\/)(node_modules\/|coverage\/|\.coverage)$|\.(pyc|log)$/i;
 
 const listed = (paths: string[]): string => oneLine(paths.join(', '), 300);
 
 export const protectedPaths = (changes: Changes): string[] =>
   touchedPaths(changes).filter((path) => hasProtectedName(path, protectedNames(FOOTPRINTS)));
 
-export function cautions(seat: string, changes: Changes, preparedFiles: string[], ignored: string[]): string[] {
+/** What the seat wrote that its patch lacks. */
+export function omissions(seat: string, { leftOut, files }: Changes): string[] {
+  if (!leftOut) return [];
+  const ignored = leftOut.ignored.filter((path) => !LITTER.test(path));
+  // Agents leave empty hidden folders of their own, and a folder that the patch empties was not made.
+  const left = files.map(({ path, from }) => from ?? path);
+  const empty = leftOut.emptyFolders.filter(
+    (folder) => !/(^|\/)\./.test(folder) && !LITTER.test(folder) && !left.some((path) => path.startsWith(folder)),
+  );
+  return [
+    leftOut.large.length > 0 &&
+      `${seat} also wrote files too large for a patch, which its patch lacks: ${listed(leftOut.large)}`,
+    ignored.length > 0 &&
+      `${seat} also wrote files that git ignores or --setup made, which its patch lacks: ${listed(ignored)}`,
+    empty.length > 0 && `${seat} also made empty folders, which its patch lacks: ${listed(empty)}`,
+  ].flatMap((caution) => caution || []);
+}
+
+/** Every warning about a seat's work. */
+export function cautions(seat: string, changes: Changes, preparedFiles: string[], _ignored?: string[]): string[] {
   const prepared = changes.files.flatMap(({ path, isNew }) => (!isNew && preparedFiles.includes(path) ? path : []));
-  const leftOut = ignored.filter((path) => !LITTER.test(path));
   const refused = protectedPaths(changes);
   return [
     prepared.length > 0 &&
       `The patch of ${seat} edits what --setup changed, so it may apply only after that set-up: ${listed(prepared)}`,
-    leftOut.length > 0 && `${seat} also made files that git ignores, which its patch lacks: ${listed(leftOut)}`,
+    ...omissions(seat, changes),
     refused.length > 0 &&
       `The patch of ${seat} writes to a protected path, so \`runs apply\` will refuse it: ${listed(refused)}`,
   ].flatMap((caution) => caution || []);

@@ -1,6 +1,7 @@
 import { Refusal, usageError } from '../../core/errors';
 import { normalName, oneLine } from '../../core/text';
 import type { Patch } from '../kind';
+import { omissions } from './cautions';
 import type { AttemptRun } from './report';
 import { hasPatch } from './seat';
 import { editedTests, latestGo } from './summary';
@@ -32,5 +33,11 @@ export function patchOf({ id, job, state }: AttemptRun, given: string | undefine
     tests.length > 0 && `edits or deletes tests: ${oneLine(tests.join(', '), 300)}`,
   ];
   const warnings = doubts.flatMap((doubt) => (doubt ? `The patch of ${work.seat} ${doubt}.` : []));
-  return { seat: work.seat, root: job.start.root, changes: go.changes, warnings };
+  return {
+    seat: work.seat,
+    root: job.start.root,
+    start: job.start,
+    changes: go.changes,
+    warnings: [...warnings, ...omissions(work.seat, go.changes)],
+  };
 }
