@@ -1,6 +1,8 @@
 import callContext from '../../systemprompts/context/call.txt';
 import hiddenConfiguration from '../../systemprompts/context/hidden-configuration.txt';
 import inherit from '../../systemprompts/context/inherit.txt';
+import opinion from '../../systemprompts/context/purpose-opinion.txt';
+import work from '../../systemprompts/context/purpose-work.txt';
 import readOnly from '../../systemprompts/context/read-only.txt';
 import remoteAgent from '../../systemprompts/context/remote-agent.txt';
 import remoteModel from '../../systemprompts/context/remote-model.txt';
@@ -15,16 +17,17 @@ const ACCESS_TEXTS: Record<Access, string> = { 'read-only': readOnly, 'workspace
 
 export function instructionsFor(agent: Agent, { cwd, access, allowCommands, addDirs = [] }: Setting): string {
   const { remote, alwaysSandboxed } = findManifest(agent);
+  const purpose = (access === 'workspace-write' ? work : opinion).trim();
   if (remote)
     return paragraphs(
       agent.role?.trim(),
-      fill(remote === 'agent' ? remoteAgent : remoteModel, { access: ACCESS_TEXTS[access].trim() }),
+      fill(remote === 'agent' ? remoteAgent : remoteModel, { purpose, access: ACCESS_TEXTS[access].trim() }),
     );
   const commands = allowCommands.map((command) => `\`${command}\``).join(', ');
   const accessText = ACCESS_TEXTS[access].trim() + (commands ? ` You may run: ${commands}.` : '');
   return paragraphs(
     agent.role?.trim(),
-    fill(callContext, { cwd, access: accessText }),
+    fill(callContext, { purpose, cwd, access: accessText }),
     alwaysSandboxed && access !== 'inherit' && hiddenConfiguration.trim(),
     addDirs.length > 0 && `You may also read, and never change: ${addDirs.join(', ')}`,
   );

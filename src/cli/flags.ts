@@ -17,6 +17,7 @@ export class Flag extends CommanderOption {
     // commander would turn `--no-save` into `save: false`.
     this.negate = false;
     if (type === 'list') this.argParser(collect);
+    if (declared.hidden) this.hideHelp();
     if (group) this.helpGroup(group);
   }
 

@@ -1,6 +1,8 @@
 import { nowMs } from '../core/clock';
+import { Refusal } from '../core/errors';
 import type { RunEvent } from '../core/events';
 import type { Job } from '../core/job';
+import { maskKeys } from '../core/secrets';
 import type { LoadedKind } from '../jobs/kinds';
 import type { Run } from '../runs/run';
 import type { ViewOptions } from './options';
@@ -8,6 +10,20 @@ import { present } from './present';
 import { stderr } from './terminal';
 import { View } from './view/view';
 import { closingLine } from './view/words';
+
+/** The last place for patches that no disk would take. */
+function printPatches(kind: LoadedKind, run: Run): void {
+  for (const { name } of run.job.seats) {
+    try {
+      const patch = maskKeys(Buffer.from(kind.patch?.(run, name).changes.base64 ?? '', 'base64').toString());
+      stderr.text(`\nThe patch of ${name}:\n`);
+      stderr.write(stderr.isTerminal ? stderr.safe(patch) : stderr.forLog(patch));
+    } catch (error) {
+      // That seat has none.
+      if (!(error instanceof Refusal)) throw error;
+    }
+  }
+}
 
 /** Shows a run while `execute` performs it, prints its result, and returns the exit code. */
 export async function watchAndPresent(
@@ -31,6 +47,7 @@ export async function watchAndPresent(
     run.state.calls.some(({ text }) => text)
   )
     stderr.text(kind.document(run) ?? '');
+  if (run.state.workUnsaved) printPatches(kind, run);
   const exitCode = await present(kind, run, { json: options.json, streamed });
   if (options.quiet) return exitCode;
   const line = (): string => closingLine(kind, run, saved, nowMs() - began);

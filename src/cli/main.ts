@@ -22,7 +22,7 @@ async function main(args: string[]): Promise<void> {
   if (first === CONFINE_COMMAND) return (await import('./commands/confine')).confine(rest);
   if (first === REAP_COMMAND) return (await import('../process/reaper')).reap(rest);
   useCompileCache();
-  if (first === WORKER_COMMAND) return (await import('./commands/worker')).work(rest[0] ?? '');
+  if (first === WORKER_COMMAND) return (await import('./commands/worker')).work(rest[0] ?? '', Number(rest[1]));
   const { completeCommandLine, runCommandLine } = await import('./parse');
   if (first === COMPLETE_COMMAND) await completeCommandLine(rest);
   else process.exitCode = await runCommandLine(args);

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { OptionTable } from '../core/options';
 import { KIND_NAMES } from '../jobs/kinds';
+import { ATTEMPT_OPTIONS } from '../kinds/attempt/options';
 import { REVIEW_FORMATS, REVIEW_OPTIONS } from '../kinds/review/options';
 import { ACCESS_OPTIONS, BUDGET_OPTIONS, COMMON_OPTIONS } from '../kinds/shared/options';
 import type { Dispatch } from './flags';
@@ -45,6 +46,10 @@ export function addRuns(program: Command, dispatch: Dispatch): void {
     .option('--json', JSON_HELP);
   oneRun('stop', 'end a run, keeping what it finished').option('--json', JSON_HELP);
   addFlags(oneRun('retry', 'make only the calls that a run is missing'), {
+    check: { ...ATTEMPT_OPTIONS.check, help: "check an attempt's saved patches with this command, and call no seat" },
+    setup: { ...ATTEMPT_OPTIONS.setup, help: "with --check: the set-up, instead of the run's" },
+    checkTimeout: { ...ATTEMPT_OPTIONS.checkTimeout, help: "with --check: its limit, instead of the run's" },
+    unsandboxedCheck: { ...ATTEMPT_OPTIONS.unsandboxedCheck, help: 'with --check: run it with your full rights' },
     access: ACCESS_OPTIONS.access,
     timeout: { ...COMMON_OPTIONS.timeout, help: "limit for each call, instead of the run's" },
     idleTimeout: { ...COMMON_OPTIONS.idleTimeout, help: "limit for a call that prints nothing, instead of the run's" },

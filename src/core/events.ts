@@ -4,7 +4,13 @@ import type { Call, CallLabel } from './result';
 export type Activity =
   { type: 'text'; text: string } | { type: 'tool'; name: string; detail: string } | { type: 'retry'; message: string };
 
+/** `seat` is null for the check without any patch, and `passed` for one that came to no verdict. */
+export type CheckEvent =
+  | { type: 'check-started'; seat: string | null; startedAt?: string }
+  | { type: 'check-finished'; seat: string | null; passed: boolean | null };
+
 export type RunEvent =
+  | CheckEvent
   | { type: 'run-started'; id: string; seats: string[] }
   | ({ type: 'call-started'; startedAt?: string } & CallLabel)
   | (Activity & CallLabel)

@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import type * as z from 'zod/mini';
 import type { Agent, Seat } from './agent';
 import type { Failure } from './errors';
+import type { CheckEvent } from './events';
 import type { JsonObject } from './json';
 import type { Access, RunStatus } from './result';
 import type { groupJobSchema, jobSchema, recordedCallSchema, sessionSchema } from './shapes';
@@ -67,6 +68,8 @@ export interface CallOrder {
   repairs?: CallOrder;
   /** It does not start unless the budget has room for one more after it. */
   keepsReserve?: boolean;
+  /** Saves what the call made beside its text, before the call is recorded as finished. It must not reject. */
+  keepWork?: (call: RecordedCall) => Promise<void>;
 }
 
 /** All that a kind of job knows of vendors, processes and storage. */
@@ -78,6 +81,8 @@ export interface RunContext {
   /** Why the seat cannot take a prompt of this size, or null if it can. */
   tooLarge(seat: Seat, prompt: string): string | null;
   warn(message: string): void;
+  /** Tells whoever watches the run. */
+  announce(event: CheckEvent): void;
   /** Saves fields of the kind's own in the run's state, at once. */
   record(fields: object): void;
   /** Once aborted, start no further call and return what there is. */

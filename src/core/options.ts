@@ -26,6 +26,8 @@ export interface Option {
   group?: string;
   /** What the shell offers for its value. */
   suggest?: 'profiles' | 'roles' | 'runs' | readonly string[];
+  /** An earlier name. It is accepted everywhere, and shown nowhere. */
+  hidden?: boolean;
   /** It has no flag: the command's positional words give it. */
   positional?: boolean;
   /**

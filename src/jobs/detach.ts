@@ -6,7 +6,7 @@ import { selfCommand, WORKER_COMMAND } from '../process/self';
 
 /** Hands a saved run to a worker, and returns once the worker owns it. */
 export async function startWorker(id: string): Promise<void> {
-  const command = [...selfCommand(), WORKER_COMMAND, id];
+  const command = [...selfCommand(), WORKER_COMMAND, id, String(process.pid)];
   // The shell exits at once, so that the worker is no descendant of a caller that may be killed with all its tree.
   const [file = '', ...args] = process.platform === 'win32' ? command : ['/bin/sh', '-c', '"$@" &', 'sh', ...command];
   const env = { ...process.env, CLI_AGENTS_STATE_DIR: stateDir() };

@@ -35,6 +35,26 @@ async function deliver(kind: Behaviour, run: Run): Promise<void> {
   if (run.job.output !== null && document !== null) await writeOutput(run.job.output, document);
 }
 
+/** Work that only the run holds, such as a patch, is no success until it is saved. */
+async function rescueWork(run: Run, cause: string): Promise<void> {
+  const { state } = run;
+  const fail = (hint: string): void => {
+    if (state.status === 'ok') state.status = 'partial';
+    state.error = {
+      code: 'interrupted',
+      message: `The work of this ${run.job.kind} could not be saved: ${cause}`,
+      hint,
+    };
+  };
+  try {
+    fail(`It is in a temporary folder for now. Free some space, and \`cli-agents runs retry ${run.id}\` saves it.`);
+    (await import('../runs/rescue')).rescueRun(run);
+  } catch {
+    state.workUnsaved = true;
+    fail('The command line prints each patch on stderr, for `git apply`. Keep that output.');
+  }
+}
+
 /** Runs a job to its end, updating `run.state` and saving it on the way. Never rejects. */
 export async function executeRun(
   kind: Behaviour,
@@ -51,12 +71,15 @@ export async function executeRun(
   const leave = saved ? startHeartbeat(run.id, () => stopper.abort()) : undefined;
 
   let saveFailed = false;
-  const save = (write: (run: Run) => void): void => {
+  /** Returns the cause, if it failed. */
+  const save = (write: (run: Run) => void): string | undefined => {
     try {
       if (saved) write(run);
+      return undefined;
     } catch (error) {
       if (!saveFailed) journal.warn(`The run could not be saved: ${errorMessage(error)}`);
       saveFailed = true;
+      return errorMessage(error);
     }
   };
   const journal = new Journal(run, stopper.signal, {
@@ -89,7 +112,8 @@ export async function executeRun(
     state.status = 'partial';
     state.error = { code: 'interrupted', message, hint: 'The answer itself is whole, and is printed.' };
   });
-  save(saveRun);
+  const unsaved = save(saveRun);
+  if (unsaved !== undefined && kind.keptOnRetry) await rescueWork(run, unsaved);
   leave?.();
   signal?.removeEventListener('abort', forwardAbort);
 }

@@ -2,7 +2,7 @@ import { callAgent } from '../call/call';
 import { sizeProblem } from '../call/prompt-size';
 import type { Seat } from '../core/agent';
 import type { Failure } from '../core/errors';
-import type { RunEvent } from '../core/events';
+import type { CheckEvent, RunEvent } from '../core/events';
 import type { CallOrder, RecordedCall, RunContext } from '../core/job';
 import { settingOf } from '../core/job';
 import { maskKeys } from '../core/secrets';
@@ -59,6 +59,16 @@ export class Journal implements RunContext {
     this.listener.onChange();
   };
 
+  readonly announce = (event: CheckEvent): void => {
+    const { state } = this.run;
+    state.checks ??= [];
+    const latest = state.checks.at(-1);
+    if (event.type === 'check-started') state.checks.push({ seat: event.seat, startedAt: new Date().toISOString() });
+    else if (latest) latest.passed = event.passed;
+    this.listener.onChange();
+    this.listener.onEvent(event);
+  };
+
   readonly tooLarge = (seat: Seat, prompt: string): string | null => sizeProblem(seat.agent, prompt, this.run.job);
 
   readonly isAnswered = (order: CallOrder): boolean => this.reusable(order, journalKey(order))?.status === 'ok';
@@ -97,6 +107,7 @@ export class Journal implements RunContext {
     );
     this.listener.onChange();
     const call: SavedCall = { ...checked(await calling, order), key, current: true };
+    await order.keepWork?.(call);
     if (job.budget?.tokens) call.estimatedTokens = estimateTokens(call, order.prompt);
     if (call.estimatedTokens)
       this.warn(`${call.profile} reports no tokens, so the budget estimates them from the length of the text.`);

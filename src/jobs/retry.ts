@@ -1,6 +1,9 @@
 import { statSync } from 'node:fs';
 import type { Agent } from '../core/agent';
 import { usageError } from '../core/errors';
+import type { Job } from '../core/job';
+import { flagName } from '../core/options';
+import type { CheckOptions } from '../kinds/kind';
 import type { JobOptions } from '../kinds/shared/options';
 import { preflight } from '../kinds/shared/preflight';
 import { parseAccess } from '../kinds/shared/preparation';
@@ -14,10 +17,22 @@ import { inheritInSandbox } from './sandbox-options';
 export type RetryOptions = Pick<
   JobOptions,
   'access' | 'timeout' | 'idleTimeout' | 'maxCalls' | 'maxTotalTokens' | 'detach'
->;
+> &
+  CheckOptions;
 
-/** Reopens a run so that its missing calls can be made. Access is never taken from an earlier run. */
-export function prepareRetry(kind: LoadedKind, run: Run, options: RetryOptions): Run {
+/** Whether the retry is only to check the saved work again. */
+export function wantsRecheck(kind: LoadedKind, options: CheckOptions): boolean {
+  const given = (['check', 'setup', 'checkTimeout', 'unsandboxedCheck'] as const).find(
+    (name) => options[name] !== undefined,
+  );
+  if (given === undefined) return false;
+  if (!kind.recheck) throw usageError(`This ${kind.name} has no patch to check.`, `Leave out ${flagName(given)}.`);
+  if (given !== 'check') throw usageError(`${flagName(given)} goes with --check here.`, 'Add --check.');
+  return true;
+}
+
+/** Access is never taken from an earlier run. */
+function retriedJob(kind: LoadedKind, run: Run, options: RetryOptions): Job {
   const { job, id } = run;
   if (run.state.inputLost) {
     throw usageError(`The run ${id} lacks input that arrived too late, and so would a retry.`, 'Start a new run.');
@@ -45,7 +60,18 @@ export function prepareRetry(kind: LoadedKind, run: Run, options: RetryOptions):
     access,
     seats: job.seats.map((seat) => ({ ...seat, agent: change(seat.agent) })),
   };
-  const retried = kind.changeReaders?.(seated, change) ?? seated;
-  preflight(retried, kind.readers?.(retried));
-  return reopenRun({ ...run, job: retried }, kind.keptOnRetry?.(run));
+  return kind.changeReaders?.(seated, change) ?? seated;
+}
+
+/** Reopens a run. This alone decides what the next try starts from, whether it runs here or in a worker. */
+export async function prepareRetry(kind: LoadedKind, id: string, options: RetryOptions): Promise<Run> {
+  return reopenRun(id, await kind.loadShapes(), (run) => {
+    const job = retriedJob(kind, run, options);
+    if (kind.recheck && wantsRecheck(kind, options)) {
+      preflight({ ...job, seats: [] });
+      return kind.recheck({ ...run, job }, options);
+    }
+    preflight(job, kind.readers?.(job));
+    return { job, kept: kind.keptOnRetry?.(run) };
+  });
 }

@@ -2,7 +2,7 @@ import type { ChalkInstance } from 'chalk';
 import type { Agent, Seat } from '../core/agent';
 import type { Job, Outcome, RunContext, Session } from '../core/job';
 import type { JsonObject } from '../core/json';
-import type { OptionTable } from '../core/options';
+import type { Duration, OptionTable } from '../core/options';
 import type { Access, CallLabel } from '../core/result';
 import type { ReadContext } from '../files/stream';
 import type { Changes, WorkingTree } from '../git/shapes';
@@ -73,6 +73,14 @@ export interface Patch {
   warnings: string[];
 }
 
+/** What `runs retry` may say about the check. */
+export interface CheckOptions {
+  check?: string;
+  setup?: string;
+  checkTimeout?: Duration;
+  unsandboxedCheck?: boolean;
+}
+
 interface HandOver {
   question: string;
   result: string | null;
@@ -94,6 +102,8 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
   run(job: OwnJob, context: RunContext, kept: Partial<Fields>): Promise<Outcome & Partial<Fields>>;
   /** The work that a retry must not lose, beside the calls. A kind that has such work must be saved to run at all. */
   keptOnRetry?(run: Run<OwnJob, Fields>): Partial<Fields>;
+  /** In place of `keptOnRetry`, for a retry that only checks the saved work again. */
+  recheck?(run: Run<OwnJob, Fields>, options: CheckOptions): { job: OwnJob; kept: Partial<Fields> };
   /** For `runs diff` and `runs apply`. Without a seat, that of the winner. */
   patch?(run: Run<OwnJob, Fields>, seat: string | undefined): Patch;
   /** The answer, the transcript or the report, as `--output` writes it. */

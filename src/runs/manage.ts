@@ -3,11 +3,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { nowMs } from '../core/clock';
 import { errorMessage, Refusal, usageError } from '../core/errors';
+import type { Job } from '../core/job';
 import { FILES, runFolder } from './folder';
 import { readHeader, stillRunning } from './header';
 import { isVisible } from './owner';
 import { readRun } from './reader';
 import { type Run, startingState } from './run';
+import type { KindShapes } from './shapes';
 import { saveJob, saveRun } from './writer';
 
 const POLL_MS = 100;
@@ -66,31 +68,55 @@ export async function stopRun(id: string): Promise<void> {
   saveRun(stopped);
 }
 
-/** Makes this process the owner of a run that has ended, unless another got there first. */
-export function reopenRun(run: Run, kept: object = {}): Run {
-  const lock = join(runFolder(run.id), FILES.lock);
-  const taken = stillRunning(run.id);
+/** Only one process at a time may change a run's owner. */
+function whileLocked(id: string, change: () => Run): Run {
+  const lock = join(runFolder(id), FILES.lock);
   if (Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > STALE_LOCK_MS)
     rmSync(lock, { force: true });
   try {
     writeFileSync(lock, '', { flag: 'wx', mode: 0o600 });
   } catch (error) {
-    if (statSync(lock, { throwIfNoEntry: false })) throw taken;
+    if (statSync(lock, { throwIfNoEntry: false })) throw stillRunning(id);
     throw usageError(
-      `The run ${run.id} cannot be written to: ${errorMessage(error)}`,
+      `The run ${id} cannot be written to: ${errorMessage(error)}`,
       'Retry it from where its folder is writable.',
     );
   }
   try {
-    const { state } = readRun(run.id);
-    if (state.status === 'running') throw taken;
-    const reopened = { ...run, state: { ...run.unknown?.state, ...kept, ...startingState(run.job, state.calls) } };
-    reopened.state.warnings.push(...(run.unknown?.warnings ?? []));
-    rmSync(join(runFolder(run.id), FILES.stop), { force: true });
-    saveJob(reopened);
-    saveRun(reopened);
-    return reopened;
+    return change();
   } finally {
     rmSync(lock, { force: true });
   }
+}
+
+/**
+ * Makes this process the owner of a run that has ended, unless another got there first. `revise` sees the run as it is
+ * under the lock, and gives the job and the kind's fields of the next try.
+ */
+export function reopenRun(id: string, shapes: KindShapes, revise: (run: Run) => { job: Job; kept?: object }): Run {
+  return whileLocked(id, () => {
+    const run = readRun(id, shapes);
+    if (run.state.status === 'running') throw stillRunning(id);
+    const { job, kept } = revise(run);
+    const reopened = { ...run, job, state: { ...run.unknown?.state, ...kept, ...startingState(job, run.state.calls) } };
+    reopened.state.warnings.push(...(run.unknown?.warnings ?? []));
+    rmSync(join(runFolder(id), FILES.stop), { force: true });
+    // The state first, so that a kill cannot leave the old verdicts beside a new check.
+    saveRun(reopened);
+    saveJob(reopened);
+    return reopened;
+  });
+}
+
+/** Makes this worker the owner of the run that the process `giver` has made ready. Its state is taken as it is. */
+export function adoptRun(id: string, shapes: KindShapes, giver: number): Run {
+  return whileLocked(id, () => {
+    const { owner } = readHeader(id);
+    // The giver may have been killed since, and a retry may then have got here first.
+    if (owner && owner.pid !== giver) throw stillRunning(id);
+    const saved = readRun(id, shapes);
+    const run: Run = { ...saved, state: { ...saved.state, status: 'running', answer: null, error: null } };
+    saveRun(run, { worker: true });
+    return run;
+  });
 }

@@ -1,6 +1,9 @@
 import { count } from '../core/text';
 import { currentCalls, type Run } from './run';
 
+export const describeCheck = (seat: string | null): string =>
+  seat === null ? 'check without a patch' : `check of ${seat}`;
+
 /** One line on a run that has not ended. It leaves out the time, so that it changes only with the run. */
 export function describeProgress(run: Run): string {
   const finished = currentCalls(run);
@@ -8,6 +11,8 @@ export function describeProgress(run: Run): string {
   const waitingFor = run.state.active.map(({ seat, step, round }) =>
     step === 'answer' ? seat : `${seat} (${step === 'turn' ? `round ${round}` : step})`,
   );
+  const check = run.state.checks?.find(({ passed }) => passed === undefined);
+  if (check) waitingFor.push(`the ${describeCheck(check.seat)}`);
   const done = `${count(finished.length, 'call')} finished${failed ? ` (${failed} failed)` : ''}`;
   return `The ${run.job.kind} ${run.id} is still running: ${done}${waitingFor.length ? `, waiting for ${waitingFor.join(', ')}` : ''}.`;
 }

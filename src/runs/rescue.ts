@@ -1,7 +1,8 @@
-// A background run has no stdout, so a full disk under its folder would lose its answer.
+// A full disk under a run's folder would lose its patches, or the answer of a run that has no stdout.
 import { mkdtempSync, readlinkSync, renameSync, rmSync, symlinkSync, truncateSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
+import { systemErrorCode } from '../core/errors';
 import { FILES, runFolder } from './folder';
 import type { Run } from './run';
 import { saveRun } from './writer';
@@ -12,7 +13,8 @@ const rescuePrefix = (id: string): string => `cli-agents-run-${id}-`;
 function link(target: string, draft: string, replaced: string): void {
   try {
     symlinkSync(target, draft);
-  } catch {
+  } catch (error) {
+    if (!['ENOSPC', 'EDQUOT'].includes(systemErrorCode(error) ?? '')) throw error;
     truncateSync(replaced);
     symlinkSync(target, draft);
   }

@@ -14,6 +14,14 @@ export const stateSchema = z.object({
   calls: z.array(savedCallSchema),
   /** The calls in progress. */
   active: z.array(z.extend(callLabelSchema, { startedAt: z.optional(z.string()) })),
+  /** The checks of this try, in order. `passed` is missing from the one in progress. */
+  checks: z.optional(
+    z.array(
+      z.object({ seat: z.nullable(z.string()), startedAt: z.string(), passed: z.optional(z.nullable(z.boolean())) }),
+    ),
+  ),
+  /** The kind's work could be saved nowhere, so only this process has it. */
+  workUnsaved: z.optional(z.boolean()),
   /** The number of the signal that stopped it. */
   signal: z.optional(z.number()),
   outputFailed: z.optional(z.boolean()),

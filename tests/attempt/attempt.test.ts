@@ -137,14 +137,14 @@ describe.concurrent('the check', () => {
     expect(callsIn(world)[2].prompt).not.toMatch(/\{\w+\}/);
   });
 
-  test('a patch that edits, moves or deletes tests is flagged, and one that adds a test is not', async () => {
+  test('a patch that edits, moves or deletes tests is flagged, and one that only adds to them is not', async () => {
     const { world, attempt } = await worldOf({
       a: 'echo > sum.test.js',
       b: 'mv sum.test.js gone',
       c: 'rm sum.test.js',
-      d: 'echo x > new.test.js',
+      d: 'echo x > new.test.js; echo more >> sum.test.js; printf "\\nmore" >> bare.test.js',
     });
-    world.put(world.repo, { 'sum.test.js': 'assert(sum(1, 2) === 3);\n' });
+    world.put(world.repo, { 'sum.test.js': 'assert(sum(1, 2) === 3);\n', 'bare.test.js': 'no ending' });
     const flagged = ['sum.test.js'];
     expect(column(await attempt(), 'editedTests')).toEqual([flagged, flagged, flagged, []]);
   });
@@ -156,6 +156,7 @@ describe.concurrent('the winner and the exit code', () => {
   test.for([
     ['the smallest that passed', { a: large, b: small, c: wrong }, [...check, '--no-synthesis'], 0, 'b'],
     ['none, with neither judge nor check', { a: large, b: small }, ['--no-synthesis'], 0, null],
+    ['the only one that passed, with no judge asked', { a: wrong, b: small }, check, 0, 'b'],
     ['every patch failed', { a: wrong, b: wrong }, check, 3, null],
     ['no patch', { a: 'true', b: 'true' }, check, 1, null],
     ['every seat failed', { a: 'false', b: 'touch ok; false' }, check, 1, null],
@@ -210,9 +211,10 @@ test('MCP offers it only with --allow-write, and without the commands', async ()
   const { tools, call } = await connect(world, ['--allow-write']);
   const { properties } = tools.find(({ name }) => name === 'attempt').inputSchema;
   expect(Object.keys(properties).filter((name) => /setup|check|command/i.test(name))).toEqual([]);
+  expect(Object.keys(properties).filter((name) => /judge|synth/i.test(name))).toEqual(['judge']);
   expect(tools.filter(({ name }) => /apply/.test(name))).toEqual([]);
   expect(await call('attempt', { task: 'x', agents: ['a'], setup: 'touch ~/ran' })).toMatchObject({ isError: true });
-  expect(await call('attempt', { task: 'x', agents: ['a'] })).toMatchObject({
+  expect(await call('attempt', { task: 'x', agents: ['a'], synthesizeWith: 'a' })).toMatchObject({
     isError: false,
     text: expect.stringContaining('diff --git'),
   });

@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { callsIn, json } from '../support/fake';
 import { needs } from '../support/needs';
@@ -42,17 +44,55 @@ describe.concurrent('an attempt', () => {
 
   test('prefers a patch that can be applied', async () => {
     const { attempt } = await worldOf({ a: 'mkdir .husky; seq 1 > .husky/pre-commit', b: 'seq 2 > new' });
-    expect(await attempt('--no-synthesis', ...checking('true'))).toMatchObject({
+    expect(await attempt('--no-judge', ...checking('true'))).toMatchObject({
       winner: 'b',
       warnings: [expect.stringContaining('protected')],
     });
   });
 
-  test('spends no round on a check that cannot start, and says why it failed', async () => {
-    const { world, args } = await worldOf({ a: 'touch a' });
-    const { code, stdout } = await world.cli([...args, '--rounds', '3', ...checking('npmm test')]);
-    expect([code, callsIn(world).length]).toEqual([3, 1]);
-    expect(stdout).toMatch(/npmm: .*not found/);
+  test('pays no seat for a check that cannot start, and a retry goes on once it can', async () => {
+    const { world, attempt } = await worldOf({ a: 'touch a' });
+    world.put(world.repo, { 'package.json': JSON.stringify({ scripts: { test: `${world.home}/runner` } }) });
+    const { code, error } = await attempt(...checking('npm test'));
+    expect([code, callsIn(world)]).toEqual([1, []]);
+    expect(error).toMatchObject({
+      message: expect.stringContaining('runner was not found'),
+      hint: expect.stringContaining('--setup'),
+    });
+    writeFileSync(join(world.home, 'runner'), '#!/bin/sh\n', { mode: 0o755 });
+    expect(await json(world, ['runs', 'retry', 'last'])).toMatchObject({ code: 0, checkBefore: 'passed' });
+  });
+
+  test('runs a check whose script a patch makes', async () => {
+    const { attempt } = await worldOf({ a: 'echo true > new.sh; chmod +x new.sh' });
+    expect(await attempt(...checking('./new.sh'))).toMatchObject({ code: 0, winner: 'a' });
+  });
+
+  test('runs one check at a time, says which, and lets seats work during a long one', async () => {
+    const { world, args } = await worldOf({ a: 'touch a ~/called', b: 'touch b' });
+    const wait = `until [ -e ${world.home}/called ]; do sleep 0.1; done; sleep 0.2`;
+    const check = checking(`mkdir ${world.home}/port && { ${wait}; rmdir ${world.home}/port; }`);
+    const { stderr } = await world.cli([...args, '--no-judge', '--check-timeout', '20s', ...check]);
+    expect(stderr.match(/(?<=^check .*: ).*/gm).join(' ')).toBe('running passed running passed running passed');
+    expect(stderr).toMatch(/check without a patch: running[\s\S]*check of b: running/);
+  });
+
+  test('tells a seat whether it can run the check', async () => {
+    const { world, attempt } = await worldOf({ a: 'touch a' });
+    await attempt(...checking('true && ls'), '--allow-command', 'true');
+    await attempt(...checking('true -x'), '--allow-command', 'true');
+    expect(callsIn(world).map(({ prompt }) => prompt.includes('You may run it'))).toEqual([false, true]);
+    expect(callsIn(world)[0].prompt).toContain('You cannot run it');
+  });
+
+  test("gives the judge each author's words, and the reader the winner's, under either name of the option", async () => {
+    const { world, args } = await worldOf({ a: 'touch a; echo I GUESSED', b: 'touch b; echo I HOPED' });
+    const { stdout } = await world.cli([...args, '--synthesize-with', 'b']);
+    expect(stdout.match(/I (GUESSED|HOPED)/g)).toEqual([stdout.includes('patch of `a`') ? 'I GUESSED' : 'I HOPED']);
+    expect(callsIn(world)[2].prompt.match(/I (GUESSED|HOPED)/g)).toHaveLength(2);
+    await world.cli([...args, '--judge', 'b']);
+    expect([callsIn(world)[2].model, callsIn(world)[5].model]).toEqual(['b', 'b']);
+    expect((await world.cli(['attempt', '--help'])).stdout).not.toMatch(/synthes/);
   });
 
   test('asks no judge about patches that are the same, and refuses a budget that leaves nothing to judge', async () => {

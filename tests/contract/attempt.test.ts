@@ -25,10 +25,9 @@ describe.concurrent('attempts by the real executables', () => {
           check: seat === 'codex' ? 'passed' : 'failed',
         })),
       );
-      const { user } = requestsOf(world).at(-1);
-      const asked = user.slice(user.indexOf('Several participants'));
-      for (const fix of Object.values(FIXES)) expect(asked).toContain(fix);
-      expect(asked).not.toMatch(/claude|codex|gemini/i);
+      const told = JSON.stringify(requestsOf(world));
+      for (const words of ['You may run it yourself', 'You cannot run it here']) expect(told).toContain(words);
+      for (const words of ['outside opinion', 'Several participants']) expect(told).not.toContain(words);
 
       expect(world.git('status', '--porcelain', '--ignored')).toBe('');
       expect((await world.run('npm', ['test'])).code).toBe(1);

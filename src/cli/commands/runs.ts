@@ -3,7 +3,7 @@ import { startWorker } from '../../jobs/detach';
 import { executeRun } from '../../jobs/execute';
 import { openRun } from '../../jobs/open';
 import { runResult } from '../../jobs/result';
-import { prepareRetry, type RetryOptions } from '../../jobs/retry';
+import { prepareRetry, type RetryOptions, wantsRecheck } from '../../jobs/retry';
 import { exclusive } from '../../kinds/shared/preparation';
 import { resolveId } from '../../runs/header';
 import { stopRun, waitForRun } from '../../runs/manage';
@@ -80,12 +80,12 @@ export async function stop(given: string, { json }: RunFlags): Promise<number> {
 
 export async function retry(id: string, flags: RunFlags): Promise<number> {
   const { kind, run: before } = await openRun(resolveId(id));
-  if (before.state.status === 'ok' && !lacksCalls(before)) {
+  if (!wantsRecheck(kind, flags) && before.state.status === 'ok' && !lacksCalls(before)) {
     if (!flags.quiet) stderr.text(`The run ${before.id} is already whole, so no call was made.\n`);
     return flags.detach ? presentId(kind, before, flags.json) : present(kind, before, flags);
   }
   exclusive({ '--detach': flags.detach, '--stream': flags.stream });
-  const run = prepareRetry(kind, before, flags);
+  const run = await prepareRetry(kind, before.id, flags);
   if (flags.detach) {
     await startWorker(run.id);
     return presentId(kind, run, flags.json);

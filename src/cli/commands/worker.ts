@@ -3,19 +3,17 @@ import { errorMessage } from '../../core/errors';
 import { executeRun } from '../../jobs/execute';
 import { openRun } from '../../jobs/open';
 import { readHeader } from '../../runs/header';
+import { adoptRun } from '../../runs/manage';
 import { rescueRun } from '../../runs/rescue';
-import { startingState } from '../../runs/run';
-import { saveRun } from '../../runs/writer';
 import { EXIT } from '../exit-codes';
 import { abortOnSignals } from '../signals';
 import { stderr } from '../terminal';
 
-async function takeOver(id: string): Promise<void> {
+async function takeOver(id: string, giver: number): Promise<void> {
   const controller = new AbortController();
   abortOnSignals(controller);
-  const { kind, run: saved } = await openRun(id);
-  const run = { ...saved, state: { ...saved.unknown?.state, ...startingState(saved.job, saved.state.calls) } };
-  saveRun(run, { worker: true });
+  const { kind } = await openRun(id);
+  const run = adoptRun(id, await kind.loadShapes(), giver);
   try {
     writeSync(1, 'started\n');
   } catch {
@@ -27,9 +25,9 @@ async function takeOver(id: string): Promise<void> {
 }
 
 /** The background half of `--detach`. Until it has started, its caller reads its stderr. */
-export async function work(id: string): Promise<void> {
+export async function work(id: string, giver: number): Promise<void> {
   try {
-    await takeOver(id);
+    await takeOver(id, giver);
   } catch (error) {
     stderr.text(errorMessage(error));
     process.exitCode = EXIT.failed;

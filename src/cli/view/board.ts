@@ -3,13 +3,13 @@ import cliTruncate from 'cli-truncate';
 import ora, { type Ora } from 'ora';
 import stringWidth from 'string-width';
 import { nowMs } from '../../core/clock';
-import type { RunEvent } from '../../core/events';
+import type { CheckEvent, RunEvent } from '../../core/events';
 import { formatDuration, formatTokens, totalUsage } from '../../core/format';
 import type { Job } from '../../core/job';
 import type { Call, CallLabel } from '../../core/result';
 import type { LoadedKind } from '../../jobs/kinds';
 import { stderr } from '../terminal';
-import { describeActivity, describeEnd, describeStage, SEPARATOR } from './words';
+import { describeActivity, describeCheckEvent, describeEnd, describeStage, SEPARATOR } from './words';
 
 const REFRESH_MS = 100;
 
@@ -23,6 +23,8 @@ interface Row {
   /** How long it was at work before `since`. */
   busyMs: number;
   calls: Call[];
+  /** Only the row of the checks has it: how the latest one ended. */
+  passed?: boolean | null;
 }
 
 const newRow = (name: string): Row => ({
@@ -34,6 +36,9 @@ const newRow = (name: string): Row => ({
   busyMs: 0,
   calls: [],
 });
+
+const sinceOf = ({ startedAt }: { startedAt?: string }): number =>
+  nowMs() - (startedAt ? Date.now() - Date.parse(startedAt) : 0);
 
 const wholeSeconds = (ms: number): string => formatDuration(Math.floor(ms / 1000) * 1000);
 
@@ -63,10 +68,14 @@ export class Board {
 
   update(event: RunEvent): void {
     if (event.type === 'run-started' || event.type === 'warning') return;
+    if (event.type === 'check-started' || event.type === 'check-finished') {
+      this.updateCheck(event);
+      return;
+    }
     const row = this.findRow(event);
     row.stage = event.step === 'synthesis' ? event.seat : describeStage(event, this.kind);
     if (event.type === 'call-started') {
-      if (row.running++ === 0) row.since = nowMs() - (event.startedAt ? Date.now() - Date.parse(event.startedAt) : 0);
+      if (row.running++ === 0) row.since = sinceOf(event);
       row.activity = 'thinking';
     } else if (event.type === 'call-finished') {
       if (row.running === 1) row.busyMs += nowMs() - row.since;
@@ -92,9 +101,23 @@ export class Board {
     if (!this.kind.solo) stderr.write(`${this.lines().join('\n')}\n\n`);
   }
 
-  private findRow({ seat, step }: CallLabel): Row {
-    // The space keeps it apart from any seat.
-    const key = step === 'synthesis' ? ' synthesis' : seat;
+  private updateCheck(event: CheckEvent): void {
+    const row = this.rowAt(' check');
+    row.stage = event.seat === null ? 'without a patch' : `the patch of ${event.seat}`;
+    row.activity = describeCheckEvent(event);
+    row.running = event.type === 'check-started' ? 1 : 0;
+    if (event.type === 'check-started') row.since = sinceOf(event);
+    else row.passed = event.passed;
+    const author = event.seat === null ? undefined : this.rows.get(event.seat);
+    if (author) author.activity = `check ${row.activity}`;
+  }
+
+  private findRow(label: CallLabel): Row {
+    return this.rowAt(label.step === 'synthesis' ? ` ${describeStage(label, this.kind)}` : label.seat);
+  }
+
+  /** A leading space keeps a row apart from any seat's. */
+  private rowAt(key: string): Row {
     const row = this.rows.get(key) ?? newRow(key.trim());
     this.rows.set(key, row);
     return row;
@@ -132,8 +155,9 @@ export class Board {
     return calls.length > 0 ? formatDuration(spent) : '';
   }
 
-  private statusMark({ running, calls }: Row): string {
+  private statusMark({ running, calls, passed }: Row): string {
     if (running > 0) return this.paint.cyan('›');
+    if (passed !== undefined) return passed ? this.paint.green('✓') : this.paint.red('✗');
     if (calls.length === 0) return this.paint.dim('·');
     return calls.at(-1)?.error ? this.paint.red('✗') : this.paint.green('✓');
   }

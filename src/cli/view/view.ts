@@ -3,13 +3,14 @@ import type { Job } from '../../core/job';
 import type { CallLabel } from '../../core/result';
 import type { LoadedKind } from '../../jobs/kinds';
 import type { Screen } from '../../kinds/kind';
+import { describeCheck } from '../../runs/progress';
 import type { ViewOptions } from '../options';
 import { stderr, stdout, warningLine } from '../terminal';
 import { AnswerStream } from './answer-stream';
 import type { Board } from './board';
 import { LineBuffer } from './line-buffer';
 import type { Speakers } from './speakers';
-import { describeActivity, describeCall, describeEnd } from './words';
+import { describeActivity, describeCall, describeCheckEvent, describeEnd } from './words';
 
 /** Shows a run as it goes: on a board where stderr is a terminal, else as one plain line for each change. */
 export class View {
@@ -47,6 +48,8 @@ export class View {
     else if (event.type === 'tool' || event.type === 'retry') this.activity(event);
     else if (this.kind.solo) return;
     else if (event.type === 'run-started') this.progress(`${this.kind.name} ${event.id}: ${event.seats.join(', ')}`);
+    else if (event.type === 'check-started' || event.type === 'check-finished')
+      this.progress(`${describeCheck(event.seat)}: ${describeCheckEvent(event)}`);
     else {
       const name = describeCall(event, this.kind);
       if (event.type === 'call-finished') this.speakers?.pause(name, true);

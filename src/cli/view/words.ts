@@ -1,5 +1,5 @@
 import { failureCause } from '../../core/errors';
-import type { Activity } from '../../core/events';
+import type { Activity, CheckEvent } from '../../core/events';
 import { formatCost, formatDuration, formatTokens, totalUsage } from '../../core/format';
 import type { Call, CallLabel } from '../../core/result';
 import { oneLine, withoutControls } from '../../core/text';
@@ -21,6 +21,11 @@ export function describeCall(label: CallLabel, kind: LoadedKind): string {
 export function describeActivity(activity: Activity): string {
   if (activity.type === 'text') return 'writing';
   return tidy(activity.type === 'tool' ? `${activity.name} ${activity.detail}` : `retrying: ${activity.message}`);
+}
+
+export function describeCheckEvent(event: CheckEvent): string {
+  if (event.type === 'check-started') return 'running';
+  return event.passed === null ? 'not finished' : event.passed ? 'passed' : 'failed';
 }
 
 export function describeEnd(call: Call): string {

@@ -1,29 +1,37 @@
 import type { Behaviour } from '../kind';
+import { candidatesOf } from './choose';
 import { isEligible } from './judge';
 import type { AttemptOptions } from './options';
 import { patchOf } from './patch';
 import { possibleJudges, prepareAttempt } from './prepare';
+import { keptOnRetry, recheck } from './reopen';
 import { printReport, reportDocument } from './report';
-import { entriesOf, runAttempt } from './run';
+import { runAttempt } from './run';
 import type { AttemptFields, AttemptJob } from './saved';
-import { latestGo } from './summary';
+import { latestRound } from './summary';
 
 export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFields> = {
   prepare: prepareAttempt,
   run: runAttempt,
-  keptOnRetry: ({ state: { work, untouched } }) => ({ work, untouched }),
+  keptOnRetry,
+  recheck,
   patch: patchOf,
   document: reportDocument,
   toolText: reportDocument,
   print: printReport,
   show: (run, screen) => screen.markdown(reportDocument(run)),
-  handOver: (run) => ({ question: run.job.task, result: run.state.work?.some(latestGo) ? reportDocument(run) : null }),
+  handOver: (run) => ({
+    question: run.job.task,
+    result: run.state.work?.some(latestRound) ? reportDocument(run) : null,
+  }),
   failsGate({ state }) {
-    const entries = entriesOf(state.work ?? []);
-    return entries.length > 0 && !entries.some(isEligible);
+    const candidates = candidatesOf(state.work ?? []);
+    return candidates.length > 0 && !candidates.some(isEligible);
   },
-  describeStage: ({ step, round }) =>
-    step === 'attempt' && round > 1 ? `round ${round}` : step === 'attempt' ? '' : step,
+  describeStage({ step, round }) {
+    if (step === 'attempt') return round > 1 ? `round ${round}` : '';
+    return step === 'synthesis' ? 'judge' : step;
+  },
   plannedCalls: (job) => [
     ...job.seats.map((seat) => ({ seat })),
     ...possibleJudges(job)

@@ -7,81 +7,92 @@ import type { Quotation } from '../../core/marks';
 import { fill, paragraphs, withCommas } from '../../core/text';
 import { dealLabels, withKey } from '../shared/labels';
 import { protectedPaths } from './cautions';
-import type { AttemptJob, Check, Go } from './saved';
-import { editedTests, patchText, verdictOf } from './summary';
+import { editedTests } from './edited-tests';
+import type { AttemptJob, Check, Round, Ruling } from './saved';
+import { ending, patchText, verdictOf } from './summary';
 
 const MAX_PATCH_CHARACTERS = 200_000;
 
 /** A patch that its seat finished. */
-export interface Entry extends Go {
+export interface Candidate extends Round {
   seat: string;
 }
 
-export interface Ruling {
-  winner: string | null;
-  reason: string;
-}
+export const isEligible = ({ check }: Candidate): boolean => check?.passed !== false;
 
-export const isEligible = ({ check }: Entry): boolean => check?.passed !== false;
+/** That of the call which made the patch. */
+export const idOf = ({ tickets }: Candidate): string => tickets.at(-1) ?? '';
 
-export function smallestPassed(entries: Entry[]): Ruling {
-  const lines = ({ changes }: Entry): number => changes.additions + changes.deletions;
-  const isRefused = ({ changes }: Entry): number => Number(protectedPaths(changes).length > 0);
-  const [smallest] = entries
-    .filter(({ check }) => check?.passed)
-    .sort(
-      (a, b) => isRefused(a) - isRefused(b) || lines(a) - lines(b) || a.changes.base64.length - b.changes.base64.length,
-    );
-  if (smallest) return { winner: smallest.seat, reason: 'Of the patches that passed the check, it is the smallest.' };
-  return { winner: null, reason: 'Neither a judge nor a check chose between the patches.' };
-}
+/** The best of some patches is also the best of any few of them that include it. */
+const fits = ({ winner, among }: Ruling, eligible: Candidate[]): boolean =>
+  eligible.some(({ seat }) => seat === winner) && eligible.every((candidate) => among.includes(idOf(candidate)));
 
-function exhibits(entry: Entry, label: string, limit: number): Quotation[] {
-  const patch = patchText(entry.changes);
+function exhibits(candidate: Candidate, label: string, limit: number): Quotation[] {
+  const patch = patchText(candidate.changes);
   const notes = [
-    entry.check && `it ${verdictOf(entry.check)} the check`,
-    editedTests(entry.changes).length > 0 && 'it edits or deletes tests',
-    protectedPaths(entry.changes).length > 0 && 'it writes to a protected path, so it cannot be applied',
+    candidate.check && `it ${verdictOf(candidate.check)} the check`,
+    editedTests(candidate.changes).length > 0 && 'it edits or deletes tests',
+    protectedPaths(candidate.changes).length > 0 && 'it writes to a protected path, so it cannot be applied',
     patch.length > limit && 'only its start fits here',
   ];
   return [
     { label: [`the patch of ${label}`, ...notes].filter(Boolean).join('; '), text: patch.slice(0, limit) },
-    ...(entry.check ? [{ label: `the check's output for ${label}`, text: entry.check.output }] : []),
+    ...(candidate.account.trim()
+      ? [{ label: `what ${label} says of its patch`, text: ending(candidate.account) }]
+      : []),
+    ...(candidate.check ? [{ label: `the check's output for ${label}`, text: candidate.check.output }] : []),
   ];
 }
 
 /** Null, with the cause, if the judge gave no ruling. */
 export async function judge(
   job: AttemptJob,
-  entries: Entry[],
-  untouched: Check | null,
+  candidates: Candidate[],
+  { untouched, rulings }: { untouched: Check | null; rulings: Ruling[] },
   context: RunContext,
 ): Promise<{ ruling: Ruling | null; error: Failure | null }> {
-  const first = job.seats.find(({ name }) => name === entries[0]?.seat) ?? job.seats[0];
+  const first = job.seats.find(({ name }) => name === candidates[0]?.seat) ?? job.seats[0];
   const agent = job.judge ?? (first && { ...first.agent, role: null });
   if (!agent) return { ruling: null, error: null };
   const seat = { name: job.judge?.profile ?? first?.name ?? agent.profile, agent, optional: false };
   const labelled = [...dealLabels(job)].flatMap(([name, label]) =>
-    entries.filter((entry) => entry.seat === name).map((entry) => ({ entry, label })),
+    candidates.filter((candidate) => candidate.seat === name).map((candidate) => ({ candidate, label })),
   );
-  const eligible = labelled.filter(({ entry }) => isEligible(entry));
+  const eligible = labelled.filter(({ candidate }) => isEligible(candidate));
   const labels = eligible.map(({ label }) => label);
 
+  // Not the checks' output, which differs from one run of them to the next.
+  const orderAmong = (ids: string[]): CallOrder => ({
+    seat,
+    step: 'synthesis',
+    round: 1,
+    access: 'read-only',
+    prompt: '',
+    dependsOn: ids.join(),
+  });
+  const earlier = rulings.findLast((ruling) => fits(ruling, candidates.filter(isEligible)));
+  if (earlier) {
+    // So that its call counts as this run's.
+    if (context.isAnswered(orderAmong(earlier.among))) await context.call(orderAmong(earlier.among));
+    return { ruling: earlier, error: null };
+  }
+
+  const among = eligible.map(({ candidate }) => idOf(candidate));
   const orderWithin = (limit: number): CallOrder => {
     const { tag, text } = fence([
       { label: 'the task', text: job.task },
       ...(untouched
         ? [{ label: `the check's output without any patch; it ${verdictOf(untouched)}`, text: untouched.output }]
         : []),
-      ...labelled.flatMap(({ entry, label }) => exhibits(entry, label, limit)),
+      ...labelled.flatMap(({ candidate, label }) => exhibits(candidate, label, limit)),
     ]);
     const prompt = paragraphs(fill(judgeTemplate, { tag, eligible: labels.join(', ') }), text);
-    return { seat, step: 'synthesis', round: 1, access: 'read-only', prompt, dependsOn: tag };
+    return { ...orderAmong(among), prompt };
   };
   let limit = MAX_PATCH_CHARACTERS;
   while (limit > 2000 && context.tooLarge(seat, orderWithin(limit + 1000).prompt)) limit = Math.floor(limit / 2);
-  for (const entry of entries.filter(({ changes }) => patchText(changes).length > limit))
-    context.warn(`The judge saw only the first ${withCommas(limit)} characters of the patch of ${entry.seat}.`);
+  for (const candidate of candidates.filter(({ changes }) => patchText(changes).length > limit))
+    context.warn(`The judge saw only the first ${withCommas(limit)} characters of the patch of ${candidate.seat}.`);
 
   const schema = {
     type: 'object',
@@ -97,7 +108,7 @@ export async function judge(
   const { winner, reason } = asObject(parseJson(json ?? ''));
   const chosen = eligible.find(({ label }) => label === winner);
   return {
-    ruling: chosen ? { winner: chosen.entry.seat, reason: withKey(asString(reason) ?? '', job) } : null,
+    ruling: chosen ? { winner: chosen.candidate.seat, reason: withKey(asString(reason) ?? '', job), among } : null,
     error: call.error,
   };
 }

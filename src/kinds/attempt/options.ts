@@ -5,17 +5,27 @@ export const ATTEMPT_OPTIONS = {
   agents: SEAT_OPTIONS.agents,
   check: { type: 'text', value: 'command', help: 'a shell command that tests each patch, in the sandbox' },
   setup: { type: 'text', value: 'command', help: 'a shell command that prepares each copy first' },
-  rounds: { type: 'count', value: 'n', help: 'goes for a seat whose check fails (default 1)' },
+  rounds: { type: 'count', value: 'n', help: 'tries for a seat whose check fails (default 1)' },
   checkTimeout: { type: 'duration', value: 'time', help: 'limit for each check and set-up (default 10m)' },
   unsandboxedCheck: { type: 'flag', help: 'run the check, and so the code that a model wrote, with your full rights' },
-  synthesizeWith: {
+  judge: {
     type: 'text',
     value: 'profile',
     suggest: 'profiles',
-    help: 'the judge (default: the first seat that finished)',
+    help: 'who compares the patches (default: the first seat that finished)',
     tool: 'The profile that compares the patches',
   },
-  noSynthesis: { type: 'flag', help: 'no judge: the smallest patch that passed wins' },
+  noJudge: { type: 'flag', help: 'no judge: the smallest patch that passed wins' },
+  /** @deprecated Use `judge`. */
+  synthesizeWith: {
+    type: 'text',
+    value: 'profile',
+    hidden: true,
+    help: 'the same as --judge',
+    tool: 'The same as judge',
+  },
+  /** @deprecated Use `noJudge`. */
+  noSynthesis: { type: 'flag', hidden: true, help: 'the same as --no-judge' },
   concurrency: SEAT_OPTIONS.concurrency,
   task: {
     type: 'text',

@@ -17,7 +17,7 @@ import type { AttemptJob } from './saved';
 
 const DEFAULT_CHECK_TIMEOUT_MS = 600_000;
 
-function parseCommand(flag: string, command: string | undefined): string | null {
+export function parseCommand(flag: string, command: string | undefined): string | null {
   if (command === undefined || command.trim()) return command ?? null;
   throw usageError(`${flag} is empty.`, `Give a shell command, such as ${flag} "make test".`);
 }
@@ -35,8 +35,8 @@ export function requireCheckSandbox({ check, unsandboxedCheck }: Pick<AttemptJob
 }
 
 async function chooseJudge(options: AttemptOptions, { config, context }: Preparation): Promise<Agent | null> {
-  const spec = options.synthesizeWith ?? config.defaults.synthesizeWith;
-  if (options.noSynthesis || spec === undefined) return null;
+  const spec = options.judge ?? config.defaults.synthesizeWith;
+  if (options.noJudge || spec === undefined) return null;
   const agent = await resolveAgent(spec, config, context);
   requirePlain(agent, 'as a judge');
   return withLimits(agent, options);
@@ -47,12 +47,11 @@ export const possibleJudges = (job: Pick<AttemptJob, 'judged' | 'judge' | 'seats
   return job.judge ? [job.judge] : job.seats.map(({ agent }) => agent);
 };
 
-export async function prepareAttempt(
-  options: AttemptOptions,
-  preparation: Preparation<AttemptJob>,
-): Promise<AttemptJob> {
+export async function prepareAttempt(given: AttemptOptions, preparation: Preparation<AttemptJob>): Promise<AttemptJob> {
   const { context, line } = preparation;
-  exclusive({ '--no-synthesis': options.noSynthesis, '--synthesize-with': options.synthesizeWith });
+  const options = { ...given, judge: given.judge ?? given.synthesizeWith, noJudge: given.noJudge ?? given.noSynthesis };
+  exclusive({ '--judge': given.judge, '--synthesize-with': given.synthesizeWith });
+  exclusive({ '--no-judge': options.noJudge, '--judge': options.judge });
   const seats = await withOptions(await chosenSeats(options.agents, preparation, 1), options, preparation);
   const settings = {
     ...preparation.job,
@@ -63,22 +62,22 @@ export async function prepareAttempt(
     checkTimeoutMs: parseLimit('--check-timeout', options.checkTimeout) ?? DEFAULT_CHECK_TIMEOUT_MS,
     unsandboxedCheck: options.unsandboxedCheck ?? false,
     rounds: parseInteger('--rounds', options.rounds ?? 1, 1),
-    judged: !options.noSynthesis,
+    judged: !options.noJudge,
     judge: await chooseJudge(options, preparation),
     seed: Math.floor(Math.random() * 2 ** 32),
   };
   if (settings.rounds > 1 && settings.check === null)
-    throw usageError('--rounds gives another go to a seat whose check failed, and there is no check.', 'Add --check.');
+    throw usageError('--rounds gives another try to a seat whose check failed, and there is no check.', 'Add --check.');
   const remote = seats.find(({ agent }) => !findManifest(agent).transport.isLocal);
   if (remote)
     throw usageError(
       `${remote.name} runs elsewhere, so it cannot work in a copy here.`,
-      'It can be the judge: --synthesize-with.',
+      'It can be the judge: --judge.',
     );
   if (possibleJudges(settings).length > 0 && (settings.budget?.calls ?? 3) < 3)
     throw usageError(
       'This attempt needs a budget of 3 calls or more: two patches, and the judge.',
-      'Raise --max-calls, or add --no-synthesis.',
+      'Raise --max-calls, or add --no-judge.',
     );
   if (!line.infoOnly) {
     preflight(settings, possibleJudges(settings));
@@ -98,6 +97,6 @@ export async function prepareAttempt(
     title,
     start: await readWorkingTree(git, signal),
   };
-  checkPromptSize(job, taskPrompt(job));
+  for (const seat of seats) checkPromptSize({ ...job, seats: [seat] }, taskPrompt(job, seat));
   return job;
 }

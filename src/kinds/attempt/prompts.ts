@@ -1,15 +1,35 @@
 import again from '../../../systemprompts/attempt/again.txt';
 import checkNote from '../../../systemprompts/attempt/check.txt';
+import cannotRun from '../../../systemprompts/attempt/check-cannot-run.txt';
+import mayRun from '../../../systemprompts/attempt/check-may-run.txt';
 import task from '../../../systemprompts/attempt/task.txt';
+import { findManifest } from '../../agents';
+import type { Seat } from '../../core/agent';
 import { fence } from '../../core/fence';
 import { fill, paragraphs } from '../../core/text';
 import type { AttemptJob, Check } from './saved';
 
-export const taskPrompt = (job: AttemptJob): string =>
-  paragraphs(task, job.check !== null && fill(checkNote, { check: job.check }), `The task:\n\n${job.task}`);
+/** Only where we know it. An allowed command covers its arguments, and each part of a chain needs its own. */
+function mayRunCheck(check: string, allowCommands: string[], { agent }: Seat): boolean {
+  const { vendor, readsWith } = findManifest(agent);
+  if (readsWith === 'shell') return true;
+  if (!vendor || /[<>`$()]/.test(check)) return false;
+  return check
+    .split(/[;&|\n]+/)
+    .every((part) => allowCommands.some((allowed) => `${part.trim()} `.startsWith(`${allowed.trim()} `)));
+}
+
+export function taskPrompt(job: AttemptJob, seat: Seat): string {
+  const { check, allowCommands } = job;
+  const aboutCheck =
+    check === null
+      ? []
+      : [fill(checkNote, { check }), (mayRunCheck(check, allowCommands, seat) ? mayRun : cannotRun).trim()];
+  return paragraphs(task, ...aboutCheck, `The task:\n\n${job.task}`);
+}
 
 /** A seat that has no session is told the task again. */
-export function againPrompt(job: AttemptJob, check: Check, remembers: boolean): string {
+export function againPrompt(job: AttemptJob, seat: Seat, check: Check, remembers: boolean): string {
   const { tag, text } = fence([{ label: 'the output of the check', text: check.output }]);
-  return paragraphs(!remembers && taskPrompt(job), fill(again, { tag }), text);
+  return paragraphs(!remembers && taskPrompt(job, seat), fill(again, { tag }), text);
 }

@@ -6,7 +6,7 @@ import { briefly } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
 import type { AttemptFields, AttemptJob } from './saved';
 import { hasPatch } from './seat';
-import { latestGo, patchText, verdictOf } from './summary';
+import { ending, latestRound, patchText, verdictOf } from './summary';
 import { lastLines } from './workshop';
 
 export type AttemptRun = Run<AttemptJob, AttemptFields>;
@@ -57,6 +57,7 @@ function notes({ state }: AttemptRun): string[] {
 }
 
 function commands({ id, state }: AttemptRun): string {
+  if (state.workUnsaved) return '';
   const patched = state.attempts?.find(({ files }) => files.length > 0);
   if (state.winner) return `Read it:   cli-agents runs diff ${id}\nApply it:  cli-agents runs apply ${id}`;
   return patched ? `Read a patch:  cli-agents runs diff ${id} --seat ${shellWord(patched.seat)}` : '';
@@ -69,23 +70,36 @@ const block = (text: string, language = ''): string => {
 
 const overview = (run: AttemptRun): string => paragraphs(table(run), notes(run).join('\n'));
 
+/** The author knows best what it guessed, and what it could not verify. */
+function closingWords({ state }: AttemptRun): string {
+  const account = state.work?.find(({ seat }) => seat === state.winner)?.finished?.account.trim();
+  if (!account) return '';
+  const words = ending(account);
+  const rest = words !== account && `\`cli-agents runs show\` has all of it.`;
+  return paragraphs(`\`${state.winner}\` says of its patch:`, quoteMarkdown(words), rest);
+}
+
 export async function printReport(run: AttemptRun, screen: Screen): Promise<void> {
   if (!run.state.attempts?.length) return;
   screen.text(`${overview(run)}\n\n`);
   if (run.state.answer !== null) await screen.markdown(run.state.answer);
+  if (closingWords(run)) {
+    screen.text('\n');
+    await screen.markdown(closingWords(run));
+  }
   if (commands(run)) screen.text(`${run.state.answer === null ? '' : '\n'}${commands(run)}\n`);
 }
 
 /** Markdown, with each seat's words, patch and check. */
 export function reportDocument(run: AttemptRun): string {
   const seats = (run.state.work ?? []).map((work) => {
-    const go = latestGo(work);
+    const round = latestRound(work);
     return paragraphs(
       `## ${work.seat}`,
       work.error && quoteMarkdown(`It did not finish: ${work.error.message}`),
-      go?.account && quoteMarkdown(go.account),
-      hasPatch(go) && block(patchText(go.changes), 'diff'),
-      go?.check && `The check ${verdictOf(go.check)}:\n\n${block(lastLines(go.check.output, 40))}`,
+      round?.account && quoteMarkdown(round.account),
+      hasPatch(round) && block(patchText(round.changes), 'diff'),
+      round?.check && `The check ${verdictOf(round.check)}:\n\n${block(lastLines(round.check.output, 40))}`,
     );
   });
   const { answer } = run.state;

@@ -1,85 +1,81 @@
 import pLimit from 'p-limit';
-import { errorMessage, type Failure, toFailure } from '../../core/errors';
+import type { Seat } from '../../core/agent';
+import { type Failure, toFailure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
-import { oneLine, paragraphs } from '../../core/text';
+import { paragraphs } from '../../core/text';
 import { isDropped } from '../shared/quorum';
-import { type Entry, isEligible, judge, type Ruling, smallestPassed } from './judge';
+import { CheckQueue } from './check-queue';
+import { candidatesOf, choose } from './choose';
 import { requireCheckSandbox } from './prepare';
-import type { AttemptFields, AttemptJob, Check, Work } from './saved';
-import { hasPatch, workSeat } from './seat';
+import type { AttemptFields, AttemptJob, Work } from './saved';
+import { checkWork, hasPatch, recall, type Team, workSeat } from './seat';
 import { summarize, verdictOf } from './summary';
-import { inWorkshop } from './workshop';
 
 type Ending = Outcome & Partial<AttemptFields>;
 
 const STOPPED: Failure = { code: 'cancelled', message: 'It was stopped.', hint: 'Retry the run.' };
+const UNCHANGED: Failure = {
+  code: 'empty_answer',
+  message: 'No seat changed a file.',
+  hint: '`cli-agents runs show last` has what they said.',
+};
 const RETRY_HINT = '`cli-agents runs retry last` makes only the attempts that are missing.';
+const RECHECK_HINT = '`cli-agents runs retry last --check CMD` checks the saved patches again.';
 
-export const entriesOf = (work: Work[]): Entry[] =>
-  work.flatMap(({ seat, finished, unfinished }) => (!unfinished && hasPatch(finished) ? { ...finished, seat } : []));
-
-async function choose(
-  job: AttemptJob,
-  entries: Entry[],
-  untouched: Check | null,
-  context: RunContext,
-): Promise<Ruling & { error?: Failure }> {
-  const [first] = entries;
-  if (!entries.some(isEligible)) return { winner: null, reason: 'Every patch failed the check.' };
-  if (!job.judged) return smallestPassed(entries);
-  if (entries.every(({ changes }) => changes.base64 === first?.changes.base64))
-    return {
-      winner: entries.find(isEligible)?.seat ?? null,
-      reason: `${entries.length > 1 ? 'The patches are the same' : 'It is the only patch'}, so no judge was asked.`,
-    };
-  const { ruling, error } = await judge(job, entries, untouched, context);
-  if (ruling) return ruling;
-  const fallback = smallestPassed(entries);
-  if (error && fallback.winner) context.warn(`The judge gave no ruling, so the check alone decides. ${error.message}`);
-  return { ...fallback, ...(error && !fallback.winner && { error }) };
+function resumeWork({ name }: Seat, { work, checkOnly }: Partial<AttemptFields>): Work {
+  const { finished = null, unfinished = null, error = null } = work?.find(({ seat }) => seat === name) ?? {};
+  const staysMissing = checkOnly && (!finished || unfinished);
+  return { seat: name, finished, unfinished, error: staysMissing ? (error ?? STOPPED) : null };
 }
 
-export async function runAttempt(job: AttemptJob, context: RunContext, kept: Partial<AttemptFields>): Promise<Ending> {
-  const seats = job.seats.map((seat) => {
-    const { finished = null, unfinished = null } = kept.work?.find((each) => each.seat === seat.name) ?? {};
-    const work: Work = { seat: seat.name, finished, unfinished, error: null };
-    return { seat, work };
-  });
+/** An unfinished patch cannot win, but the user may still want it. */
+async function checkSaved(work: Work, team: Team): Promise<void> {
+  await checkWork(work, team);
+  if (!hasPatch(work.unfinished)) return;
+  work.unfinished.check = await team.checks.check(work.seat, work.unfinished.changes);
+  team.save();
+}
+
+export async function runAttempt(
+  saved: AttemptJob,
+  context: RunContext,
+  kept: Partial<AttemptFields>,
+): Promise<Ending> {
+  const { checkOnly, rulings = [] } = kept;
+  const job = checkOnly ? { ...saved, rounds: 1 } : saved;
+  const seats = job.seats.map((seat) => ({ seat, work: resumeWork(seat, kept) }));
   const work = seats.map((each) => each.work);
   let untouched = kept.untouched ?? null;
   const save = (): void =>
     context.record({
       work,
       untouched,
+      rulings,
       attempts: work.map((each) => summarize(job, each)),
       checkBefore: verdictOf(untouched),
     });
   save();
   requireCheckSandbox(job);
 
-  const checkUntouched = async (command: string): Promise<void> => {
-    try {
-      await inWorkshop(job, context, async (workshop) => {
-        untouched = await workshop.check(command);
-      });
-      save();
-    } catch (error) {
-      if (!context.signal.aborted)
-        context.warn(`The check was not run without a patch: ${oneLine(errorMessage(error), 200)}`);
-    }
-  };
-  const checking = job.check !== null && !untouched ? checkUntouched(job.check) : Promise.resolve();
+  const checks = new CheckQueue(job, context);
+  const team: Team = { job, context, checks, save };
   const limit = pLimit(job.concurrency);
   await Promise.all([
-    ...seats.map(({ seat, work: own }) =>
-      limit(() => workSeat(job, seat, own, context, save, () => checking.then(() => untouched))).catch(
-        (error: unknown) => {
-          own.error = context.signal.aborted ? STOPPED : toFailure(error);
-          save();
-        },
-      ),
-    ),
-    checking,
+    job.check !== null &&
+      !untouched &&
+      checks.checkUntouched((check) => {
+        untouched = check;
+        save();
+      }),
+    ...seats.map(async ({ seat, work: own }) => {
+      try {
+        await recall(seat, own, context);
+        await limit(() => (checkOnly ? checkSaved(own, team) : workSeat(seat, own, team)));
+      } catch (error) {
+        own.error = context.signal.aborted ? STOPPED : toFailure(error);
+        save();
+      }
+    }),
   ]);
   if (context.signal.aborted) return { status: 'cancelled', answer: null, error: STOPPED };
 
@@ -89,22 +85,20 @@ export async function runAttempt(job: AttemptJob, context: RunContext, kept: Par
   );
   for (const { seat } of reports.filter(isDropped)) context.warn(`${seat.name} is not signed in, and was left out.`);
   const [failure] = failures;
-  const entries = entriesOf(work.filter(({ error, finished }) => !error || finished?.check));
-  if (entries.length === 0) {
-    const unchanged: Failure = {
-      code: 'empty_answer',
-      message: 'No seat changed a file.',
-      hint: '`cli-agents runs show last` has what they said.',
-    };
+  const candidates = candidatesOf(work.filter(({ error, finished }) => !error || finished?.check));
+  if (candidates.length === 0) {
     const cause = work.every(({ error }) => error) ? work[0]?.error : failure;
     return {
       status: 'failed',
       answer: null,
-      error: cause ? { code: cause.code, message: cause.message, hint: cause.hint } : unchanged,
+      error: cause ? { code: cause.code, message: cause.message, hint: cause.hint } : UNCHANGED,
     };
   }
+  const obstacle = checks.knownObstacle;
+  if (obstacle) context.warn(`Without any patch: ${obstacle.message} ${obstacle.hint} ${RECHECK_HINT}`);
 
-  const { winner, reason, error } = await choose(job, entries, untouched, context);
+  const { winner, reason, ruling, error } = await choose(job, candidates, { untouched, rulings }, context);
+  if (ruling && !rulings.includes(ruling)) rulings.push(ruling);
   const answer = paragraphs(winner && `Recommended: the patch of \`${winner}\`.`, reason);
   const missing = failure && {
     code: failure.code,

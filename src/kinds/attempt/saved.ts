@@ -28,25 +28,40 @@ const checkSchema = z.object({
 });
 
 /** One call of a seat, and the copy as it left it. */
-const goSchema = z.object({
-  /** One for each round so far. A call is taken from the saved run only together with the patch that it made. */
+const roundSchema = z.object({
+  /** The id of each round's call so far. A call is taken from the saved run only together with the patch that it made. */
   tickets: z.array(z.string()),
   changes: changesSchema,
   /** What the seat said of it. */
   account: z.string(),
   check: z.nullable(checkSchema),
+  /** The warnings about it, which a retry repeats. */
+  cautions: z.optional(z.array(z.string())),
 });
 
 const workSchema = z.object({
   seat: z.string(),
-  /** The last go that the seat saw through. */
-  finished: z.nullable(goSchema),
-  /** What a later go had done when it failed. */
-  unfinished: z.nullable(goSchema),
+  /** The last round that the seat saw through. */
+  finished: z.nullable(roundSchema),
+  /** What a later round had done when it failed. */
+  unfinished: z.nullable(roundSchema),
   error: z.nullable(failureSchema),
 });
 
-const stateSchema = z.object({ work: z.array(workSchema), untouched: z.nullable(checkSchema) });
+const rulingSchema = z.object({
+  winner: z.string(),
+  reason: z.string(),
+  /** The ids of the patches that the judge could choose. */
+  among: z.array(z.string()),
+});
+
+const stateSchema = z.object({
+  work: z.array(workSchema),
+  untouched: z.nullable(checkSchema),
+  rulings: z.optional(z.array(rulingSchema)),
+  /** This try checks the saved patches, and calls no seat. */
+  checkOnly: z.optional(z.boolean()),
+});
 
 const verdict = z.nullable(z.enum(['passed', 'failed']));
 
@@ -70,7 +85,8 @@ const resultSchema = z.object({
 
 export type AttemptJob = z.infer<typeof attemptJobSchema>;
 export type Check = z.infer<typeof checkSchema>;
-export type Go = z.infer<typeof goSchema>;
+export type Round = z.infer<typeof roundSchema>;
+export type Ruling = z.infer<typeof rulingSchema>;
 export type Work = z.infer<typeof workSchema>;
 export type AttemptResult = z.infer<typeof resultSchema>;
 export type AttemptFields = AttemptResult & z.infer<typeof stateSchema>;

@@ -1,97 +1,131 @@
 import type { Seat } from '../../core/agent';
-import { type CallOrder, callSession, type RunContext, type Session } from '../../core/job';
+import { toFailure } from '../../core/errors';
+import { type CallOrder, callSession, type RecordedCall, type RunContext, type Session } from '../../core/job';
 import { cautions } from './cautions';
+import type { CheckQueue } from './check-queue';
 import { possibleJudges } from './prepare';
 import { againPrompt, taskPrompt } from './prompts';
-import type { AttemptJob, Check, Go, Work } from './saved';
+import type { AttemptJob, Round, Work } from './saved';
 import { inWorkshop, type Workshop } from './workshop';
 
-const orderOf = (seat: Seat, round: number, ticket: string): CallOrder => ({
+/** What the seats of one run share. */
+export interface Team {
+  job: AttemptJob;
+  context: RunContext;
+  checks: CheckQueue;
+  /** Called after each step has been written to a seat's `Work`. */
+  save(): void;
+}
+
+const orderOf = (seat: Seat, round: number, callId: string): CallOrder => ({
   seat,
   step: 'attempt',
   round,
   prompt: '',
-  dependsOn: ticket,
+  dependsOn: callId,
 });
 
-export const hasPatch = (go: Go | null): go is Go => go !== null && go.changes.files.length > 0;
+export const hasPatch = (round: Round | null): round is Round => round !== null && round.changes.files.length > 0;
 
-const isNotFound = ({ output }: Check): boolean => output.endsWith('[exit 127]');
-
-function nextStep(job: AttemptJob, go: Go | null): 'call' | 'check' | 'done' {
-  if (go === null) return 'call';
-  if (job.check === null || !hasPatch(go)) return 'done';
-  if (go.check === null) return 'check';
-  return go.check.passed || go.check.cannotStart || go.tickets.length >= job.rounds ? 'done' : 'call';
+function nextStep(job: AttemptJob, round: Round | null): 'call' | 'check' | 'done' {
+  if (round === null) return 'call';
+  if (job.check === null || !hasPatch(round)) return 'done';
+  if (round.check === null) return 'check';
+  return round.check.passed || round.check.cannotStart || round.tickets.length >= job.rounds ? 'done' : 'call';
 }
 
 export const isDone = (job: AttemptJob, { finished }: Work): boolean => nextStep(job, finished) === 'done';
 
-/** Takes one seat from where `work` stands to its end. Each step is written to `work`, and then `save` is called. */
-export async function workSeat(
-  job: AttemptJob,
-  seat: Seat,
-  work: Work,
-  context: RunContext,
-  save: () => void,
-  untouched: () => Promise<Check | null>,
-): Promise<void> {
-  // So that the calls behind a kept patch count as this run's.
-  for (const [index, ticket] of work.finished?.tickets.entries() ?? []) {
-    const order = orderOf(seat, index + 1, ticket);
+/** Makes the calls and cautions behind a kept patch count as this run's. Nothing is paid. */
+export async function recall(seat: Seat, work: Work, context: RunContext): Promise<void> {
+  for (const [index, callId] of work.finished?.tickets.entries() ?? []) {
+    const order = orderOf(seat, index + 1, callId);
     if (context.isAnswered(order)) await context.call(order);
   }
-  if (isDone(job, work)) return;
+  for (const caution of (work.unfinished ?? work.finished)?.cautions ?? []) context.warn(caution);
+}
 
-  let session: Session | null = null;
-  const call = async ({ place, ledger, preparedFiles }: Workshop): Promise<void> => {
-    const isFresh = job.setup === null && !work.finished;
-    const ignoredBefore = new Set(isFresh ? [] : await ledger.ignored());
-    const { tickets = [], check } = work.finished ?? {};
-    const ticket = crypto.randomUUID();
-    const made = await context.call({
-      ...orderOf(seat, tickets.length + 1, ticket),
-      prompt: check ? againPrompt(job, check, session !== null) : taskPrompt(job),
-      copy: place,
-      session,
-      keepsReserve: possibleJudges(job).length > 0,
-    });
-    session = callSession(made);
-    const changes = await ledger.changes();
-    const go = { tickets: [...tickets, ticket], changes, account: made.text, check: null };
-    const ignored = await ledger.ignored();
-    for (const caution of cautions(
-      seat.name,
-      go.changes,
-      preparedFiles,
-      ignored.filter((path) => !ignoredBefore.has(path)),
-    ))
-      context.warn(caution);
-    // The patch is the answer here, so a seat need not also describe it.
-    if (!made.error || (made.error.code === 'empty_answer' && hasPatch(go)))
-      Object.assign(work, { finished: go, unfinished: null });
-    else {
-      work.error = made.error;
-      const { base64 } = go.changes;
-      // A retry that gets less far must not replace what was paid for.
-      if (base64 !== work.finished?.changes.base64 && base64.length > (work.unfinished?.changes.base64.length ?? 0))
-        work.unfinished = go;
+/** Checks the seat's finished patch, if that is still to be done. */
+export async function checkWork(work: Work, { job, checks, save }: Team): Promise<void> {
+  const { finished } = work;
+  if (!finished || nextStep(job, finished) !== 'check') return;
+  finished.check = await checks.check(work.seat, finished.changes);
+  // A later round that broke off was only to make it pass.
+  if (finished.check.passed) Object.assign(work, { unfinished: null, error: null });
+  save();
+}
+
+function keepRound(work: Work, round: Round, { error }: RecordedCall): void {
+  // The patch is the answer here, so a seat need not also describe it.
+  if (!error || (error.code === 'empty_answer' && hasPatch(round))) {
+    Object.assign(work, { finished: round, unfinished: null });
+    return;
+  }
+  work.error = error;
+  const { base64 } = round.changes;
+  // A retry that gets less far must not replace what was paid for.
+  if (base64 !== work.finished?.changes.base64 && base64.length > (work.unfinished?.changes.base64.length ?? 0))
+    work.unfinished = round;
+}
+
+/** One call in the seat's copy. Its patch is saved before the call counts as made. */
+async function playRound(
+  seat: Seat,
+  work: Work,
+  { place, ledger, preparedFiles }: Workshop,
+  request: Pick<CallOrder, 'prompt' | 'session'>,
+  { job, context, save }: Team,
+): Promise<Session | null> {
+  const isFresh = job.setup === null && !work.finished;
+  const ignoredBefore = new Set(isFresh ? [] : await ledger.ignored());
+  const earlier = work.finished?.tickets ?? [];
+  const callId = crypto.randomUUID();
+  const keepWork = async (call: RecordedCall): Promise<void> => {
+    try {
+      const changes = await ledger.changes();
+      const ignored = (await ledger.ignored()).filter((path) => !ignoredBefore.has(path));
+      const noted = cautions(seat.name, changes, preparedFiles, ignored);
+      for (const caution of noted) context.warn(caution);
+      const round = { tickets: [...earlier, callId], changes, account: call.text, check: null };
+      const all = [...new Set([...(work.finished?.cautions ?? []), ...noted])];
+      keepRound(work, { ...round, ...(all.length > 0 && { cautions: all }) }, call);
+    } catch (error) {
+      work.error = toFailure(error);
     }
+    save();
   };
+  const call = await context.call({
+    ...orderOf(seat, earlier.length + 1, callId),
+    ...request,
+    copy: place,
+    keepsReserve: possibleJudges(job).length > 0,
+    keepWork,
+  });
+  // A call that the budget stopped was never made.
+  if (call.error?.code === 'budget') {
+    work.error = call.error;
+    save();
+  }
+  return callSession(call);
+}
 
+/** Takes one seat through its rounds, from where `work` stands to its end. */
+export async function workSeat(seat: Seat, work: Work, team: Team): Promise<void> {
+  const { job, context, checks, save } = team;
+  await checkWork(work, team);
+  if (isDone(job, work)) return;
   await inWorkshop(job, context, async (workshop) => {
     await workshop.ledger.begin();
     if (work.finished) await workshop.ledger.replay(work.finished.changes);
+    work.error = await checks.findObstacle();
+    if (work.error) return save();
+    let session: Session | null = null;
     while (!work.error && !isDone(job, work)) {
       context.signal.throwIfAborted();
-      if (work.finished && job.check !== null && nextStep(job, work.finished) === 'check') {
-        const check = await workshop.check(job.check);
-        // No patch can mend a command that is not found without one either.
-        const cannotStart = isNotFound(check) && (await untouched())?.output === check.output;
-        work.finished.check = { ...check, ...(cannotStart && { cannotStart }) };
-        if (!isDone(job, work)) await workshop.ledger.rewind();
-      } else await call(workshop);
-      save();
+      const failed = work.finished?.check;
+      const prompt = failed ? againPrompt(job, seat, failed, session !== null) : taskPrompt(job, seat);
+      session = await playRound(seat, work, workshop, { prompt, session }, team);
+      if (!work.error) await checkWork(work, team);
     }
   });
 }

@@ -1,24 +1,15 @@
 import { maskKeys } from '../../core/secrets';
 import type { Changes } from '../../git/ledger';
-import type { AttemptJob, AttemptResult, Check, Go, Work } from './saved';
+import { editedTests } from './edited-tests';
+import type { AttemptJob, AttemptResult, Check, Round, Work } from './saved';
 import { isDone } from './seat';
 
-const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__(tests|snapshots|mocks)__)\//i;
-const TEST_FILE =
-  /(^|\/)((test|spec)s?([._-][^/]*)?|conftest\.py|pytest\.ini|(jest|vitest|playwright)\.config\.\w+|[^/]*[._-](test|spec)s?\.[^/]+)$/i;
-const TEST_CLASS = /[a-z](Tests?|Spec)\.\w+$/;
-
-export const isTestPath = (path: string): boolean =>
-  [TEST_FOLDER, TEST_FILE, TEST_CLASS].some((pattern) => pattern.test(path));
-
-/** A test that is only added weakens none. */
-export const editedTests = ({ files }: Changes): string[] =>
-  files.flatMap(({ path, from, isNew }) => (!isNew && isTestPath(from ?? path) ? (from ?? path) : []));
+export { editedTests, latestRound as latestGo };
 
 export const verdictOf = (check: Check | null | undefined): AttemptResult['checkBefore'] =>
   check ? (check.passed ? 'passed' : 'failed') : null;
 
-export const latestGo = ({ finished, unfinished }: Work): Go | null => unfinished ?? finished;
+export const latestRound = ({ finished, unfinished }: Work): Round | null => unfinished ?? finished;
 
 function statusOf(job: AttemptJob, work: Work): AttemptResult['attempts'][number]['status'] {
   const code = work.error?.code;
@@ -28,16 +19,16 @@ function statusOf(job: AttemptJob, work: Work): AttemptResult['attempts'][number
 }
 
 export function summarize(job: AttemptJob, work: Work): AttemptResult['attempts'][number] {
-  const go = latestGo(work);
+  const round = latestRound(work);
   return {
     seat: work.seat,
     status: statusOf(job, work),
-    files: go?.changes.files.map(({ path }) => path) ?? [],
-    additions: go?.changes.additions ?? 0,
-    deletions: go?.changes.deletions ?? 0,
-    check: verdictOf(go?.check),
-    checkOutput: go?.check?.output ?? null,
-    editedTests: go ? editedTests(go.changes) : [],
+    files: round?.changes.files.map(({ path }) => path) ?? [],
+    additions: round?.changes.additions ?? 0,
+    deletions: round?.changes.deletions ?? 0,
+    check: verdictOf(round?.check),
+    checkOutput: round?.check?.output ?? null,
+    editedTests: round ? editedTests(round.changes) : [],
     error: work.error,
   };
 }
@@ -48,3 +39,9 @@ export const patchText = ({ base64 }: Changes): string =>
     .split(/^(?=diff --git )/m)
     .map((file) => file.replace(/\nGIT binary patch\n[\s\S]*/, '\n(binary data)\n'))
     .join('');
+
+const MAX_ACCOUNT_CHARACTERS = 4000;
+
+/** A seat that rambles still sums up at the end. */
+export const ending = (account: string): string =>
+  account.length > MAX_ACCOUNT_CHARACTERS ? `[…] ${account.slice(-MAX_ACCOUNT_CHARACTERS)}` : account;
