@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
-import { callsIn, json, nothingLeftIn, PATIENTLY } from '../support/fake';
+import { callsIn, json, nothingLeftIn, PATIENTLY, runsFolderOf } from '../support/fake';
 import { checking, worldOf } from './seats';
 
 const models = (world) => callsIn(world).map(({ model }) => model);
@@ -47,7 +47,7 @@ describe.concurrent('finished work is never paid for twice', () => {
   });
 });
 
-const fileOf = (world, id, name) => join(world.state, 'runs', id, name);
+const fileOf = (world, id, name) => join(runsFolderOf(world), id, name);
 
 describe.concurrent('runs retry --check', () => {
   const seats = { a: 'touch a ab', b: 'touch b ab bc', c: 'touch c bc' };

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pLimit from 'p-limit';
+import { nowMs } from '../../core/clock';
 import { type Failure, toFailure } from '../../core/errors';
 import type { RunContext } from '../../core/job';
 import { oneLine } from '../../core/text';
@@ -9,10 +10,12 @@ import { checkPatch } from './check';
 import type { AttemptJob, Check } from './saved';
 
 /** A command that cannot start has said so by then. */
-const START_PATIENCE_MS = 2500;
+const START_PATIENCE_MS = 2000;
+const MAX_PATIENCE_MS = 15_000;
 
 /** Runs a job's checks one at a time, since tests use fixed ports. */
 export class CheckQueue {
+  private readonly began = nowMs();
   private readonly inTurn = pLimit(1);
   private untouched: Promise<void> = Promise.resolve();
   private patience: Promise<void> | undefined;
@@ -46,9 +49,11 @@ export class CheckQueue {
     return this.obstacle;
   }
 
-  /** To be asked before a seat is paid. It does not wait for the end of a long check. */
+  /** To be asked once a seat's copy is ready, before it is paid. It does not wait for the end of a long check. */
   async findObstacle(): Promise<Failure | null> {
-    this.patience ??= sleep(START_PATIENCE_MS, undefined, { ref: false });
+    // Where the seat's copy was slow to make, the check's may take as long again.
+    const patienceMs = Math.min(START_PATIENCE_MS + nowMs() - this.began, MAX_PATIENCE_MS);
+    this.patience ??= sleep(patienceMs, undefined, { ref: false });
     await Promise.race([this.untouched, this.patience]);
     return this.obstacle;
   }
