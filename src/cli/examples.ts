@@ -22,11 +22,7 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   'runs stop': ['runs stop 3f9a', 'runs stop 3f9a --json'],
   'runs diff': ['runs diff last', 'runs diff 3f9a --seat codex'],
   'runs apply': ['runs apply last', 'runs apply 3f9a --seat gemini'],
-  'runs retry': [
-    'runs retry 3f9a',
-    'runs retry 3f9a --access workspace-write',
-    'runs retry last --max-calls 12 --detach',
-  ],
+  'runs retry': ['runs retry 3f9a', 'runs retry last --check "npm test"', 'runs retry last --max-calls 12 --detach'],
   'runs prune': ['runs prune --older-than 30d', 'runs prune --older-than 12h --json'],
   findings: ['findings', 'findings dismiss 7c1e --reason "The caller checks it"'],
   'findings dismiss': [

@@ -11,7 +11,16 @@ const retry = (world, ...options) => json(world, ['runs', 'retry', 'last', ...op
 
 describe.concurrent('finished work is never paid for twice', () => {
   const step = fc.record({ detach: fc.boolean(), recheck: fc.boolean(), end: fc.constantFrom('stop', 'kill', 'fail') });
-  const sequences = fc.sample(fc.array(step, { minLength: 3, maxLength: 3 }), { seed: 4, numRuns: 2 });
+  const sequences = fc.sample(fc.array(step, { minLength: 3, maxLength: 3 }), {
+    seed: 4,
+    numRuns: 2,
+    examples: [
+      [
+        { detach: true, recheck: false, end: 'kill' },
+        { detach: true, recheck: true, end: 'stop' },
+      ],
+    ],
+  });
 
   test.for(sequences.map((steps) => [steps]))('%j', async ([steps]) => {
     const hold = 'if [ -e ~/hold ]; then touch ~/held; sleep 20; fi';

@@ -76,15 +76,12 @@ async function playRound(
   request: Pick<CallOrder, 'prompt' | 'session'>,
   { job, context, save }: Team,
 ): Promise<Session | null> {
-  const isFresh = job.setup === null && !work.finished;
-  const ignoredBefore = new Set(isFresh ? [] : await ledger.ignored());
   const earlier = work.finished?.tickets ?? [];
   const callId = crypto.randomUUID();
   const keepWork = async (call: RecordedCall): Promise<void> => {
     try {
       const changes = await ledger.changes();
-      const ignored = (await ledger.ignored()).filter((path) => !ignoredBefore.has(path));
-      const noted = cautions(seat.name, changes, preparedFiles, ignored);
+      const noted = cautions(seat.name, changes, preparedFiles);
       for (const caution of noted) context.warn(caution);
       const round = { tickets: [...earlier, callId], changes, account: call.text, check: null };
       const all = [...new Set([...(work.finished?.cautions ?? []), ...noted])];
