@@ -17,6 +17,17 @@ export const isolation = (): string[] => [
 export const cannotStart = (cause: string): Refusal =>
   usageError(`The sandbox cannot start here: ${oneLine(cause, 200)}`, `${NAMESPACE_HINT} ${WITHOUT}`);
 
+/** They need bubblewrap 0.11 and Linux 5.11. It is tried on the folder given. */
+export function hasOverlays(folder: string): boolean {
+  const file = requireSandbox();
+  const key = `overlays ${fileStamp(file)} ${bootId()}`;
+  if (recall(key)) return true;
+  const args = [...isolation(), '--overlay-src', folder, '--tmp-overlay', folder, '/bin/sh', '-c', ':'];
+  if (spawnSync(file, args, { cwd: '/', timeout: 20_000 }).status !== 0) return false;
+  writeMemo(key, 'works');
+  return true;
+}
+
 /** Returns the path of bubblewrap, or throws a usage error. A success is remembered until the next boot. */
 export function requireSandbox(platform = process.platform): string {
   if (platform !== 'linux')

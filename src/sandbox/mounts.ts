@@ -1,9 +1,20 @@
 import { statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { foldersUp, isInside, realPathIfThere } from '../files/folders';
+import type { Layer } from './view';
 
 /** `hidden` is empty and read-only. `private` is empty, writable, and gone after the call. */
-type Mount = { kind: 'read' | 'write'; source: string } | { kind: 'hidden' | 'private' };
+type Mount = { kind: 'read' | 'write' | 'hidden' | 'private'; source: string } | ({ kind: 'layer' } & Layer);
+
+function shownBy(mount: Mount): string[] {
+  if (mount.kind === 'layer') return mount.sources;
+  return mount.kind === 'read' || mount.kind === 'write' ? [mount.source] : [];
+}
+
+const overlayArguments = ({ path, sources, kept }: Layer): string[] => [
+  ...sources.flatMap((source) => ['--overlay-src', source]),
+  ...(kept ? ['--overlay', kept, `${kept}.work`, path] : ['--tmp-overlay', path]),
+];
 
 /** What the sandbox lays over a read-only view of the whole machine. A deeper path wins, and then a later one. */
 export class Mounts {
@@ -17,7 +28,7 @@ export class Mounts {
   }
 
   /** Follows links, and passes over what does not exist. */
-  add(kind: Mount['kind'], path: string): void {
+  add(kind: Exclude<Mount['kind'], 'layer'>, path: string): void {
     const source = realPathIfThere(path);
     if (source && source !== '/') this.set(source, { kind, source });
   }
@@ -25,6 +36,12 @@ export class Mounts {
   /** Makes a path readable, unless something else was decided for it. */
   reveal(path: string): void {
     if (!this.byPath.has(path)) this.set(path, { kind: 'read', source: path });
+  }
+
+  /** Hides in a second place what is hidden in a folder. */
+  hideAlike(folder: string, place: string): void {
+    for (const [path, mount] of [...this.byPath])
+      if (mount.kind === 'hidden' && isInside(folder, path)) this.set(join(place, relative(folder, path)), mount);
   }
 
   /** The nearest mount above a path. */
@@ -35,12 +52,9 @@ export class Mounts {
   }
 
   /** Mounting on what is out of sight would bring its name back. */
-  private isOutOfSight(path: string): boolean {
+  private isOutOfSight(path: string, source: string): boolean {
     const over = this.over(path);
-    return (
-      over !== undefined &&
-      !('source' in over && (over.kind === 'read' || over.kind === 'write') && isInside(over.source, path))
-    );
+    return over !== undefined && !shownBy(over).some((folder) => isInside(folder, source));
   }
 
   toArguments(): string[] {
@@ -51,8 +65,9 @@ export class Mounts {
         if (mount.kind === 'read') return ['--ro-bind-try', mount.source, path];
         if (mount.kind === 'write') return ['--bind', mount.source, path];
         if (mount.kind === 'private') return ['--tmpfs', path];
-        const stats = statSync(path, { throwIfNoEntry: false });
-        if (!stats || this.isOutOfSight(path)) return [];
+        if (mount.kind === 'layer') return overlayArguments(mount);
+        const stats = statSync(mount.source, { throwIfNoEntry: false });
+        if (!stats || this.isOutOfSight(path, mount.source)) return [];
         if (!stats.isDirectory()) return ['--ro-bind', this.emptyFile, path];
         sealing.push('--remount-ro', path);
         return ['--tmpfs', path];

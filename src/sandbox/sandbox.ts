@@ -18,6 +18,7 @@ import type { Workspace } from './protected-paths';
 import { findProtection } from './protected-paths';
 import { coverSharedFolders } from './shared-folders';
 import { shadowStateFolder } from './state-folder';
+import { mountView, type View } from './view';
 
 export interface Confinement extends Workspace {
   /** Whether the working directory is writable, less the protected paths. */
@@ -27,8 +28,8 @@ export interface Confinement extends Workspace {
   /** The projects whose secrets are hidden, and which can be read wherever they lie, beside the working directory's. */
   projects: string[];
   needs: SandboxNeeds;
-  /** In a private copy, such a file is there only because the user's set-up put it there. */
-  showsOwnEnvFiles?: boolean;
+  /** For a working directory that is a throwaway copy. Nothing in it is protected, and its own `.env` files show. */
+  view?: View;
 }
 
 export interface Sandbox {
@@ -61,7 +62,7 @@ async function secrets(confinement: Confinement, projects: string[]): Promise<st
     ...credentialStores(confinement, needs),
     ...others,
     stateDir(),
-    ...places.filter((place) => !(confinement.showsOwnEnvFiles && place.cwd === cwd)).flatMap(ignoredEnvFiles),
+    ...places.filter((place) => !(confinement.view && place.cwd === cwd)).flatMap(ignoredEnvFiles),
     ...matching.flat(),
     ...(needs.hidden ?? []),
   ];
@@ -98,16 +99,16 @@ const pathsNamedBy = ({ file, args, env }: Launch): string[] =>
   );
 
 async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
-  const { cwd, needs, writes } = confinement;
+  const { cwd, needs, writes, view } = confinement;
   const bwrap = requireSandbox();
   const mounts = new Mounts(scope.write('sandbox/empty', ''));
   const temp = dirname(scope.write('tmp/.keep', ''));
   const projects = [...new Set([cwd, ...confinement.projects])];
   prepareOutside(needs);
   for (const project of projects) mounts.add('read', repositoryTop(project) ?? project);
-  const { paths, placeholders, warnings } = writes
-    ? protection(confinement)
-    : { paths: [], placeholders: [], warnings: [] };
+  if (view) mountView(view, mounts, scope);
+  const { paths, placeholders, warnings } =
+    writes && !view ? protection(confinement) : { paths: [], placeholders: [], warnings: [] };
   noteAftermath(scope, { signIn: [], placeholders });
   for (const path of placeholders) mkdirSync(path);
   for (const path of paths) mounts.add('read', path);
@@ -117,6 +118,7 @@ async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
     if (format) mounts.set(real, { kind: 'read', source: scope.write(`sandbox/git-format-${index}`, format) });
     else mounts.add('hidden', path);
   }
+  if (view) mounts.hideAlike(view.copy, view.checkout);
   for (const path of needs.blanked ?? []) blank(path, cwd, mounts);
   for (const path of needs.writable ?? []) mounts.add('write', path);
   for (const path of needs.frozen ?? []) mounts.add('read', path);
@@ -134,7 +136,7 @@ async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
       return {
         file: bwrap,
         args: [...isolation(), ...mounts.toArguments(), '--chdir', launch.cwd, '--', launch.file, ...launch.args],
-        cwd: launch.cwd,
+        cwd: view ? '/' : launch.cwd,
         env,
       };
     },

@@ -1,19 +1,124 @@
-import type { RunContext } from '../../core/job';
-import type { Changes } from '../../git/ledger';
+import { existsSync, lutimesSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import type { CopyPlace, RunContext } from '../../core/job';
+import { isAtOrInside, isInside, listFolder, realPathIfThere } from '../../files/folders';
+import { statEntry } from '../../files/tree-entries';
+import type { Changes, Ledger } from '../../git/ledger';
+import type { EnvChanges } from '../../process/environment';
+import { Scope } from '../../process/scope';
+import { writableCaches } from '../../sandbox/caches';
+import type { Layer } from '../../sandbox/view';
+import { Detour } from './detour';
+import { findInstalled, outermost } from './installed';
+import { copyPrepared, installedFolders, layerOf, type Prepared, prepareInView } from './prepared';
 import type { AttemptJob, Check } from './saved';
 import { runInCopy } from './shell';
-import { inWorkshop } from './workshop';
+import { inWorkshop, openLedger } from './workshop';
+
+const shared = new WeakMap<AttemptJob, { prepared?: Promise<Prepared | null> }>();
+
+/** Within `work`, the sandboxed checks of this job share one run of the set-up. */
+export async function sharingSetup<Result>(job: AttemptJob, work: () => Promise<Result>): Promise<Result> {
+  if (shared.has(job)) return work();
+  const share: { prepared?: Promise<Prepared | null> } = {};
+  shared.set(job, share);
+  try {
+    return await work();
+  } finally {
+    shared.delete(job);
+    (await share.prepared?.catch(() => null))?.close();
+  }
+}
+
+async function patch(job: AttemptJob, { top }: CopyPlace, ledger: Ledger, changes: Changes): Promise<void> {
+  const before = changes.files.map(({ path }) => statEntry(top, path)?.mtimeMs ?? 0);
+  await ledger.begin();
+  await ledger.replay(changes);
+  if (job.setup === null) return;
+  // Python and some builds count whole seconds, and would keep what the set-up made of the unpatched file.
+  for (const [index, { path }] of changes.files.entries()) {
+    const time = new Date(Math.max(Date.now(), (before[index] ?? 0) + 1000));
+    if (statEntry(top, path)) lutimesSync(join(top, path), time, time);
+  }
+}
+
+/** A layer must not cover what the patch put in its place. */
+function underPatch(layer: Layer, { top, origin }: CopyPlace): Layer[] {
+  if (!isInside(origin, layer.path)) return [layer];
+  const own = join(top, relative(origin, layer.path));
+  if (!existsSync(own)) return realPathIfThere(dirname(own)) === dirname(own) ? [layer] : [];
+  if (realPathIfThere(own) !== own || !existsSync(`${own}/`)) return [];
+  return [listFolder(own).length > 0 ? { ...layer, sources: [...layer.sources, own] } : layer];
+}
+
+async function runInView(
+  job: AttemptJob,
+  copy: CopyPlace,
+  own: Layer[],
+  context: RunContext,
+  env?: EnvChanges,
+): Promise<Check> {
+  const scope = new Scope();
+  try {
+    const caches = writableCaches(process.env, scope);
+    const cached = outermost(caches.folders).filter((path) => !isAtOrInside(copy.origin, path));
+    // What lies beside the copy is as private as the copy: a set-up without the view keeps its Python there.
+    const beside = listFolder(dirname(copy.top)).flatMap((entry) =>
+      env && entry.name.includes('.python') ? join(dirname(copy.top), entry.name) : [],
+    );
+    const layers = [...[...cached, ...beside].map(layerOf), ...own.flatMap((layer) => underPatch(layer, copy))];
+    const view = { copy: copy.top, checkout: copy.origin, layers };
+    const order = { command: job.check ?? '', copy, view, runsModelsCode: true };
+    return await runInCopy({ ...order, env: { ...env, ...caches.env } }, job, context);
+  } finally {
+    scope.close();
+  }
+}
+
+async function checkPrepared(
+  job: AttemptJob,
+  prepared: Prepared,
+  changes: Changes | null,
+  context: RunContext,
+): Promise<Check> {
+  const scope = new Scope();
+  try {
+    const place = copyPrepared(prepared, scope);
+    if (changes) await patch(job, place, await openLedger(job, place), changes);
+    return await runInView(job, place, prepared.layers, context);
+  } finally {
+    scope.close();
+  }
+}
+
+function checkInWorkshop(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
+  const { signal } = context;
+  return inWorkshop(job, context, async ({ place, ledger, detour: given }) => {
+    if (changes) await patch(job, place, ledger, changes);
+    if (!job.unsandboxedCheck)
+      return runInView(job, place, (await installedFolders(job, place, signal)).map(layerOf), context, given?.env);
+    const detour = given ?? (await Detour.open(place, false, signal));
+    detour.layIn(await findInstalled(place.origin, job.hide ?? [], signal));
+    const [lead] = detour.leadsBack();
+    if (lead)
+      context.warn(
+        `The check may have tested your checkout in place of the patch, since ${lead} leads there. Install the project in a virtual environment or with --setup, or leave out --unsandboxed-check.`,
+      );
+    return runInCopy({ command: job.check ?? '', copy: place, env: detour.env, runsModelsCode: true }, job, context);
+  });
+}
 
 /**
  * Runs the job's check on the starting point plus the changes, in a clean view of its own. Null checks it untouched.
- * It leaves nothing to close, and does not wait its turn: the caller queues checks.
+ * The caller queues checks, and puts `sharingSetup` around the run so that the set-up is not repeated for each.
  */
-export async function checkPatch(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
-  let check: Check = { passed: false, output: '' };
-  await inWorkshop(job, context, async ({ place, ledger }) => {
-    if (changes) await ledger.replay(changes);
-    const order = { command: job.check ?? '', copy: place, sandboxed: !job.unsandboxedCheck, runsModelsCode: true };
-    check = await runInCopy(order, job, context);
+export function checkPatch(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
+  const { setup } = job;
+  if (setup === null || job.unsandboxedCheck) return checkInWorkshop(job, changes, context);
+  return sharingSetup(job, async () => {
+    const share = shared.get(job) ?? {};
+    share.prepared ??= prepareInView(job, setup, context);
+    const prepared = await share.prepared;
+    return prepared ? checkPrepared(job, prepared, changes, context) : checkInWorkshop(job, changes, context);
   });
-  return check;
 }

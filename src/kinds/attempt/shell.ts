@@ -1,3 +1,4 @@
+import { join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { FOOTPRINTS } from '../../agents/index';
 import { withUserPaths } from '../../call/user-paths';
@@ -6,11 +7,12 @@ import type { CopyPlace, RunContext } from '../../core/job';
 import { maskKeys } from '../../core/secrets';
 import { withoutControls } from '../../core/text';
 import { WITHOUT_REPOSITORY } from '../../git/copy';
-import { environmentWith, systemProgram } from '../../process/environment';
+import { type EnvChanges, environmentWith, systemProgram } from '../../process/environment';
 import { runProcess } from '../../process/run';
 import { Scope } from '../../process/scope';
 import type { Launch } from '../../process/spawn';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox';
+import { type View, withFullRights } from '../../sandbox/view';
 import type { AttemptJob, Check } from './saved';
 
 const KEPT_CHARACTERS = 12_000;
@@ -18,7 +20,9 @@ const KEPT_CHARACTERS = 12_000;
 export interface ShellOrder {
   command: string;
   copy: CopyPlace;
-  sandboxed: boolean;
+  env?: EnvChanges;
+  /** With one, a model's code runs in the sandbox. The user's own keeps their rights, and only sees the view. */
+  view?: View;
   runsModelsCode?: boolean;
 }
 
@@ -36,8 +40,9 @@ function collector(): { push(chunk: Buffer): void; text(): string } {
   };
 }
 
-function launchOf({ command, copy }: ShellOrder, scope: Scope): Launch {
-  const place = { cwd: copy.cwd, env: environmentWith(copy.cwd, { ...WITHOUT_REPOSITORY, [copy.marker]: '1' }) };
+function launchOf({ command, copy, env, view }: ShellOrder, scope: Scope): Launch {
+  const cwd = view ? join(view.checkout, relative(copy.top, copy.cwd)) : copy.cwd;
+  const place = { cwd, env: environmentWith(cwd, { ...env, ...WITHOUT_REPOSITORY, [copy.marker]: '1' }) };
   if (process.platform !== 'win32') return { file: '/bin/sh', args: ['-c', command], ...place };
   return {
     file: systemProgram('cmd.exe'),
@@ -48,14 +53,14 @@ function launchOf({ command, copy }: ShellOrder, scope: Scope): Launch {
 
 /** Runs the set-up or the check in a copy. Whatever it leaves running is ended with it. */
 export async function runInCopy(order: ShellOrder, job: AttemptJob, context: RunContext): Promise<Check> {
-  const { copy } = order;
+  const { copy, view } = order;
   const scope = new Scope();
   let sandbox: Sandbox | undefined;
   try {
     const launch = launchOf(order, scope);
     for (const name of order.runsModelsCode ? (job.withheld ?? []) : []) delete launch.env[name];
     const workspace = { cwd: copy.top, env: process.env, footprints: FOOTPRINTS };
-    if (order.sandboxed)
+    if (view && order.runsModelsCode)
       sandbox = await openSandbox(
         {
           ...workspace,
@@ -63,14 +68,15 @@ export async function runInCopy(order: ShellOrder, job: AttemptJob, context: Run
           hide: job.hide ?? [],
           projects: [copy.origin],
           needs: {},
-          showsOwnEnvFiles: true,
+          view,
         },
         scope,
       );
+    const wrapped = sandbox?.wrap(launch) ?? (view ? withFullRights(view, launch, scope) : launch);
     const output = collector();
     const limits = { timeoutMs: job.checkTimeoutMs, idleTimeoutMs: job.checkTimeoutMs, signal: context.signal };
     const { reason, exitCode, detail } = await runProcess(
-      { ...(sandbox?.wrap(launch) ?? launch), ...limits, stdin: '', onStdout: output.push, onStderr: output.push },
+      { ...wrapped, ...limits, stdin: '', onStdout: output.push, onStderr: output.push },
       scope,
     );
     context.signal.throwIfAborted();
@@ -81,6 +87,7 @@ export async function runInCopy(order: ShellOrder, job: AttemptJob, context: Run
     const text = withoutControls(stripVTControlCharacters(output.text())).trimEnd();
     return {
       passed: exitCode === 0 && !isLate,
+      ...(exitCode !== null && !isLate && { exitCode }),
       output: maskKeys(withUserPaths(`${text}\n${ending}`.trimStart(), copy)),
     };
   } finally {

@@ -1,0 +1,72 @@
+// The starting point after the set-up has run in the view. The sandboxed checks of a run all begin from it.
+import { chmodSync, existsSync, mkdirSync } from 'node:fs';
+import { basename, dirname, join, relative } from 'node:path';
+import type { CopyPlace, RunContext } from '../../core/job';
+import { isAtOrInside, listFolder, realPathIfThere } from '../../files/folders';
+import { copyWorkingTree } from '../../git/working-tree';
+import type { Scope } from '../../process/scope';
+import type { Layer } from '../../sandbox/view';
+import { copyTree, findInstalled, ignoredPaths, isSmall, layIn, outermost } from './installed';
+import { activeEnvironments, sharedPython } from './python';
+import type { AttemptJob } from './saved';
+import { runInCopy } from './shell';
+
+export interface Prepared {
+  place: CopyPlace;
+  layers: Layer[];
+  /** Large folders that the set-up made in the copy. */
+  made: string[];
+  close(): void;
+}
+
+export const layerOf = (path: string): Layer => ({ path, sources: [path] });
+
+/** Gives a copy the user's installed folders, and returns those that are layers. */
+export async function installedFolders(
+  job: AttemptJob,
+  { top, origin }: CopyPlace,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const large = layIn(await findInstalled(origin, job.hide ?? [], signal), top);
+  const outside = activeEnvironments(process.env).flatMap((path) => realPathIfThere(path) ?? []);
+  return [...large, ...outside.filter((path) => !isAtOrInside(origin, path))];
+}
+
+/** Null if the set-up fails there, as one does that removes `node_modules` or calls sudo. */
+export async function prepareInView(job: AttemptJob, command: string, context: RunContext): Promise<Prepared | null> {
+  const { signal } = context;
+  const copy = await copyWorkingTree(job.start, signal);
+  let prepared: Prepared | null = null;
+  try {
+    const place = copy.placeFor(job.cwd);
+    const python = (await sharedPython(place.origin, signal))?.folders ?? [];
+    const folders = outermost([...(await installedFolders(job, place, signal)), ...python]);
+    const kept = (index: number): string => `${place.top}.layer-${index}`;
+    const keeping = folders.map((path, index) => ({ ...layerOf(path), kept: kept(index) }));
+    const view = { copy: place.top, checkout: place.origin, layers: keeping };
+    const { passed } = await runInCopy({ command, copy: place, view }, job, context).finally(() => {
+      // Linux leaves a folder there that its owner cannot list, and so not remove.
+      for (const layer of keeping)
+        if (existsSync(`${layer.kept}.work/work`)) chmodSync(`${layer.kept}.work/work`, 0o700);
+    });
+    if (!passed) return null;
+    const ignored = (await ignoredPaths(place.top, signal)).map((path) => join(place.top, path));
+    const made = outermost(ignored.filter((path) => !isSmall(path)));
+    const layers = [
+      ...keeping.map(({ path, kept }) => ({ path, sources: listFolder(kept).length > 0 ? [path, kept] : [path] })),
+      ...made.map((source) => ({ path: join(place.origin, relative(place.top, source)), sources: [source] })),
+    ];
+    prepared = { place, layers, made, close: () => copy.close() };
+    return prepared;
+  } finally {
+    if (!prepared) copy.close();
+  }
+}
+
+export function copyPrepared({ place, made }: Prepared, scope: Scope): CopyPlace {
+  const folder = dirname(scope.write('copy/.keep', ''));
+  const top = join(realPathIfThere(folder) ?? folder, basename(place.top));
+  copyTree(place.top, top, new Set(made));
+  for (const path of made) mkdirSync(join(top, relative(place.top, path)));
+  return { top, cwd: join(top, relative(place.top, place.cwd)), origin: place.origin, marker: scope.marker };
+}
