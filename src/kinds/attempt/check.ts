@@ -15,17 +15,17 @@ import type { AttemptJob, Check } from './saved';
 import { runInCopy } from './shell';
 import { inWorkshop, openLedger } from './workshop';
 
-const shared = new WeakMap<AttemptJob, { prepared?: Promise<Prepared | null> }>();
+const shared = new WeakMap<RunContext, { prepared?: Promise<Prepared | null> }>();
 
-/** Within `work`, the sandboxed checks of this job share one run of the set-up. */
-export async function sharingSetup<Result>(job: AttemptJob, work: () => Promise<Result>): Promise<Result> {
-  if (shared.has(job)) return work();
+/** Within `work`, the sandboxed checks of this run share one run of the set-up. */
+export async function sharingSetup<Result>(context: RunContext, work: () => Promise<Result>): Promise<Result> {
+  if (shared.has(context)) return work();
   const share: { prepared?: Promise<Prepared | null> } = {};
-  shared.set(job, share);
+  shared.set(context, share);
   try {
     return await work();
   } finally {
-    shared.delete(job);
+    shared.delete(context);
     (await share.prepared?.catch(() => null))?.close();
   }
 }
@@ -115,8 +115,8 @@ function checkInWorkshop(job: AttemptJob, changes: Changes | null, context: RunC
 export function checkPatch(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
   const { setup } = job;
   if (setup === null || job.unsandboxedCheck) return checkInWorkshop(job, changes, context);
-  return sharingSetup(job, async () => {
-    const share = shared.get(job) ?? {};
+  return sharingSetup(context, async () => {
+    const share = shared.get(context) ?? {};
     share.prepared ??= prepareInView(job, setup, context);
     const prepared = await share.prepared;
     return prepared ? checkPrepared(job, prepared, changes, context) : checkInWorkshop(job, changes, context);
