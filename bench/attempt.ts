@@ -13,7 +13,8 @@ async function installedFiles(world: World): Promise<void> {
     mkdirSync(join(aside, `${name}`), { recursive: true });
     for (let file = 0; file < 50; file++) writeFileSync(join(aside, `${name}/${file}.js`), '');
   }
-  const checking = (command: string): Subject => cli(world, 'attempt', '--agents', 'claude', '--check', command, 'hello');
+  const checking = (command: string): Subject =>
+    cli(world, 'attempt', '--agents', 'claude', '--check', command, 'hello');
   const { bare, full } = await compare(3, {
     bare: checking('true'),
     full() {

@@ -1,4 +1,5 @@
 import type { Behaviour } from '../kind';
+import { sharingSetup } from './check';
 import { candidatesOf } from './choose';
 import { isEligible } from './judge';
 import type { AttemptOptions } from './options';
@@ -12,7 +13,7 @@ import { latestRound } from './summary';
 
 export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFields> = {
   prepare: prepareAttempt,
-  run: runAttempt,
+  run: (job, context, kept) => sharingSetup(context, () => runAttempt(job, context, kept)),
   keptOnRetry,
   recheck,
   patch: patchOf,
