@@ -83,6 +83,23 @@ async function team() {
       repo.git('rebase', '-q', 'main', branch);
     },
     branch: () => repo.git('checkout', '-qb', `work${++count}`),
+    /** To an unrelated branch, where a look must begin afresh, and back. */
+    async detour(_pick, last) {
+      commit();
+      const branch = repo.git('branch', '--show-current').trim();
+      repo.git('checkout', '-qb', `unrelated${++count}`, 'main');
+      repo.commit({ [`unrelated${count}.js`]: 'harmless();\n' });
+      const { job, state } = await review({ uncommitted: true }, last);
+      expect([job.review.earlier, state.findings, state.gone]).toEqual([undefined, [], []]);
+      repo.git('checkout', '-q', branch);
+    },
+    merge() {
+      commit();
+      repo.git('checkout', '-q', 'main');
+      repo.commit({ [`theirs${++count}.js`]: `fault${++count}(theirs);\n` });
+      repo.git('checkout', '-q', '-');
+      repo.git('merge', '-q', '--no-edit', 'main');
+    },
     dismiss(pick, last) {
       const finding = last.state.findings.filter(({ located }) => located)[pick % 3];
       if (!finding) return;
@@ -132,7 +149,9 @@ const outcome = ({ job, state }) => ({
 });
 
 const STEP = fc.record({
-  name: fc.constantFrom(...'fault fault edit fix rewrite commit amend rename rebase branch dismiss'.split(' ')),
+  name: fc.constantFrom(
+    ...'fault fault edit fix rewrite commit amend rename rebase merge branch detour dismiss'.split(' '),
+  ),
   pick: fc.nat(50),
   trouble: fc.constantFrom('none', 'none', 'down', 'retried', 'quiet'),
 });
@@ -153,7 +172,7 @@ test.for(Array.from({ length: SEEDS }, (_, seed) => seed + 1))('the laws hold in
       ).toEqual([]);
       return next;
     };
-    steps[name](pick, last);
+    await steps[name](pick, last);
     // A quiet reviewer is a side track, since it would rightly be believed about new code.
     if (trouble === 'quiet') await look({ isQuiet: true });
     else if (trouble !== 'none') {

@@ -70,8 +70,8 @@ describe.concurrent('a second look', () => {
     expect(findings).toMatchObject([{ id, file: 'src/total.js', located: true, state: 'open' }]);
   });
 
-  test('begins afresh on another branch, and says so', async () => {
-    const { world } = await reviewedBranch('--base', 'main');
+  test('begins afresh on another branch, says so, and takes up the first again', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
     world.git('checkout', '-qb', 'unrelated', 'main');
     world.commit({ 'other.js': 'another();\n' });
     expect(await world.review('-c')).toMatchObject({
@@ -79,6 +79,53 @@ describe.concurrent('a second look', () => {
       gone: [],
       warnings: [expect.stringContaining('fresh review')],
     });
+    world.git('checkout', '-q', 'work');
+    expect(await world.review('-c', ...GATE)).toMatchObject({ code: 3, prompts: [], findings: [{ id }] });
+  });
+
+  test('calls nothing gone on another branch after a detached HEAD', async () => {
+    const { world } = await reviewedBranch('--commit', 'HEAD');
+    world.git('checkout', '-q', '--detach');
+    expect((await world.review('-c', ...GATE)).code).toBe(3);
+    world.git('checkout', '-qb', 'unrelated', 'main');
+    world.commit({ 'other.js': 'another();\n' });
+    expect(await world.review('-c')).toMatchObject({ gone: [], warnings: [expect.stringContaining('fresh review')] });
+  });
+
+  test('calls nothing gone that a reset left on disk', async () => {
+    const { world, id } = await reviewedBranch('--commit', 'HEAD');
+    world.git('reset', '-q', 'main');
+    expect(await world.review('-c')).toMatchObject({ gone: [], outside: [{ id }] });
+    expect((await world.review('-c', '--uncommitted', ...GATE)).code).toBe(3);
+  });
+
+  test('leaves out what a merge brought in, also when no base was named', async () => {
+    const { world } = await reviewedBranch('--commit', 'HEAD');
+    world.git('checkout', '-q', 'main');
+    world.commit({ 'theirs.js': 'theirs();\n' });
+    world.git('checkout', '-q', 'work');
+    world.git('merge', '-q', '--no-edit', 'main');
+    expect(await world.review('-c', ...GATE)).toMatchObject({ code: 3, prompts: [] });
+  });
+
+  test('keeps the findings of a branch when only its last commit is asked for', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
+    world.commit({ 'other.js': 'edited();\n' });
+    await world.review('-c');
+    expect(await world.review('-c', '--commit', 'HEAD~0')).toMatchObject({ gone: [], outside: [{ id }] });
+  });
+
+  test('follows findings on removed code, and unlocated ones, through a rename', async () => {
+    const world = await reviewWorld();
+    const rest = 'one();\ntwo();\nthree();\nfour();\nfive();\nsix();\n';
+    world.commit({ 'old.js': `checkAccess();\n${rest}` });
+    world.write({ 'old.js': rest });
+    const unlocated = { severity: 'high', title: 'Slow start', explanation: 'Too many steps.', file: 'old.js' };
+    world.finds('a', { ...SIGN, file: 'old.js', quote: 'checkAccess();' }, unlocated);
+    await world.review('--uncommitted');
+    world.finds('a');
+    world.git('mv', 'old.js', 'new.js');
+    expect(await world.review('-c')).toMatchObject({ gone: [], findings: [{ file: 'new.js' }, { file: 'new.js' }] });
   });
 
   test('keeps its starting point when the base has taken the change in', async () => {

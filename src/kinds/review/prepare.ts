@@ -32,6 +32,7 @@ import { isSeated } from './coverage';
 import { DismissalStore, repositoryOf } from './dismissals/store';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
+import { reviewToContinue } from './second-look/parent';
 
 type ReviewPreparation = Preparation<ReviewJob>;
 
@@ -94,8 +95,7 @@ function warnOfOwnInstructions(
 }
 
 export async function prepareReviewJob(given: ReviewOptions, preparation: ReviewPreparation): Promise<ReviewJob> {
-  const { line, parent } = preparation;
-  const before = parent?.job.review;
+  const { line } = preparation;
   const options = given.noConventions ? { ...given, noRules: true } : given;
   if (namesStdin(line, line.words))
     throw usageError(
@@ -109,6 +109,9 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
   if (!line.infoOnly) preflight(settings, namedVerifiers(checks));
 
   const context = inputContext(preparation, seats);
+  const { warn, signal = new AbortController().signal } = context;
+  const parent = preparation.parent && (await reviewToContinue(preparation.parent, options, signal, warn));
+  const before = parent?.job.review;
   const words = options.focus ?? line.words;
   const files = await readMaterial(options.file, preparation, context);
   const focus =
@@ -116,7 +119,6 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
   checkPromptSize(settings, focus);
   const intent = options.intent === undefined ? undefined : await readIntent(options.intent, line, context);
   const { cwd, hide } = settings;
-  const { warn, signal = new AbortController().signal } = context;
   const repository = await repositoryOf(cwd, signal);
   const store = new DismissalStore(repository, options.baseline);
   const dismissals = await store.list(context);

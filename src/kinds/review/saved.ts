@@ -86,8 +86,6 @@ const earlierSchema = z.object({
   /** Those whose change is the same as it was. */
   unchanged: texts,
   unread: z.optional(unreadSchema),
-  /** Its findings may be about code that no commit has. */
-  wasUncommitted: z.optional(z.boolean()),
 });
 
 export const reviewSpecSchema = z.object({

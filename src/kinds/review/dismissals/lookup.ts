@@ -1,13 +1,9 @@
 import { usageError } from '../../../core/errors';
 import { normalName } from '../../../core/text';
 import { isAtOrInside } from '../../../files/folders';
-import { listHeaders } from '../../../runs/header';
-import { readRun } from '../../../runs/reader';
-import type { Run } from '../../../runs/run';
 import type { Finding } from '../findings/finding';
 import { findingId, withIds } from '../findings/identity';
-import type { ReviewJob, ReviewState } from '../saved';
-import { REVIEW_SHAPES, reviewJobSchema } from '../saved';
+import { savedReviews } from '../saved-reviews';
 
 /** The one item whose id starts so, if there is one. */
 export function byIdStart<Item>(items: Item[], idOf: (item: Item) => string, given: string): Item | undefined {
@@ -20,21 +16,9 @@ export function byIdStart<Item>(items: Item[], idOf: (item: Item) => string, giv
   );
 }
 
-function readReview(id: string): Run<ReviewJob, ReviewState> | undefined {
-  try {
-    const { job, state, ...run } = readRun(id, REVIEW_SHAPES);
-    return { ...run, job: reviewJobSchema.parse(job), state };
-  } catch {
-    // A damaged run hides no other's findings.
-    return undefined;
-  }
-}
-
 /** From the newest saved review of this repository that has it. */
 export function findFinding(given: string, repository: string, cwd: string): Finding {
-  for (const header of listHeaders().filter(({ kind }) => kind === 'review')) {
-    const run = readReview(header.id);
-    if (!run) continue;
+  for (const run of savedReviews()) {
     const { root, repository: own } = run.job.review;
     const isOurs = own === undefined ? isAtOrInside(root, cwd) : own === repository;
     const finding = isOurs && byIdStart(withIds(run.state.findings ?? []), findingId, given);

@@ -1,3 +1,5 @@
+import { Git } from '../../../git/git';
+import { commitNamed } from '../change/range';
 import type { PartReport } from '../coverage';
 import { fileAnchor, findAnchored } from '../findings/anchor';
 import { overlap, spanOf } from '../findings/find-quote';
@@ -48,6 +50,23 @@ function isGone(followed: Followed, look: Look): boolean {
   return followed.now.seats.every((seat) => isWithdrawn(seat, followed, look));
 }
 
+/** Whether its code is missing only from the commit or the index, and is still there as an uncommitted edit. */
+async function isStillOnDisk(
+  finding: Finding,
+  file: string,
+  { review }: ReviewJob,
+  sources: Sources,
+): Promise<boolean> {
+  const { origin, version, root } = review;
+  if (!origin || version.kind === 'working-tree') return false;
+  if (origin.ref !== 'HEAD' && origin.tip !== (await commitNamed(new Git(root, new AbortController().signal), 'HEAD')))
+    return false;
+  const onDisk = (await new Sources({ ...review, version: { kind: 'working-tree' }, snapshots: [] }).read(file)) ?? [];
+  if (!finding.anchor || finding.anchor.lines) return Boolean(findAnchored(finding, onDisk));
+  // Without lines to look for, any edit to its file may be the one.
+  return !sources.snapshots.has(file) && fileAnchor(onDisk).file !== fileAnchor((await sources.read(file)) ?? []).file;
+}
+
 /** Whether this review leaves out the finding's code, which the earlier one took in. */
 export async function isOutside(
   { before, now, hasChanged }: Followed,
@@ -57,10 +76,7 @@ export async function isOutside(
   const { earlier, skipped, unreviewable, version } = job.review;
   const { file } = now;
   if (file === null || !earlier?.files.includes(file) || unreviewable.some((each) => each.file === file)) return false;
-  if (hasChanged && earlier.wasUncommitted && version.kind === 'commit') {
-    const onDisk = new Sources({ ...job.review, version: { kind: 'working-tree' }, snapshots: [] });
-    if (findAnchored(before, (await onDisk.read(file)) ?? [])) return true;
-  }
+  if (hasChanged && (await isStillOnDisk(before, file, job, sources))) return true;
   if (sources.snapshots.has(file)) return false;
   const isUnknown = version.kind === 'diff' && (await sources.read(file)) === null;
   return (

@@ -15,11 +15,10 @@ export interface Followed {
 }
 
 /** The files in which its code may stand: its own, or those that are new to the change if its own is no more. */
-async function homesOf({ file, quote }: Finding, job: ReviewJob, sources: Sources): Promise<string[]> {
-  if (file === null) return [];
-  if ((await sources.read(file))?.length || !quote || isTrivial(quote)) return [file];
+async function homesOf(file: string, job: ReviewJob, sources: Sources): Promise<string[]> {
+  if ((await sources.read(file))?.length) return [file];
   const known = new Set(job.review.earlier?.files);
-  return [...sources.snapshots.keys()].filter((path) => !known.has(path));
+  return [file, ...[...sources.snapshots.keys()].filter((path) => !known.has(path))];
 }
 
 async function movedTo(
@@ -42,23 +41,30 @@ async function movedTo(
   return { ...moved, anchor: anchorOf(moved, (await sources.read(file)) ?? []) };
 }
 
-/** Null if the code that the finding is about has changed. */
-async function relocate(finding: Finding, job: ReviewJob, sources: Sources): Promise<Finding | null> {
-  const { file, quote, anchor, located } = finding;
-  if (file === null) return finding;
+/** The finding as it stands in that file, or null if the code that it is about is not there as it was. */
+async function placeIn(file: string, finding: Finding, job: ReviewJob, sources: Sources): Promise<Finding | null> {
+  const { quote, anchor, located } = finding;
   const stretches = (await sources.read(file)) ?? [];
   if (anchor ? anchor.file : !located) {
     const current = fileAnchor(stretches);
-    return !anchor || anchor.file === current.file ? { ...finding, anchor: current } : null;
+    return !anchor || anchor.file === current.file ? { ...finding, file, anchor: current } : null;
   }
-  for (const home of await homesOf(finding, job, sources)) {
-    const place = findAnchored(finding, (await sources.read(home)) ?? []);
-    if (place) return movedTo(finding, home, place, job, sources);
-  }
+  if (file !== finding.file && isTrivial(quote ?? '')) return null;
+  const place = findAnchored(finding, stretches);
+  if (place) return movedTo(finding, file, place, job, sources);
   // A fault in removed code lasts for as long as the change removes that code.
-  if (anchor?.lines || findQuote(stretches, quote ?? '').length > 0) return null;
-  const { line, endLine, located: isStillRemoved } = await createLocator(job, sources)(finding);
-  return isStillRemoved && anchor ? { ...finding, line, endLine, located: true } : null;
+  if (!anchor || anchor.lines || findQuote(stretches, quote ?? '').length > 0) return null;
+  const { line, endLine, located: isStillRemoved } = await createLocator(job, sources)({ ...finding, file });
+  return isStillRemoved ? { ...finding, file, line, endLine, located: true } : null;
+}
+
+async function relocate(finding: Finding, job: ReviewJob, sources: Sources): Promise<Finding | null> {
+  if (finding.file === null) return finding;
+  for (const home of await homesOf(finding.file, job, sources)) {
+    const placed = await placeIn(home, finding, job, sources);
+    if (placed) return placed;
+  }
+  return null;
 }
 
 export async function follow(before: Finding, job: ReviewJob, sources: Sources): Promise<Followed> {

@@ -53,7 +53,7 @@ const unreadIn = ({ job, state }: ReviewRun): Unread =>
 
 export function takeOver(run: ReviewRun, fingerprints: Map<string, string>): Earlier {
   const { state } = run;
-  const { earlier, snapshots, version } = run.job.review;
+  const { earlier, snapshots } = run.job.review;
   // A run that died before its end knows only what it took over itself.
   const hasEnded = state.findings !== undefined;
   const outside = state.outside ?? [];
@@ -69,7 +69,6 @@ export function takeOver(run: ReviewRun, fingerprints: Map<string, string>): Ear
       .filter(({ path, fingerprint }) => fingerprint && fingerprint === fingerprints.get(path))
       .map(({ path }) => path),
     unread: unreadIn(run),
-    wasUncommitted: version.kind !== 'commit' || ((!hasEnded || outside.length > 0) && earlier?.wasUncommitted),
   };
 }
 

@@ -91,6 +91,15 @@ async function mergeBase(git: Git, parent: ReviewRun, before: Origin, tip: strin
   return holdsChange ? null : start;
 }
 
+/** With no base named, what a merge or a rebase brought in from the default branch is still no part of the change. */
+async function pastOthersWork(git: Git, parent: ReviewRun, from: string, tip: string): Promise<string> {
+  const base = await defaultBranch(git);
+  const start = base && (await git.line(['merge-base', base, tip]));
+  if (!start || start === from || start === tip || !(await isAncestor(git, from, start))) return from;
+  // Commits that touch the same files may be the change itself, pushed or squashed.
+  return (await touchesEarlier(git, parent, between(from, start))) ? from : start;
+}
+
 /** Whether the options name the change as they did before, but for the uncommitted edits. */
 function isNamedAlike(selection: GitSelection, { asked = {} }: ReviewSpec): boolean {
   if (selection.kind === 'base') return selection.ref === asked.base?.trim() && selection.head === asked.head?.trim();
@@ -137,8 +146,9 @@ async function extended(
     (await branchNamed(git, before.base))
   )
     return null;
-  const from = start || (tip ? await keptStart(git, before, tip) : before.from);
-  if (!from) return null;
+  const kept = start || (tip ? await keptStart(git, before, tip) : before.from);
+  if (!kept) return null;
+  const from = start || !tip || tip === before.tip ? kept : await pastOthersWork(git, parent, kept, tip);
   const to = await versionFor(git, selection, tip);
   const { version, description } = parent.job.review;
   const isAsItWas = from === before.from && tip === before.tip && to.kind === version.kind;
@@ -153,7 +163,7 @@ async function named(git: Git, parent: ReviewRun, before: Origin, selection: Git
   const origin = await originOf(git, range, selection);
   if (selection.kind !== 'commit') return { range, origin };
   if (!(await touchesEarlier(git, parent, range))) return null;
-  if (range.from === before.from) return { range, origin };
+  if (range.from === before.from || origin.tip === before.tip) return { range, origin };
   if (!before.tip || !(await isAncestor(git, before.tip, range.from))) return null;
   const description = describe(before.from, origin.tip, range.to, before.from.slice(0, 10));
   return { range: { ...range, from: before.from, description }, origin: { ...origin, from: before.from } };
@@ -191,5 +201,6 @@ export async function continuedRange(
     warn(
       'That commit is not the newest, so fixes in later commits are left out. --uncommitted takes in all that follows it.',
     );
-  return next;
+  // A detached HEAD is a detour, after which another branch is still another change.
+  return { ...next, origin: { ...next.origin, branch: next.origin.branch ?? before.branch } };
 }
