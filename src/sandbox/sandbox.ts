@@ -129,8 +129,10 @@ async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
     warnings,
     wrap(launch) {
       const env = { ...withoutForeignTokens(launch.env, needs), ...needs.env, TMPDIR: temp };
-
-      coverSharedFolders(mounts, launch.env, [...pathsNamedBy({ ...launch, env }), ...projects]);
+      const named = pathsNamedBy({ ...launch, env });
+      // A virtual environment's Python is a link to one that lies elsewhere.
+      const interpreters = view ? [...named, join(view.checkout, '.venv/bin')].map((path) => join(path, 'python')) : [];
+      coverSharedFolders(mounts, launch.env, [...named, ...interpreters, ...projects]);
       mounts.add(writes ? 'write' : 'read', cwd);
       mounts.add('write', temp);
       return {

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { configure } from '../support/fake';
 import { needs } from '../support/needs';
 import { checking, fingerprint, worldOf } from './seats';
 
@@ -71,6 +72,8 @@ describe.concurrent('the view of a check', () => {
   test('has no secret and no placeholder, and has the caches', async (context) => {
     needs(context, 'bwrap');
     const { world, attempt } = await worldOf({ a: 'touch a' });
+    const access = { 'read-only': [], 'workspace-write': [] };
+    configure(world, JSON.stringify({ profiles: { a: { command: ['sh', '-c', 'cat > a; echo done'], access } } }));
     const secrets = ['.env', 'token.json', 'dist/.env', 'dist/key.pem', 'tracked.pem', 'out/.env', 'secrets/db'];
     world.put(world.repo, Object.fromEntries(secrets.map((path) => [path, 'SECRET\n'])));
     world.put(
