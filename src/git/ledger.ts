@@ -26,6 +26,8 @@ const ignoreRule = (path: string): string => `/${path.replace(/[\\*?[ ]/g, '\\$&
 export class Ledger {
   private start = '';
   private latest = '';
+  /** Who may read and write each known file, which no patch records. */
+  private permissions = new Map<string, number | undefined>();
   private readonly large = new Set<string>();
   /** What lay outside the record when the seat took over, and the file system's time then. */
   private outside = { paths: new Set<string>(), since: 0 };
@@ -49,10 +51,10 @@ export class Ledger {
       new Git(top, signal, [], { ...WITHOUT_REPOSITORY, GIT_DIR: folder, GIT_WORK_TREE: top }, marker),
       folder,
     );
+    const entries = (await ledger.git.fields(LIST_INDEX)).map(parseIndexEntry);
+    ledger.permissions = new Map([...entries.map(({ path }) => path), ...known].map((path) => [path, undefined]));
     // Git would not look at what is written in a submodule, or outside a sparse checkout.
-    const unwatched = (await ledger.git.fields(LIST_INDEX))
-      .map(parseIndexEntry)
-      .filter((entry) => isSkipped(entry) || entry.mode === SUBMODULE_MODE);
+    const unwatched = entries.filter((entry) => isSkipped(entry) || entry.mode === SUBMODULE_MODE);
     if (unwatched.length > 0)
       await ledger.run(
         ['update-index', '--force-remove', '-z', '--stdin'],
@@ -78,6 +80,7 @@ export class Ledger {
   async begin(): Promise<void> {
     this.start = await this.record();
     this.latest = this.start;
+    for (const path of this.permissions.keys()) this.permissions.set(path, this.permissionsOf(path));
     await this.markOutside();
   }
 
@@ -147,9 +150,21 @@ export class Ledger {
     }
     return {
       large: [...this.large],
+      permissions: [...this.permissions]
+        .flatMap(([path, was]) => (was === undefined || (this.permissionsOf(path) ?? was) === was ? [] : path))
+        .slice(0, MAX_NAMED),
       ignored: ignored.flat().slice(0, MAX_NAMED),
       emptyFolders: emptyFolders.slice(0, MAX_NAMED),
     };
+  }
+
+  private permissionsOf(path: string): number | undefined {
+    try {
+      const stats = lstatSync(join(this.git.directory, path));
+      return stats.isFile() ? stats.mode & 0o666 : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   private exclude(paths: string[]): void {

@@ -39,7 +39,7 @@ export const changesSchema = z.object({
   additions: z.number(),
   deletions: z.number(),
   /** What was written, and is not in the patch. */
-  leftOut: z.optional(z.object({ large: paths, ignored: paths, emptyFolders: paths })),
+  leftOut: z.optional(z.object({ large: paths, ignored: paths, emptyFolders: paths, permissions: z.optional(paths) })),
 });
 
 /** A working tree as it was at one moment. */

@@ -201,12 +201,13 @@ describe.skipIf(process.platform === 'win32')('a patch', () => {
     const root = repository(`${FILES}; printf 'node_modules\\n*.local\\n' > .gitignore; ${COMMIT}`);
     const setup = 'mkdir -p gen node_modules/dep; touch gen/made node_modules/dep/edited node_modules/dep/same';
     const edit =
-      'echo x | tee -a a.txt gen/extra node_modules/dep/edited cache.local; mkdir empty; yes $(seq 50) | head -c 34000000 > dump; dd of=huge bs=1 count=0 seek=300000000';
+      'echo x | tee -a a.txt gen/extra node_modules/dep/edited cache.local; mkdir empty; chmod 600 e; yes $(seq 50) | head -c 34000000 > dump; dd of=huge bs=1 count=0 seek=300000000';
     const { changes } = await attempt(root, edit, setup);
     expect(changes.files.map(({ path }) => path)).toEqual(['a.txt']);
     expect(omissions('a', changes).map((text) => text.split(': ')[1])).toEqual([
       'huge, dump',
       'cache.local, gen/extra, node_modules/dep/edited',
+      'e',
       'empty/',
     ]);
   });
