@@ -54,18 +54,27 @@ export const filesUnder = (root: string, folder: string): string[] =>
     entry.isDirectory() ? filesUnder(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
   );
 
-/** As git does, it leaves no folder empty. */
-function remove(root: string, path: string): void {
-  rmSync(join(root, path));
-  for (const folder of foldersUp(dirname(join(root, path)))) {
-    if (!isInside(root, folder) || readdirSync(folder).length > 0) return;
-    rmdirSync(folder);
-  }
+/** As git does after a removal. The folder that the user stands in stays. */
+export function pruneFolders(root: string, removed: string[]): void {
+  const here = realPathIfThere('.');
+  for (const parent of new Set(removed.map((path) => dirname(join(root, path)))))
+    for (const folder of foldersUp(parent)) {
+      if (!isInside(root, folder) || folder === here) break;
+      if (realPathIfThere(folder) !== folder) continue;
+      if (!lstatSync(folder).isDirectory() || readdirSync(folder).length > 0) break;
+      try {
+        rmdirSync(folder);
+      } catch {
+        // An empty folder that cannot go does no harm.
+      }
+    }
 }
 
-/** Removes before it writes, and parents first, so that nothing is written through a link that is being replaced. */
+/** Removes before it writes, so that nothing is written through a link that is being replaced. */
 export function writeEntries(root: string, entries: TreeEntry[]): void {
-  for (const path of entries.map((entry) => entry.path).sort()) if (statEntry(root, path)) remove(root, path);
+  const present = entries.map((entry) => entry.path).filter((path) => statEntry(root, path));
+  for (const path of present) rmSync(join(root, path), { force: true });
+  pruneFolders(root, present);
   for (const { path, mode, base64 } of entries) {
     if (mode === undefined || base64 === undefined) continue;
     const target = join(root, path);

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { errorMessage, Refusal } from '../core/errors';
 import { oneLine } from '../core/text';
 import { listFolder, realPathIfThere } from '../files/folders';
-import { type Content, filesUnder, isLink, readContent, statEntry } from '../files/tree-entries';
+import { type Content, filesUnder, isLink, pruneFolders, readContent, statEntry } from '../files/tree-entries';
 import type { Git } from './git';
 import { stepsTo } from './layout';
 import { findBases, type Merged, mergeFile } from './merge';
@@ -160,7 +160,10 @@ export async function applyChanges(
       'Nothing is lost. Mend that, and apply it again to finish.',
     );
   }
-  staging.prune(items.flatMap(({ section: { file, isDeleted } }) => file.from ?? (isDeleted ? file.path : [])));
+  pruneFolders(
+    root,
+    items.flatMap(({ section: { file, isDeleted } }) => file.from ?? (isDeleted ? file.path : [])),
+  );
   staging.close();
   return true;
 }

@@ -84,11 +84,6 @@ export class Ledger {
     await this.markOutside();
   }
 
-  /** What is there, and can be no part of a patch. */
-  ignored(): Promise<string[]> {
-    return this.git.fields(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  }
-
   async changes(): Promise<Changes> {
     this.latest = await this.snapshot();
     const [whole, unrecorded] = await Promise.all([

@@ -13,7 +13,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { foldersUp, isInside, realPathIfThere } from '../files/folders';
+import { foldersUp, realPathIfThere } from '../files/folders';
 import { type Content, isLink, readContent } from '../files/tree-entries';
 import { stepsTo } from './layout';
 
@@ -86,21 +86,6 @@ export class Staging {
     for (const write of writes) if (!mustWait(write)) this.place(write);
     for (const path of removals) rmSync(join(this.root, path));
     for (const write of writes) if (mustWait(write)) this.place(write);
-  }
-
-  /** As git does, it leaves no folder empty but the one that the user stands in. */
-  prune(paths: string[]): void {
-    const here = realPathIfThere('.');
-    for (const parent of new Set(paths.map((path) => dirname(join(this.root, path)))))
-      for (const folder of foldersUp(parent)) {
-        if (!isInside(this.root, folder) || folder === here) break;
-        if (realPathIfThere(folder) !== folder) continue;
-        try {
-          rmdirSync(folder);
-        } catch {
-          break;
-        }
-      }
   }
 
   /** Keeps what an earlier process left, which may be the only copy of a file. */

@@ -35,7 +35,7 @@ export function omissions(seat: string, { leftOut, files }: Changes): string[] {
 }
 
 /** Every warning about a seat's work. */
-export function cautions(seat: string, changes: Changes, preparedFiles: string[], _ignored?: string[]): string[] {
+export function cautions(seat: string, changes: Changes, preparedFiles: string[]): string[] {
   const prepared = changes.files.flatMap(({ path, isNew }) => (!isNew && preparedFiles.includes(path) ? path : []));
   const refused = protectedPaths(changes);
   return [
