@@ -52,8 +52,7 @@ describe.concurrent('an attempt', () => {
 
   test('pays no seat for a check that cannot start, and a retry goes on once it can', async () => {
     const { world, attempt } = await worldOf({ a: 'touch a' });
-    world.put(world.repo, { 'package.json': JSON.stringify({ scripts: { test: `${world.home}/runner` } }) });
-    const { code, error } = await attempt(...checking('npm test'));
+    const { code, error } = await attempt(...checking(`${world.home}/runner`));
     expect([code, callsIn(world)]).toEqual([1, []]);
     expect(error).toMatchObject({
       message: expect.stringContaining('runner was not found'),

@@ -51,8 +51,8 @@ export class CheckQueue {
 
   /** To be asked once a seat's copy is ready, before it is paid. It does not wait for the end of a long check. */
   async findObstacle(): Promise<Failure | null> {
-    // Where the seat's copy was slow to make, the check's may take as long again.
-    const patienceMs = Math.min(START_PATIENCE_MS + nowMs() - this.began, MAX_PATIENCE_MS);
+    // A copy that was slow to make means a set-up or a busy machine, and the check has more to do before it starts.
+    const patienceMs = Math.min(START_PATIENCE_MS + 4 * (nowMs() - this.began), MAX_PATIENCE_MS);
     this.patience ??= sleep(patienceMs, undefined, { ref: false });
     await Promise.race([this.untouched, this.patience]);
     return this.obstacle;
