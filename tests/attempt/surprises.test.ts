@@ -39,7 +39,7 @@ describe.concurrent('an attempt', () => {
     const { world, attempt } = await worldOf({ a: 'touch a' });
     world.put(world.repo, { '.gitignore': '.env\n', '.env': 'REAL\n' });
     const { attempts } = await attempt('--setup', 'echo EXAMPLE > .env', '--check', `cat .env ${world.repo}/.env`);
-    expect(attempts[0].checkOutput).toBe('EXAMPLE\n[exit 0]');
+    expect(attempts[0].checkOutput).toBe('EXAMPLE\nEXAMPLE\n[exit 0]');
   });
 
   test('prefers a patch that can be applied', async () => {
