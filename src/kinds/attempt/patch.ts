@@ -2,13 +2,14 @@ import { Refusal, usageError } from '../../core/errors';
 import { normalName, oneLine } from '../../core/text';
 import type { Patch } from '../kind';
 import { omissions } from './cautions';
+import { editedTests } from './edited-tests';
 import type { AttemptRun } from './report';
 import { hasPatch } from './seat';
-import { editedTests, latestGo } from './summary';
+import { latestRound } from './summary';
 
 /** Without a seat: the winner's, or the only one there is unless something speaks against it. */
 export function patchOf({ id, job, state }: AttemptRun, given: string | undefined): Patch {
-  const patched = (state.work ?? []).filter((work) => hasPatch(latestGo(work)));
+  const patched = (state.work ?? []).filter((work) => hasPatch(latestRound(work)));
   const choices = `These seats have a patch: ${patched.map(({ seat }) => seat).join(', ')}.`;
   if (patched.length === 0)
     throw new Refusal(
@@ -23,13 +24,13 @@ export function patchOf({ id, job, state }: AttemptRun, given: string | undefine
   const name = given ?? state.winner ?? sound?.seat;
   if (name === undefined) throw usageError(`The run ${id} has no winner.`, `Choose with --seat. ${choices}`);
   const work = patched.find(({ seat }) => normalName(seat) === normalName(name));
-  const go = work && latestGo(work);
-  if (!go) throw usageError(`The run ${id} has no patch of "${oneLine(name, 60)}".`, choices);
-  const tests = editedTests(go.changes);
+  const round = work && latestRound(work);
+  if (!round) throw usageError(`The run ${id} has no patch of "${oneLine(name, 60)}".`, choices);
+  const tests = editedTests(round.changes);
   const doubts = [
     work.unfinished && 'was not finished',
-    go.check?.passed === false && 'failed the check',
-    !work.unfinished && job.check !== null && !go.check && 'has not been checked',
+    round.check?.passed === false && 'failed the check',
+    !work.unfinished && job.check !== null && !round.check && 'has not been checked',
     tests.length > 0 && `edits or deletes tests: ${oneLine(tests.join(', '), 300)}`,
   ];
   const warnings = doubts.flatMap((doubt) => (doubt ? `The patch of ${work.seat} ${doubt}.` : []));
@@ -37,7 +38,7 @@ export function patchOf({ id, job, state }: AttemptRun, given: string | undefine
     seat: work.seat,
     root: job.start.root,
     start: job.start,
-    changes: go.changes,
-    warnings: [...warnings, ...omissions(work.seat, go.changes)],
+    changes: round.changes,
+    warnings: [...warnings, ...omissions(work.seat, round.changes)],
   };
 }

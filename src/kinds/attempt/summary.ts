@@ -4,8 +4,6 @@ import { editedTests } from './edited-tests';
 import type { AttemptJob, AttemptResult, Check, Round, Work } from './saved';
 import { isDone } from './seat';
 
-export { editedTests, latestRound as latestGo };
-
 export const verdictOf = (check: Check | null | undefined): AttemptResult['checkBefore'] =>
   check ? (check.passed ? 'passed' : 'failed') : null;
 
