@@ -15,7 +15,7 @@ import { closingLine } from './view/words';
 function printPatches(kind: LoadedKind, run: Run): void {
   for (const { name } of run.job.seats) {
     try {
-      const patch = maskKeys(Buffer.from(kind.patch?.(run, name).changes.base64 ?? '', 'base64').toString());
+      const patch = maskKeys(Buffer.from(kind.patches?.of(run, name).changes.base64 ?? '', 'base64').toString());
       stderr.text(`\nThe patch of ${name}:\n`);
       stderr.write(stderr.isTerminal ? stderr.safe(patch) : stderr.forLog(patch));
     } catch (error) {
@@ -41,7 +41,7 @@ export async function watchAndPresent(
   // Nothing else keeps what an unsaved run had finished.
   if (
     !saved &&
-    kind.hasTranscript &&
+    kind.documentType === 'transcript' &&
     run.state.answer === null &&
     !options.json &&
     run.state.calls.some(({ text }) => text)

@@ -87,7 +87,7 @@ export async function executeRun(
     onChange: () => save(saveState),
     // A failure here is met again, and reported, at the end.
     onCallFinished: async () =>
-      kind.hasTranscript && job.output !== null && isReplaceable(job.output)
+      kind.documentType === 'transcript' && job.output !== null && isReplaceable(job.output)
         ? deliver(kind, run).catch(() => {})
         : undefined,
   });
@@ -103,7 +103,11 @@ export async function executeRun(
     stopper.signal,
     saved,
   );
-  if (kind.hasTranscript && !kind.answersInJson?.(job) && (state.status === 'ok' || state.status === 'partial'))
+  if (
+    kind.documentType === 'transcript' &&
+    !kind.answersInJson?.(job) &&
+    (state.status === 'ok' || state.status === 'partial')
+  )
     state.answer ??= kind.document(run);
   await deliver(kind, run).catch((error: unknown) => {
     const message = `--output ${job.output} could not be written: ${errorMessage(error)}`;
@@ -113,7 +117,7 @@ export async function executeRun(
     state.error = { code: 'interrupted', message, hint: 'The answer itself is whole, and is printed.' };
   });
   const unsaved = save(saveRun);
-  if (unsaved !== undefined && kind.keptOnRetry) await rescueWork(run, unsaved);
+  if (unsaved !== undefined && kind.patches) await rescueWork(run, unsaved);
   leave?.();
   signal?.removeEventListener('abort', forwardAbort);
 }

@@ -23,12 +23,12 @@ export async function openPatch(given: string, seat: string | undefined): Promis
     throw usageError('There is no attempt among the saved runs, and so no patch.', '`cli-agents attempt` makes one.');
   const id = resolveId(given, makesPatches);
   const { kind, run } = await openRun(id);
-  if (!kind.patch)
+  if (!kind.patches)
     throw usageError(
       `The run ${id} is of the kind ${kind.name}, which makes no patch.`,
       'Name a run of `cli-agents attempt`.',
     );
-  const patch = kind.patch(run, seat);
+  const patch = kind.patches.of(run, seat);
   // The newest run may belong to another project, which the user would not expect to change.
   const here = realPathIfThere('.');
   if (normalName(given) === 'last' && !(here && isAtOrInside(patch.root, here)))

@@ -66,6 +66,6 @@ export async function prepareJob(
   });
   checkImages(job, warn);
   checkAddedFolders(job, warn);
-  checkHiding(job, [...job.seats.map(({ agent }) => agent), ...(kind.readers?.(job) ?? [])], options, warn);
+  checkHiding(job, [...job.seats.map(({ agent }) => agent), ...(kind.readers?.of(job) ?? [])], options, warn);
   return job;
 }

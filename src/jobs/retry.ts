@@ -26,7 +26,7 @@ export function wantsRecheck(kind: LoadedKind, options: CheckOptions): boolean {
     (name) => options[name] !== undefined,
   );
   if (given === undefined) return false;
-  if (!kind.recheck) throw usageError(`This ${kind.name} has no patch to check.`, `Leave out ${flagName(given)}.`);
+  if (!kind.patches) throw usageError(`This ${kind.name} has no patch to check.`, `Leave out ${flagName(given)}.`);
   if (given !== 'check') throw usageError(`${flagName(given)} goes with --check here.`, 'Add --check.');
   return true;
 }
@@ -60,18 +60,18 @@ function retriedJob(kind: LoadedKind, run: Run, options: RetryOptions): Job {
     access,
     seats: job.seats.map((seat) => ({ ...seat, agent: change(seat.agent) })),
   };
-  return kind.changeReaders?.(seated, change) ?? seated;
+  return kind.readers?.change(seated, change) ?? seated;
 }
 
 /** Reopens a run. This alone decides what the next try starts from, whether it runs here or in a worker. */
 export async function prepareRetry(kind: LoadedKind, id: string, options: RetryOptions): Promise<Run> {
   return reopenRun(id, await kind.loadShapes(), (run) => {
     const job = retriedJob(kind, run, options);
-    if (kind.recheck && wantsRecheck(kind, options)) {
+    if (kind.patches && wantsRecheck(kind, options)) {
       preflight({ ...job, seats: [] });
-      return kind.recheck({ ...run, job }, options);
+      return kind.patches.recheck({ ...run, job }, options);
     }
-    preflight(job, kind.readers?.(job));
-    return { job, kept: kind.keptOnRetry?.(run) };
+    preflight(job, kind.readers?.of(job));
+    return { job, kept: kind.patches?.keptOnRetry(run) };
   });
 }

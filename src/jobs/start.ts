@@ -21,14 +21,14 @@ export async function startJob(kind: Behaviour, job: Job, options: JobOptions): 
   const { detach, noSave, signal, onEvent } = options;
   signal?.throwIfAborted();
   const run: Run = { id: newId(), startedAt: new Date().toISOString(), job, state: startingState(job) };
-  if (noSave && kind.keptOnRetry)
+  if (noSave && kind.patches)
     throw usageError(`--no-save would lose the work of this ${job.kind}, which is kept in the run.`, 'Leave it out.');
   let saved = !noSave;
   try {
     if (saved) createRun(run);
   } catch (error) {
     const message = `The run cannot be saved: ${errorMessage(error)}`;
-    if (kind.keptOnRetry) throw usageError(message, 'Set CLI_AGENTS_STATE_DIR to a writable folder.');
+    if (kind.patches) throw usageError(message, 'Set CLI_AGENTS_STATE_DIR to a writable folder.');
     if (detach)
       throw usageError(message, 'Set CLI_AGENTS_STATE_DIR to a writable folder, or run it in the foreground.');
     saved = false;

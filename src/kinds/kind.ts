@@ -22,6 +22,8 @@ export interface Kind {
   argument: { name: string; help: string };
   options: OptionTable;
   toolDescription: string;
+  /** The way to the user's own words in its saved job, for `runs list --search`. */
+  wordsAt: readonly string[];
   /** One agent gives one answer, so its text is streamed as it is, and its failure is the run's. */
   solo?: boolean;
   /** The access of its seats, where that is not the user's choice. */
@@ -94,19 +96,36 @@ export interface PlannedCall {
   schema?: JsonObject | null;
 }
 
+/** Patches live only in the run. So a kind that makes them must be saved to run at all, and a retry keeps them. */
+interface Patches<OwnJob extends Job, Fields> {
+  /** For `runs diff` and `runs apply`. Without a seat, that of the winner. */
+  of(run: Run<OwnJob, Fields>, seat: string | undefined): Patch;
+  keptOnRetry(run: Run<OwnJob, Fields>): Partial<Fields>;
+  /** In place of `keptOnRetry`, for a retry that only checks the saved work again. */
+  recheck(run: Run<OwnJob, Fields>, options: CheckOptions): { job: OwnJob; kept: Partial<Fields> };
+}
+
+/** The agents that a job calls read-only beside its seats, such as a judge. */
+interface Readers<OwnJob extends Job> {
+  of(job: OwnJob): Agent[];
+  /** Applies a retry's options to them. */
+  change(job: OwnJob, change: (agent: Agent) => Agent): OwnJob;
+}
+
 /** What a kind of job does. `Fields` are what it adds to a run's state. */
 export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Fields = object> {
   /** Reads files and resolves names, or throws a Refusal. No model is called. */
   prepare(options: Options, preparation: Preparation<OwnJob>): Promise<OwnJob>;
-  /** `kept` is what `keptOnRetry` took from an earlier try. */
+  /** `kept` is what `patches.keptOnRetry` took from an earlier try. */
   run(job: OwnJob, context: RunContext, kept: Partial<Fields>): Promise<Outcome & Partial<Fields>>;
-  /** The work that a retry must not lose, beside the calls. A kind that has such work must be saved to run at all. */
-  keptOnRetry?(run: Run<OwnJob, Fields>): Partial<Fields>;
-  /** In place of `keptOnRetry`, for a retry that only checks the saved work again. */
-  recheck?(run: Run<OwnJob, Fields>, options: CheckOptions): { job: OwnJob; kept: Partial<Fields> };
-  /** For `runs diff` and `runs apply`. Without a seat, that of the winner. */
-  patch?(run: Run<OwnJob, Fields>, seat: string | undefined): Patch;
-  /** The answer, the transcript or the report, as `--output` writes it. */
+  /** For `--info`. */
+  plannedCalls(job: OwnJob): PlannedCall[];
+  /**
+   * A transcript grows with each call: it is written as it goes, and stands in for an answer that is missing. A report
+   * says more than the answer, so an MCP reply gives it instead.
+   */
+  documentType: 'answer' | 'transcript' | 'report';
+  /** As `--output` writes it. */
   document(run: Run<OwnJob, Fields>): string | null;
   /** Prints a run that has just ended. */
   print(run: Run<OwnJob, Fields>, screen: Screen): Promise<void>;
@@ -114,26 +133,18 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
   show(run: Run<OwnJob, Fields>, screen: Screen): Promise<void>;
   /** What `--from` gives to another job. The result is null if there is none. */
   handOver(run: Run<OwnJob, Fields>, context: ReadContext): HandOver | Promise<HandOver>;
+
+  patches?: Patches<OwnJob, Fields>;
+  readers?: Readers<OwnJob>;
   /** Every question and answer up to this run's, oldest first. */
   thread?(run: Run<OwnJob, Fields>): Section[] | Promise<Section[]>;
   /** The same run, to be shown as `--format` says. Absent where there is only one format. */
   inFormat?(run: Run<OwnJob, Fields>, format: string): Run<OwnJob, Fields>;
   /** One line on what the job will cost, said before its first call. */
   forecast?(job: OwnJob): string | null;
-
-  /** The document grows with each call. It is written as it goes, and stands in for an answer that is missing. */
-  hasTranscript?: boolean;
-  /** The text of an MCP reply, if it is not the answer. */
-  toolText?(run: Run<OwnJob, Fields>): string | null;
   /** Whether the run ends with exit 3. */
   failsGate?(run: Run<OwnJob, Fields>): boolean;
   answersInJson?(job: OwnJob): boolean;
   /** Such as `round 2`, if the step's name does not say enough. */
   describeStage?(label: CallLabel): string;
-  /** For `--info`, if there is more to it than one call for each seat. */
-  plannedCalls?(job: OwnJob): PlannedCall[];
-  /** The agents that it calls read-only beside its seats. */
-  readers?(job: OwnJob): Agent[];
-  /** Applies a retry's options to the agents that it holds outside its seats. */
-  changeReaders?(job: OwnJob, change: (agent: Agent) => Agent): OwnJob;
 }

@@ -70,7 +70,7 @@ export function resultReply(kind: KnownKind, given: RunResult, body: string | nu
 
 function bodyOf({ kind, run }: OpenedRun): string | null {
   if (run.state.status === 'running') return describeProgress(run);
-  return kind.toolText ? kind.toolText(run) : run.state.answer;
+  return kind.documentType === 'report' ? kind.document(run) : run.state.answer;
 }
 
 export const runReply = (opened: OpenedRun, client: Client): CallToolResult =>

@@ -64,18 +64,6 @@ export const currentCalls = ({ state }: Run): SavedCall[] => state.calls.filter(
 export const lacksCalls = (run: Run): boolean =>
   [...new Map(currentCalls(run).map((call) => [call.key, call])).values()].some(({ error }) => error !== null);
 
-/** What a council said before a retry that has not yet said it anew. */
-export function unreplacedCalls(run: Run): SavedCall[] {
-  const slotOf = ({ step, seat, round }: Call): string =>
-    step === 'synthesis' || step === 'repair' ? 'synthesis' : `${round} ${seat}`;
-  const answered = run.state.calls.filter(({ status }) => status === 'ok');
-  const filled = new Set(answered.filter(({ current }) => current).map(slotOf));
-  if (run.state.status === 'ok' || filled.has('synthesis')) return [];
-  return [
-    ...new Map(answered.filter((call) => !filled.has(slotOf(call))).map((call) => [slotOf(call), call])).values(),
-  ];
-}
-
 /** `empty` has the fields that the run's kind adds to a result, as they are until the run reports them. */
 export function toResult<Fields extends object>(
   { id, startedAt, job, state }: Run,

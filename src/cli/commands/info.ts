@@ -70,8 +70,7 @@ function describe(info: CallInfo, cwd: string): string {
 
 /** Prints the plan of each call, and makes none. */
 export async function printInfo(kind: Behaviour, job: Job, json: boolean | undefined): Promise<number> {
-  const planned = kind.plannedCalls?.(job) ?? job.seats.map((seat) => ({ seat }));
-  const calls = await Promise.all(planned.map((call) => inspect(job, call)));
+  const calls = await Promise.all(kind.plannedCalls(job).map((call) => inspect(job, call)));
   if (json) stdout.json({ version: 1, kind: job.kind, cwd: job.cwd, calls });
   else stdout.text(calls.map((info) => describe(info, job.cwd)).join('\n'));
   return EXIT.ok;

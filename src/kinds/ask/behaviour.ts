@@ -27,6 +27,7 @@ async function printAnswer({ job, state }: Run<AskJob>, screen: Screen): Promise
 export const askBehaviour: Behaviour<AskJob, AskOptions> = {
   prepare: prepareAsk,
   run: runAsk,
+  documentType: 'answer',
   document: ({ state }) => (state.answer === null ? null : withFinalNewline(state.answer)),
   print: printAnswer,
   show: printAnswer,

@@ -12,6 +12,7 @@ export const ask = {
   ],
   argument: { name: 'prompt', help: 'the prompt, or - for stdin; piped input is appended to it' },
   options: ASK_OPTIONS,
+  wordsAt: ['prompt'],
   toolDescription: 'Ask one other coding agent. It reads the project itself. Prefer a vendor other than your own.',
   solo: true,
   reseats: ['model', 'providerModel'],

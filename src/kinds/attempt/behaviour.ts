@@ -14,11 +14,9 @@ import { latestRound } from './summary';
 export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFields> = {
   prepare: prepareAttempt,
   run: (job, context, kept) => sharingSetup(context, () => runAttempt(job, context, kept)),
-  keptOnRetry,
-  recheck,
-  patch: patchOf,
+  patches: { of: patchOf, keptOnRetry, recheck },
+  documentType: 'report',
   document: reportDocument,
-  toolText: reportDocument,
   print: printReport,
   show: (run, screen) => screen.markdown(reportDocument(run)),
   handOver: (run) => ({
@@ -42,6 +40,8 @@ export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFiel
         access: 'read-only' as const,
       })),
   ],
-  readers: possibleJudges,
-  changeReaders: (job, change) => ({ ...job, judge: job.judge && change(job.judge) }),
+  readers: {
+    of: possibleJudges,
+    change: (job, change) => ({ ...job, judge: job.judge && change(job.judge) }),
+  },
 };

@@ -13,6 +13,7 @@ export const attempt = {
   ],
   argument: { name: 'task', help: 'the task, or - for stdin; piped input is appended to it' },
   options: ATTEMPT_OPTIONS,
+  wordsAt: ['task'],
   toolDescription:
     'Have several agents make a change, each in a private copy of the repository, and a judge recommend one patch. The project itself is not changed.',
   access: 'workspace-write',

@@ -1,9 +1,10 @@
 import type { CallLabel } from '../../core/result';
 import { maskKeysIn } from '../../core/secrets';
 import { paragraphs, withFinalNewline } from '../../core/text';
-import { currentCalls, type Run, unreplacedCalls } from '../../runs/run';
+import { currentCalls, type Run } from '../../runs/run';
 import type { Behaviour, PlannedCall, Screen } from '../kind';
 import { quoteMarkdown } from '../shared/quote';
+import { isSynthesis, unreplacedCalls } from '../shared/steps';
 import { wholeTurns } from './discussion';
 import type { DebateOptions } from './options';
 import { possibleSynthesizers, prepareCouncil } from './prepare';
@@ -11,7 +12,6 @@ import { allTopics, quoteTurns } from './prompts';
 import { runCouncil } from './run';
 import type { CouncilJob, CouncilState } from './saved';
 import { earlierSections, ownSections } from './sections';
-import { isSynthesis } from './steps';
 import type { CouncilRecord } from './transcript';
 import { renderTranscript, turnsInOrder } from './transcript';
 
@@ -71,15 +71,17 @@ function describeStage({ step, round }: CallLabel): string {
 export const councilBehaviour = (kind: CouncilJob['kind']): Behaviour<CouncilJob, DebateOptions, CouncilState> => ({
   prepare: (options, preparation) => prepareCouncil(kind, options, preparation),
   run: runCouncil,
+  documentType: 'transcript',
   document: transcript,
   print,
   show,
   handOver,
   thread: (run) => [...earlierSections(maskKeysIn(run.job)), ...ownSections(maskKeysIn(run.job), recordOf(run))],
   answersInJson: ({ schema }) => schema !== undefined,
-  hasTranscript: true,
   describeStage,
   plannedCalls,
-  readers: possibleSynthesizers,
-  changeReaders: (job, change) => ({ ...job, synthesizer: job.synthesizer && change(job.synthesizer) }),
+  readers: {
+    of: possibleSynthesizers,
+    change: (job, change) => ({ ...job, synthesizer: job.synthesizer && change(job.synthesizer) }),
+  },
 });

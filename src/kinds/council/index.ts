@@ -14,6 +14,7 @@ export const panel = {
   ],
   argument,
   options: PANEL_OPTIONS,
+  wordsAt: ['topic'],
   toolDescription:
     'Have several agents answer independently, then synthesize their consensus, divergence and a recommendation. For a decision that is costly to reverse.',
   load: async () => (await import('./behaviour')).councilBehaviour('panel'),
@@ -30,6 +31,7 @@ export const debate = {
   ],
   argument,
   options: DEBATE_OPTIONS,
+  wordsAt: ['topic'],
   toolDescription:
     'Have several agents argue over rounds, then synthesize. The slowest and dearest tool: use it when a panel disagreed.',
   load: async () => (await import('./behaviour')).councilBehaviour('debate'),

@@ -2,8 +2,8 @@ import type { Call } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import type { Section } from '../kind';
 import { briefly } from '../shared/material';
+import { isSynthesis } from '../shared/steps';
 import type { CouncilJob } from './saved';
-import { isSynthesis } from './steps';
 import type { CouncilRecord } from './transcript';
 import { describeTurn, turnsInOrder, usageTable } from './transcript';
 

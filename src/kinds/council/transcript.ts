@@ -4,8 +4,8 @@ import { paragraphs } from '../../core/text';
 import { dealLabels } from '../shared/labels';
 import { withoutFraming } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
+import { isSynthesis } from '../shared/steps';
 import type { CouncilJob, Exchange, Turn } from './saved';
-import { isSynthesis } from './steps';
 
 export interface CouncilRecord {
   /** The calls that make up the discussion. */

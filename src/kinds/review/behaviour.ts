@@ -42,8 +42,8 @@ function describeStage({ step, round }: CallLabel): string {
 export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> = {
   prepare: prepareReviewJob,
   run: runReview,
+  documentType: 'report',
   document: render,
-  toolText: render,
   async handOver(run, context) {
     const findings = (await findingsAsTheyStand(run, context)).filter(stands);
     const standing = { ...run, state: { ...run.state, findings, gone: [], outside: [] } };
@@ -74,9 +74,11 @@ export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> =
       schema: VERDICTS_SHAPE.schema,
     })),
   ],
-  readers: ({ review }) => namedVerifiers(review),
-  changeReaders(job, change) {
-    const [agent] = namedVerifiers(job.review);
-    return agent ? { ...job, review: { ...job.review, verify: { agent: change(agent) } } } : job;
+  readers: {
+    of: ({ review }) => namedVerifiers(review),
+    change(job, change) {
+      const [agent] = namedVerifiers(job.review);
+      return agent ? { ...job, review: { ...job.review, verify: { agent: change(agent) } } } : job;
+    },
   },
 };

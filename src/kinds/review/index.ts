@@ -12,6 +12,7 @@ export const review = {
   ],
   argument: { name: 'focus', help: REVIEW_OPTIONS.focus.help },
   options: REVIEW_OPTIONS,
+  wordsAt: ['review', 'focus'],
   toolDescription:
     'Have one or more agents review a git change, as findings with checked locations. Name one change, or none for the current one.',
   reseats: ['model', 'agents'],

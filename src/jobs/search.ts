@@ -1,9 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import { asArray, asObject, parseJson } from '../core/json';
-import { FILES, runsFolder } from './folder';
-import { listHeaders } from './header';
-import type { RunHeader } from './run';
+import { FILES, runsFolder } from '../runs/folder';
+import { listHeaders } from '../runs/header';
+import type { RunHeader } from '../runs/run';
+import { findKind } from './kinds';
 
 export interface RunFilter {
   /** A phrase, in any letter case. */
@@ -11,9 +12,6 @@ export interface RunFilter {
   kind?: string;
   cwd?: string;
 }
-
-/** The fields in which a user or a model speaks. */
-const WORDS = ['title', 'prompt', 'topic', 'task', 'focus', 'answer'];
 
 /** A file that cannot be read has nothing in it. `runs show` says what is wrong with it. */
 function readRaw(id: string, name: string, runs: string): string {
@@ -24,22 +22,24 @@ function readRaw(id: string, name: string, runs: string): string {
   }
 }
 
-function wordsIn(raw: string): string[] {
+function wordsIn(raw: string, kind: string): string[] {
   const data = asObject(parseJson(raw));
   return [
-    ...[data, asObject(data.review)].flatMap((part) => WORDS.map((field) => part[field])),
+    data.title,
+    data.answer,
+    findKind(kind)?.wordsAt.reduce<unknown>((part, field) => asObject(part)[field], data),
     ...asArray(data.calls).map((call) => asObject(call).text),
   ].filter((value) => typeof value === 'string');
 }
 
-function searcher(phrase: string): (id: string) => boolean {
+function searcher(phrase: string): (run: RunHeader) => boolean {
   const runs = runsFolder();
   const needle = phrase.toLowerCase();
   // Most files can be ruled out without parsing them.
   const inJson = JSON.stringify(needle).slice(1, -1);
-  const has = (raw: string): boolean =>
-    raw.toLowerCase().includes(inJson) && wordsIn(raw).some((text) => text.toLowerCase().includes(needle));
-  return (id) => has(readRaw(id, FILES.state, runs)) || has(readRaw(id, FILES.job, runs));
+  const has = (raw: string, kind: string): boolean =>
+    raw.toLowerCase().includes(inJson) && wordsIn(raw, kind).some((text) => text.toLowerCase().includes(needle));
+  return ({ id, kind }) => [FILES.state, FILES.job].some((name) => has(readRaw(id, name, runs), kind));
 }
 
 /** Newest first. It stops looking at the limit. */
@@ -52,7 +52,7 @@ export function findRuns(
   const found: RunHeader[] = [];
   for (const run of listHeaders((message) => warn(message))) {
     if (found.length >= limit) break;
-    if ((kind ?? run.kind) === run.kind && (cwd ?? run.cwd) === run.cwd && mentions(run.id)) found.push(run);
+    if ((kind ?? run.kind) === run.kind && (cwd ?? run.cwd) === run.cwd && mentions(run)) found.push(run);
   }
   return found;
 }

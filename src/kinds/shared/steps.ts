@@ -1,0 +1,16 @@
+import type { CallLabel } from '../../core/result';
+import type { Run, SavedCall } from '../../runs/run';
+
+/** Only a synthesis is ever repaired. */
+export const isSynthesis = ({ step }: Pick<CallLabel, 'step'>): boolean => step === 'synthesis' || step === 'repair';
+
+/** What was said before a retry that has not yet said it anew. */
+export function unreplacedCalls(run: Run): SavedCall[] {
+  const slotOf = (call: CallLabel): string => (isSynthesis(call) ? 'synthesis' : `${call.round} ${call.seat}`);
+  const answered = run.state.calls.filter(({ status }) => status === 'ok');
+  const filled = new Set(answered.filter(({ current }) => current).map(slotOf));
+  if (run.state.status === 'ok' || filled.has('synthesis')) return [];
+  return [
+    ...new Map(answered.filter((call) => !filled.has(slotOf(call))).map((call) => [slotOf(call), call])).values(),
+  ];
+}
