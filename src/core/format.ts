@@ -29,3 +29,13 @@ export function formatTokens({ inputTokens, outputTokens }: Usage): string | nul
 
 export const formatCost = ({ costUsd }: Usage): string | null =>
   costUsd === null ? null : `$${costUsd.toFixed(costUsd < 0.1 ? 4 : 2)}`;
+
+/** A line for each row, with the columns two spaces apart. */
+export function alignColumns(rows: string[][]): string[] {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  const pad = (cell: string, column: number): string =>
+    column < widths.length - 1 ? cell.padEnd(widths[column] ?? 0) : cell;
+  return rows.map((row) => row.map(pad).join('  ').trimEnd());
+}

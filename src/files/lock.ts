@@ -6,21 +6,26 @@ import { systemErrorCode } from '../core/errors';
 /** The work takes milliseconds, so a lock this old is a dead process's. */
 const STALE_MS = 10_000;
 
-function take(path: string): boolean {
+/** Returns the function that releases the lock, or undefined if another process holds it. */
+export function tryLock(path: string): (() => void) | undefined {
+  const release = (): void => rmSync(path, { force: true });
+  const takenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  if (takenAt !== undefined && Math.abs(Date.now() - takenAt) > STALE_MS) release();
   try {
     writeFileSync(path, '', { flag: 'wx', mode: 0o600 });
-    return true;
+    return release;
   } catch (error) {
     if (systemErrorCode(error) !== 'EEXIST') throw error;
-    const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
-    if (Math.abs(age) > STALE_MS) rmSync(path, { force: true });
-    return false;
+    return undefined;
   }
 }
 
 /** Keeps two processes that read, change and write one file from losing either's change. */
 export async function withLock(path: string, work: () => Promise<void>): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  while (!take(path)) await sleep(20);
-  await work().finally(() => rmSync(path, { force: true }));
+  for (;;) {
+    const release = tryLock(path);
+    if (release) return work().finally(release);
+    await sleep(20);
+  }
 }

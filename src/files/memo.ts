@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { asObject, asString, type JsonObject, parseJson } from '../core/json';
 import { cacheDir } from './paths';
+import { replaceFile } from './replace';
 
 const MAX_ENTRIES = 100;
 const inProgress = new Map<string, Promise<string | undefined>>();
@@ -22,9 +23,7 @@ export function writeMemo(key: string, value: string): void {
   const entries = [...Object.entries(readMemo()), [key, value]].slice(-MAX_ENTRIES);
   try {
     mkdirSync(cacheDir(), { recursive: true, mode: 0o700 });
-    const draft = `${memoPath()}.${process.pid}`;
-    writeFileSync(draft, JSON.stringify(Object.fromEntries(entries)));
-    renameSync(draft, memoPath());
+    replaceFile(memoPath(), JSON.stringify(Object.fromEntries(entries)));
   } catch {
     // Without a cache, the next call only has to ask again.
   }

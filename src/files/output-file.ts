@@ -7,15 +7,13 @@ import {
   mkdirSync,
   readlinkSync,
   realpathSync,
-  renameSync,
-  rmSync,
   type Stats,
   statSync,
-  writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { errorMessage, usageError } from '../core/errors';
 import { resolvePath } from './paths';
+import { replaceFile, withDraft } from './replace';
 
 const DESCRIPTOR = /^\/(dev\/(fd\/\d+|stdout|stderr)|proc\/self\/fd\/\d+)$/;
 
@@ -40,16 +38,11 @@ function followLinks(path: string): string {
   return followLinks(resolve(realpathSync(dirname(path)), readlinkSync(path)));
 }
 
-function withDraft(path: string, content: string, use: (draft: string, target: string) => void): void {
+/** Makes the folders. A file that is there keeps its permissions. */
+function prepareTarget(path: string): { target: string; mode: number } {
   const target = followLinks(path);
-  const draft = join(dirname(target), `.${basename(target).slice(0, 100)}.${process.pid}.tmp`);
   mkdirSync(dirname(target), { recursive: true });
-  try {
-    writeFileSync(draft, content, { mode: statSync(target, { throwIfNoEntry: false })?.mode });
-    use(draft, target);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  return { target, mode: statSync(target, { throwIfNoEntry: false })?.mode ?? 0o666 };
 }
 
 /** Replacing such a file would lose what we print. */
@@ -64,7 +57,9 @@ export function checkOutput(path: string): void {
     if (stats?.isSocket()) throw new Error('it is a socket');
     if (stats && isPrintedTo(stats)) throw new Error('stdout or stderr goes there too');
     if (stats || DESCRIPTOR.test(path)) accessSync(path, constants.W_OK);
-    if (isReplaceable(path)) withDraft(path, '', () => {});
+    if (!isReplaceable(path)) return;
+    const { target, mode } = prepareTarget(path);
+    withDraft(target, '', mode, () => {});
   } catch (error) {
     throw usageError(
       `--output ${path} cannot be written: ${errorMessage(error)}`,
@@ -74,6 +69,7 @@ export function checkOutput(path: string): void {
 }
 
 export async function writeOutput(path: string, content: string): Promise<void> {
-  if (isReplaceable(path)) withDraft(path, content, renameSync);
-  else await (await import('./output-stream')).writeToStream(path, content);
+  if (!isReplaceable(path)) return (await import('./output-stream')).writeToStream(path, content);
+  const { target, mode } = prepareTarget(path);
+  replaceFile(target, content, mode);
 }

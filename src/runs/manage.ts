@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { nowMs } from '../core/clock';
 import { errorMessage, Refusal, usageError } from '../core/errors';
 import type { Job } from '../core/job';
+import { tryLock } from '../files/lock';
 import { FILES, runFolder } from './folder';
 import { readHeader, stillRunning } from './header';
 import { isVisible } from './owner';
@@ -14,7 +15,6 @@ import { saveJob, saveRun } from './writer';
 
 const POLL_MS = 100;
 const STOP_PATIENCE_MS = 8000;
-const STALE_LOCK_MS = 10_000;
 
 export interface Waiting {
   timeoutMs?: number;
@@ -70,22 +70,20 @@ export async function stopRun(id: string): Promise<void> {
 
 /** Only one process at a time may change a run's owner. */
 function whileLocked(id: string, change: () => Run): Run {
-  const lock = join(runFolder(id), FILES.lock);
-  if (Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Infinity) > STALE_LOCK_MS)
-    rmSync(lock, { force: true });
+  let release: (() => void) | undefined;
   try {
-    writeFileSync(lock, '', { flag: 'wx', mode: 0o600 });
+    release = tryLock(join(runFolder(id), FILES.lock));
   } catch (error) {
-    if (statSync(lock, { throwIfNoEntry: false })) throw stillRunning(id);
     throw usageError(
       `The run ${id} cannot be written to: ${errorMessage(error)}`,
       'Retry it from where its folder is writable.',
     );
   }
+  if (!release) throw stillRunning(id);
   try {
     return change();
   } finally {
-    rmSync(lock, { force: true });
+    release();
   }
 }
 

@@ -1,22 +1,14 @@
-import { existsSync, mkdirSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, renameSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { replaceFile } from '../files/replace';
 import { FILES, runFolder, runsFolder } from './folder';
 import { HEARTBEAT_MS, thisOwner } from './owner';
 import { FORMAT, type Run, type RunHeader } from './run';
 
 const STOP_POLL_MS = 200;
 
-/** Readers see the old file or the new one, never half of either. */
-function writeJson(folder: string, name: string, value: unknown): void {
-  const draft = join(folder, `.${name}.${process.pid}`);
-  try {
-    writeFileSync(draft, `${JSON.stringify(value)}\n`, { mode: 0o600 });
-    renameSync(draft, join(folder, name));
-  } catch (error) {
-    rmSync(draft, { force: true });
-    throw error;
-  }
-}
+const writeJson = (folder: string, name: string, value: unknown): void =>
+  replaceFile(join(folder, name), `${JSON.stringify(value)}\n`);
 
 function toHeader({ id, startedAt, job, state, unknown }: Run, worker: boolean): RunHeader {
   const owner = state.status === 'running' ? thisOwner(worker) : null;

@@ -1,4 +1,4 @@
-import { formatDuration, formatTokens, totalUsage } from '../../core/format';
+import { alignColumns, formatDuration, formatTokens, totalUsage } from '../../core/format';
 import { backticksFor, oneLine, paragraphs, shellWord, withFinalNewline } from '../../core/text';
 import type { Run } from '../../runs/run';
 import type { Screen } from '../kind';
@@ -29,18 +29,7 @@ function rows({ state }: AttemptRun): string[][] {
   });
 }
 
-function table(run: AttemptRun): string {
-  const all = [HEADER, ...rows(run)];
-  const widths = HEADER.map((_, column) => Math.max(...all.map((row) => row[column]?.length ?? 0)));
-  return all
-    .map((row) =>
-      row
-        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
-}
+const table = (run: AttemptRun): string => alignColumns([HEADER, ...rows(run)]).join('\n');
 
 function notes({ state }: AttemptRun): string[] {
   const before =
