@@ -4,13 +4,13 @@ import { parseChoice } from '../core/choice';
 import type { KnownKind } from '../jobs/kinds';
 import { KIND_NAMES } from '../jobs/kinds';
 import { openRun } from '../jobs/open';
+import { describeProgress } from '../jobs/progress';
 import type { RunFilter } from '../jobs/search';
 import { findRuns } from '../jobs/search';
 import { submit } from '../jobs/submit';
 import { resolveDirectory } from '../kinds/shared/preparation';
 import { resolveId, toSummary } from '../runs/header';
 import { stopRun, waitForRun } from '../runs/manage';
-import { describeProgress } from '../runs/progress';
 import type { Client } from './client';
 import { listingReply, pageReply, resultReply, runReply } from './replies';
 

@@ -2,13 +2,27 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { errorMessage } from '../core/errors';
+import { isObject } from '../core/json';
 import { jobSchema } from '../core/shapes';
 import { oneLine } from '../core/text';
 import { FILES, runFolder } from './folder';
 import { damaged, fromNewerVersion, readHeader, unknownHeaderFields } from './header';
 import type { Run, RunState } from './run';
 import { type KindShapes, stateSchema } from './shapes';
-import { restoreUnknownFields } from './unknown-fields';
+
+/** Puts back into `known` what parsing stripped from `saved`, and returns the paths of those fields. */
+function restoreUnknownFields(saved: unknown, known: unknown, prefix = ''): string[] {
+  if (Array.isArray(saved) && Array.isArray(known)) {
+    return saved.flatMap((item, index) => restoreUnknownFields(item, known[index], prefix));
+  }
+  if (saved === known || !isObject(saved) || !isObject(known)) return [];
+  return Object.entries(saved).flatMap(([field, value]) => {
+    if (Object.hasOwn(known, field)) return restoreUnknownFields(value, known[field], `${prefix}${field}.`);
+    // Plain assignment would let a field called __proto__ replace the prototype.
+    Object.defineProperty(known, field, { value, enumerable: true, writable: true, configurable: true });
+    return prefix + field;
+  });
+}
 
 function readPart<Part>(id: string, name: string, schema: z.ZodMiniType<Part>): [part: Part, unknownFields: string[]] {
   let data: unknown;

@@ -13,9 +13,18 @@ import {
   type VendorChecks,
 } from '../../testbed/scenario';
 import type { ToolCall } from '../../testbed/script';
-import type { ThrowawayUser } from '../../testbed/throwaway-user';
-import { scriptedAccount } from './account';
+import type { Account, ThrowawayUser } from '../../testbed/throwaway-user';
 import { claudeWire } from './wire';
+
+const scriptedAccount = (url: string): Account => ({
+  env: {
+    ANTHROPIC_BASE_URL: url,
+    ANTHROPIC_API_KEY: 'scripted',
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+  },
+  files: {},
+});
 
 async function signIn(ask: Probe): Promise<SignIn> {
   const { stdout } = await ask(['auth', 'status']);

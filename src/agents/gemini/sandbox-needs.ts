@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import type { Place, SandboxNeeds } from '../../core/agent';
 import { variablesNamedIn } from '../guards/common';
 import { homeVariables } from './dotenv';
-import { projectName } from './project';
+import { projectName } from './sessions';
 import { geminiHome, readGeminiSettings } from './settings';
 
 export function geminiNeeds({ env, cwd }: Place): SandboxNeeds {

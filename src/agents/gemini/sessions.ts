@@ -1,7 +1,20 @@
 import { join } from 'node:path';
+import { asObject, asString, parseJson } from '../../core/json';
 import type { PlanRequest } from '../../transports/process/program';
-import { filesIn } from '../guards/files';
-import { projectName } from './project';
+import { filesIn, readText } from '../guards/files';
+
+/** FNV-1a. Loading `node:crypto` would slow the start of every call. */
+const digest = (text: string): string =>
+  Buffer.from(text)
+    .reduce((hash, byte) => BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n), 0xcbf29ce484222325n)
+    .toString(16);
+
+/** The folder in which Gemini CLI keeps a project's sessions. It adopts one of ours by the marker in it. */
+export function projectName(home: string, cwd: string): string {
+  const { projects } = asObject(parseJson(readText(join(home, '.gemini', 'projects.json'))));
+  const registered = asString(asObject(projects)[process.platform === 'win32' ? cwd.toLowerCase() : cwd]);
+  return registered ?? `project-${digest(cwd)}`;
+}
 
 /** Where Gemini CLI has recorded a session. */
 export const sessionFiles = (home: string, cwd: string, sessionId: string): string[] =>

@@ -1,23 +1,42 @@
+import type { RunEvent } from '../../core/events';
 import { parseDuration } from '../../core/numbers';
 import { startWorker } from '../../jobs/detach';
 import { executeRun } from '../../jobs/execute';
 import { openRun } from '../../jobs/open';
+import { describeProgress } from '../../jobs/progress';
 import { runResult } from '../../jobs/result';
 import { prepareRetry, type RetryOptions, wantsRecheck } from '../../jobs/retry';
 import { exclusive } from '../../kinds/shared/preparation';
 import { resolveId } from '../../runs/header';
 import { stopRun, waitForRun } from '../../runs/manage';
-import { describeProgress } from '../../runs/progress';
 import { readRun } from '../../runs/reader';
-import { lacksCalls, type Run } from '../../runs/run';
+import { currentCalls, lacksCalls, publicCall, type Run } from '../../runs/run';
 import { EXIT } from '../exit-codes';
 import { watchAndPresent } from '../foreground';
 import type { ViewOptions } from '../options';
 import { present, presentId } from '../present';
 import { abortOnSignals } from '../signals';
 import { printWarning, stderr, stdout } from '../terminal';
-import { savedEvents } from '../view/saved-events';
 import { View } from '../view/view';
+
+/** Returns a function that is given each new state of another process's run, and emits what has changed. */
+function savedEvents(emit: (event: RunEvent) => void): (run: Run) => void {
+  const seen = new Set<string>();
+  const once = (identity: unknown[], event: RunEvent): void => {
+    const key = JSON.stringify([event.type, ...identity]);
+    if (!seen.has(key)) emit(event);
+    seen.add(key);
+  };
+  return (run) => {
+    for (const call of currentCalls(run))
+      once([call.key, call.step, call.durationMs], { type: 'call-finished', ...publicCall(call) });
+    for (const label of run.state.active) once([label], { type: 'call-started', ...label });
+    for (const [index, { seat, startedAt, passed }] of run.state.checks?.entries() ?? []) {
+      once([index], { type: 'check-started', seat, startedAt });
+      if (passed !== undefined) once([index], { type: 'check-finished', seat, passed });
+    }
+  };
+}
 
 export type RunFlags = ViewOptions & RetryOptions;
 

@@ -10,6 +10,7 @@ import { parseInteger } from '../../core/numbers';
 import { maskKeys } from '../../core/secrets';
 import { count } from '../../core/text';
 import type { ReadContext } from '../../files/stream';
+import { Git } from '../../git/git';
 import { withMaterial } from '../shared/material';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import type { CommandLine, Preparation } from '../shared/preparation';
@@ -26,13 +27,34 @@ import {
 } from '../shared/seats';
 import { MAX_INTENT_BYTES } from './change/background';
 import { quotedPath } from './change/change';
+import { branchNamed } from './change/history';
 import { readDiff } from './change/read-diff';
 import { prepareReview } from './collect';
 import { isSeated } from './coverage';
 import { DismissalStore, repositoryOf } from './dismissals/store';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
-import { reviewToContinue } from './second-look/parent';
+import { savedReviews } from './saved-reviews';
+import type { ReviewRun } from './second-look/plan';
+
+/** After a switch of branch, `--continue` goes back to the last review of the branch that is checked out, if it has one. */
+async function reviewToContinue(
+  latest: ReviewRun,
+  options: ReviewOptions,
+  signal: AbortSignal,
+  warn: (message: string) => void,
+): Promise<ReviewRun> {
+  const { cwd, review } = latest.job;
+  if (!options.continue || options.head || options.diff || review.origin?.ref !== 'HEAD') return latest;
+  const branch = await branchNamed(new Git(cwd, signal), 'HEAD');
+  if (!branch || branch === review.origin.branch) return latest;
+  for (const run of savedReviews(cwd)) {
+    if (run.job.review.origin?.branch !== branch || run.state.status === 'running') continue;
+    warn(`The last review was not of this branch, so this goes back to the run ${run.id}, which was.`);
+    return run;
+  }
+  return latest;
+}
 
 type ReviewPreparation = Preparation<ReviewJob>;
 

@@ -1,4 +1,5 @@
 import { PassThrough } from 'node:stream';
+import type { RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk';
 import {
   type AnyMessage,
   type ClientContext,
@@ -11,13 +12,31 @@ import refusedTool from '../../../systemprompts/context/refused-tool.txt';
 import { nowMs } from '../../core/clock';
 import { Refusal, usageError } from '../../core/errors';
 import { asObject, type JsonObject } from '../../core/json';
+import type { Access } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import type { AgentEvent, Decoder, Dialogue, PlanRequest } from '../process/program';
 import type { Ending } from '../transport';
 import { acpFailure } from './failure';
-import { decision, isAllowed } from './permissions';
 import { choose, currentModel, openSession } from './session';
 import { AcpTurn } from './turn';
+
+const LOOKING = ['read', 'search', 'think'];
+
+/** The sandbox is the guard, and holds whatever is allowed here. Under `inherit`, nobody is there to say yes. */
+const ALLOWED: Record<Access, string[]> = {
+  'read-only': LOOKING,
+  'workspace-write': [...LOOKING, 'edit', 'delete', 'move', 'execute'],
+  inherit: [],
+};
+
+const isAllowed = ({ toolCall }: RequestPermissionRequest, access: Access): boolean =>
+  ALLOWED[access].includes(toolCall.kind ?? 'other');
+
+/** Never "always", which the agent would write into its settings. */
+function decision({ options }: RequestPermissionRequest, allows: boolean): RequestPermissionResponse {
+  const option = options.find(({ kind }) => kind === (allows ? 'allow_once' : 'reject_once'));
+  return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
+}
 
 /** An agent exits when its input ends, and may still have its session to write. */
 const LINGER_MS = 3000;

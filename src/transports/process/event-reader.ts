@@ -1,12 +1,31 @@
 import { isObject, parseJson } from '../../core/json';
 import { oneLine } from '../../core/text';
+import { TextBuffer } from '../../core/text-buffer';
 import { LineSplitter } from '../../process/lines';
 import { SIGN_IN_QUESTION } from '../classify';
 import type { CallEvent, Ending } from '../transport';
 import { ANSWER_TOO_LARGE, MAX_ANSWER_BYTES } from '../turn';
-import { ForeignOutput } from './foreign-output';
 import type { AgentEvent, Decoder } from './program';
 import { OutputReader, type WatchControl } from './reader';
+
+/** The lines on stdout that are none of the vendor's events. They may be an answer that was paid for. */
+class ForeignOutput {
+  private readonly text = new TextBuffer();
+  private bytes = 0;
+
+  get isFull(): boolean {
+    return this.bytes > MAX_ANSWER_BYTES;
+  }
+
+  add(line: string): void {
+    this.bytes += Buffer.byteLength(line) + 1;
+    if (!this.isFull) this.text.add(`${line}\n`);
+  }
+
+  toString(): string {
+    return this.text.toString().trimEnd();
+  }
+}
 
 /** One rejection can be an expired token that the vendor is about to renew. */
 const MAX_KEY_REJECTIONS = 2;

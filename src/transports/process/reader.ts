@@ -1,8 +1,46 @@
 import type { Usage } from '../../core/result';
-import { Excerpt } from '../../process/excerpt';
+import { count, oneLine } from '../../core/text';
 import type { Watch } from '../../process/watch';
-import { Denials } from '../denials';
 import type { Ending } from '../transport';
+
+const KEPT_BYTES = 8192;
+
+/** Keeps the start and the end of a stream, for error messages. */
+class Excerpt {
+  private first: Buffer = Buffer.alloc(0);
+  private last: Buffer = Buffer.alloc(0);
+
+  push(chunk: Buffer): void {
+    if (this.first.length < KEPT_BYTES) this.first = Buffer.concat([this.first, chunk.subarray(0, KEPT_BYTES)]);
+    this.last = (chunk.length < KEPT_BYTES ? Buffer.concat([this.last, chunk]) : chunk).subarray(-KEPT_BYTES);
+  }
+
+  get head(): string {
+    return this.first.toString();
+  }
+
+  get tail(): string {
+    return this.last.toString();
+  }
+}
+
+const MAX_NAMED = 5;
+
+/** Gathers the tool calls that a guard stopped, since the answer may rest on a check that never ran. */
+class Denials {
+  private readonly calls = new Set<string>();
+
+  add(call: string): void {
+    this.calls.add(oneLine(call, 120));
+  }
+
+  warning(agentName: string): string | undefined {
+    if (this.calls.size === 0) return undefined;
+    const named = [...this.calls].slice(0, MAX_NAMED);
+    const rest = this.calls.size > named.length ? `; and ${this.calls.size - named.length} more` : '';
+    return `${agentName} was denied ${count(this.calls.size, 'tool call')}, so its answer may rest on guesses: ${named.join('; ')}${rest}.`;
+  }
+}
 
 export type WatchControl = Pick<Watch, 'done' | 'stop' | 'isInterrupted'>;
 

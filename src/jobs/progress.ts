@@ -1,5 +1,5 @@
 import { count } from '../core/text';
-import { currentCalls, type Run } from './run';
+import { currentCalls, type Run } from '../runs/run';
 
 export const describeCheck = (seat: string | null): string =>
   seat === null ? 'check without a patch' : `check of ${seat}`;
