@@ -2,7 +2,6 @@ import { MANIFESTS, VENDORS } from '../agents';
 import { suggestion } from '../core/suggest';
 import { normalName } from '../core/text';
 import type { Config } from './config';
-import { misfits } from './misfits';
 import {
   agentSettings,
   BUILT_IN_PROFILES,
@@ -14,6 +13,7 @@ import {
 } from './profiles';
 import { isRoleFile, roleNames } from './roles';
 import type { ProfileSettings } from './schema';
+import { unsuitedKeys } from './unsuited-keys';
 
 export interface Problem {
   /** The keys that lead to it. */
@@ -78,7 +78,8 @@ function* profileProblems(config: Config, written: string, settings: ProfileSett
 
   const root = config.profiles.get(chain.at(-1) ?? name);
   const provider = root && baseProvider(root);
-  if (provider) for (const [key, message, hint] of misfits(settings, provider)) yield problem(at(key), message, hint);
+  if (provider)
+    for (const [key, message, hint] of unsuitedKeys(settings, provider)) yield problem(at(key), message, hint);
   for (const [key] of agentSettings(settings)) {
     const owners = MANIFESTS.filter((manifest) => manifest.settings?.[key]).map((manifest) => manifest.name);
     if (provider && !owners.includes(provider))

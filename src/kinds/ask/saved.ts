@@ -16,7 +16,7 @@ export const askJobSchema = z.extend(jobSchema, {
   thread: z.optional(z.array(exchangeSchema)),
 });
 
-export type Exchange = z.infer<typeof exchangeSchema>;
+export type QuestionAndAnswer = z.infer<typeof exchangeSchema>;
 export type AskJob = z.infer<typeof askJobSchema>;
 
 export const ASK_SHAPES: KindShapes = { job: askJobSchema };

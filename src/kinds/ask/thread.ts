@@ -6,12 +6,12 @@ import { readRun } from '../../runs/reader';
 import type { Run } from '../../runs/run';
 import { currentCalls } from '../../runs/run';
 import { nothingToFollowUp } from '../shared/preparation';
-import type { AskJob, Exchange } from './saved';
+import type { AskJob, QuestionAndAnswer } from './saved';
 import { askJobSchema } from './saved';
 
 type AskRun = Run<AskJob>;
 
-const exchangeOf = ({ job, state }: AskRun): Exchange => ({
+const exchangeOf = ({ job, state }: AskRun): QuestionAndAnswer => ({
   prompt: job.prompt,
   answer: state.answer ?? '',
   profile: job.seats[0]?.agent.profile,
@@ -34,7 +34,7 @@ function runsBefore({ job, startedAt }: AskRun, sessionId: string): AskRun[] {
 }
 
 /** Every exchange up to and including this run's. */
-export function threadOf(run: AskRun): Exchange[] {
+export function threadOf(run: AskRun): QuestionAndAnswer[] {
   const { session, earlier, thread } = run.job;
   if (!session || thread) return [...(thread ?? earlier), exchangeOf(run)];
   const before = runsBefore(run, session.id);

@@ -39,7 +39,7 @@ const stateSchema = z.object({
 });
 
 export type Turn = z.infer<typeof turnSchema>;
-export type Exchange = z.infer<typeof exchangeSchema>;
+export type EarlierDiscussion = z.infer<typeof exchangeSchema>;
 export type CouncilJob = z.infer<typeof councilJobSchema>;
 export type CouncilState = z.infer<typeof stateSchema>;
 

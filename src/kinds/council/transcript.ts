@@ -5,7 +5,7 @@ import { dealLabels } from '../shared/labels';
 import { withoutFraming } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
 import { isSynthesis } from '../shared/steps';
-import type { CouncilJob, Exchange, Turn } from './saved';
+import type { CouncilJob, EarlierDiscussion, Turn } from './saved';
 
 export interface CouncilRecord {
   /** The calls that make up the discussion. */
@@ -63,7 +63,7 @@ function synthesisSection(job: CouncilJob, call: Call): string {
   );
 }
 
-function earlierSection(job: CouncilJob, { topic, turns, synthesis }: Exchange, index: number): string {
+function earlierSection(job: CouncilJob, { topic, turns, synthesis }: EarlierDiscussion, index: number): string {
   return paragraphs(
     `## Earlier, part ${index + 1}`,
     topic && `### Topic\n\n${renderTopic(topic)}`,

@@ -3,17 +3,17 @@ import { backticksFor, paragraphs } from '../../../core/text';
 import type { Span } from '../findings/find-quote';
 import { byline, COMMENT_ROOM, findingWords, renderMarkdown, severityName, shortened } from './markdown';
 import { codeBlock, inlineText } from './markdown-escape';
-import type { Entry, Report } from './report';
+import type { Report, ReportedFinding } from './report';
 import { jsonReport } from './report';
 import { withoutOverlaps } from './suggestions';
 
 /** A suggestion replaces exactly the lines of its comment, so the diff must show them all. */
-function canSuggest({ replacement, line, endLine, shown }: Entry): boolean {
+function canSuggest({ replacement, line, endLine, shown }: ReportedFinding): boolean {
   if (!replacement || !shown || line === null || endLine === null) return false;
   return shown.line <= line && endLine <= shown.endLine && replacement.length < COMMENT_ROOM.amount / 4;
 }
 
-function toComment(entry: Entry, shown: Span, suggests: boolean): JsonObject {
+function toComment(entry: ReportedFinding, shown: Span, suggests: boolean): JsonObject {
   const [line, endLine] = [
     Math.max(entry.line ?? 0, shown.line),
     Math.min(entry.endLine ?? entry.line ?? 0, shown.endLine),

@@ -1,6 +1,6 @@
 import { paragraphs } from '../../../core/text';
 import type { Severity } from '../severity';
-import { type Entry, messageFor, type Report, skippedLines } from './report';
+import { messageFor, type Report, type ReportedFinding, skippedLines } from './report';
 
 type Properties = Record<string, string | number | null>;
 
@@ -17,7 +17,7 @@ function command(level: string, properties: Properties, message: string): string
   return `::${level} ${pairs.join(',')}::${escapeData(message)}`;
 }
 
-function annotation(entry: Entry): string {
+function annotation(entry: ReportedFinding): string {
   const { severity, located, inChange, file, line, endLine } = entry;
   const place: Properties = located ? { file, line, endLine } : { file: inChange ? file : null };
   const title = `${severity}${located ? '' : ', unlocated'}: ${entry.title}`;

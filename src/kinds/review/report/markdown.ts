@@ -1,7 +1,7 @@
 import { count, oneLine, paragraphs } from '../../../core/text';
 import { excerptGutters } from './excerpt';
 import { blockText, codeBlock, codeSpan, inlineText } from './markdown-escape';
-import type { Entry, Report } from './report';
+import type { Report, ReportedFinding } from './report';
 import { formatPlace, refutation, skippedLines, tally } from './report';
 
 /** How much a site takes, less some for what a script puts around it. */
@@ -27,12 +27,13 @@ export function shortened(room: Room, render: (cutWords: (text: string) => strin
   return text;
 }
 
-export const severityName = ({ severity }: Entry): string => severity.charAt(0).toUpperCase() + severity.slice(1);
+export const severityName = ({ severity }: ReportedFinding): string =>
+  severity.charAt(0).toUpperCase() + severity.slice(1);
 
-export const byline = ({ seats, remarks, id }: Entry): string =>
+export const byline = ({ seats, remarks, id }: ReportedFinding): string =>
   `by ${[seats.map(codeSpan).join(', '), ...remarks.map(inlineText), `id ${codeSpan(id)}`].join('; ')}`;
 
-export function findingWords(entry: Entry, cutWords: (text: string) => string): string {
+export function findingWords(entry: ReportedFinding, cutWords: (text: string) => string): string {
   const text = (words: string): string => blockText(cutWords(words));
   const section = (label: string, words: string | null | undefined): string | false =>
     !!words && `**${label}**\n\n${text(words)}`;
@@ -48,7 +49,7 @@ export function findingWords(entry: Entry, cutWords: (text: string) => string): 
   );
 }
 
-function findingText(entry: Entry, cutWords: (text: string) => string): string {
+function findingText(entry: ReportedFinding, cutWords: (text: string) => string): string {
   const { excerpt, replacement } = entry;
   const place = formatPlace(entry);
   const gutters = excerptGutters(excerpt);
@@ -61,7 +62,7 @@ function findingText(entry: Entry, cutWords: (text: string) => string): string {
   );
 }
 
-function briefLine(entry: Entry, detail?: string): string {
+function briefLine(entry: ReportedFinding, detail?: string): string {
   const place = formatPlace(entry);
   return `- ${inlineText(entry.title)}${place ? ` in ${codeSpan(oneLine(place, 300))}` : ''}${detail ? `: ${inlineText(oneLine(detail, 1000))}` : ''}`;
 }

@@ -9,7 +9,7 @@ import type { ReviewJob, ReviewResult, ReviewSpec, SkippedFile, Snapshot } from 
 import { SEVERITIES } from '../severity';
 import { codeExcerpt, type ExcerptLine } from './excerpt';
 
-export interface Entry extends Finding {
+export interface ReportedFinding extends Finding {
   id: string;
   /** The file's exact name, for a program. `file` is safe to show. */
   path: string | null;
@@ -36,9 +36,9 @@ export interface Report {
   trouble: string | null;
   summary: string | null;
   /** Those that stand, worst first. */
-  entries: Entry[];
-  refuted: Entry[];
-  gone: Entry[];
+  entries: ReportedFinding[];
+  refuted: ReportedFinding[];
+  gone: ReportedFinding[];
   runId: string | null;
   /** The reviewed commit, if it is one. */
   commit: string | undefined;
@@ -149,7 +149,7 @@ const tidyAccount = ({ seat, severity, title, explanation, suggestion }: Account
   suggestion: suggestion && prose(suggestion),
 });
 
-function toEntry(finding: Finding, review: ReviewSpec, snapshot: Snapshot | undefined): Entry {
+function toEntry(finding: Finding, review: ReviewSpec, snapshot: Snapshot | undefined): ReportedFinding {
   const [first, ...rest] = accountsOf(finding).map(tidyAccount);
   const { line, endLine, replacement } = finding;
   const suggestion = finding.suggestion && prose(finding.suggestion);
@@ -185,7 +185,7 @@ export function buildReport(job: ReviewJob, result: ReviewResult): Report {
   const { status, error, answer, skipped = [], gone = [] } = result;
   const { version, snapshots } = job.review;
   const byPath = new Map(snapshots.map((snapshot) => [snapshot.path, snapshot]));
-  const entriesOf = (some: Finding[]): Entry[] =>
+  const entriesOf = (some: Finding[]): ReportedFinding[] =>
     some.map((each) => toEntry(each, job.review, byPath.get(each.file ?? '')));
   const findings = withIds(result.findings);
   return {
@@ -209,7 +209,7 @@ export const formatPlace = ({ file, line }: Pick<Finding, 'file' | 'line'>): str
   file && (line === null ? file : `${file}:${line}`);
 
 /** Who refuted it, and why. */
-export const refutation = ({ ruling, reason }: Entry): string => [ruling, reason].filter(Boolean).join(': ');
+export const refutation = ({ ruling, reason }: ReportedFinding): string => [ruling, reason].filter(Boolean).join(': ');
 
 /** Thousands of excluded files would bury the findings. `--json` lists them all. */
 export function skippedLines({ skipped }: Report, format: (file: SkippedFile) => string): string[] {
@@ -218,7 +218,7 @@ export function skippedLines({ skipped }: Report, format: (file: SkippedFile) =>
 }
 
 /** For formats that give a finding one plain message. */
-export function messageFor(entry: Entry): string {
+export function messageFor(entry: ReportedFinding): string {
   const claimed = formatPlace(entry) ? ` The reviewer named ${formatPlace(entry)}.` : '';
   return [
     entry.explanation,
@@ -236,7 +236,7 @@ export function messageFor(entry: Entry): string {
 
 /** For formats that need a file and a line for every finding. */
 export function somePlace(
-  { located, inChange, path: file, line, endLine }: Entry,
+  { located, inChange, path: file, line, endLine }: ReportedFinding,
   { firstFile }: Report,
 ): Span & { file: string } {
   if (located && file && line) return { file, line, endLine: endLine ?? line };

@@ -4,7 +4,7 @@ import { digest } from '../findings/identity';
 import type { Severity } from '../severity';
 import { SEVERITIES } from '../severity';
 import { blockText } from './markdown-escape';
-import { type Entry, jsonReport, messageFor, type Report, somePlace } from './report';
+import { jsonReport, messageFor, type Report, type ReportedFinding, somePlace } from './report';
 
 const LEVELS: Record<Severity, string> = { critical: 'error', high: 'error', medium: 'warning', low: 'note' };
 
@@ -16,7 +16,7 @@ const plainMessage = (text: string): JsonObject => ({
 const toUri = (path: string): string => path.toWellFormed().split('/').map(encodeURIComponent).join('/');
 
 /** GitHub refuses a result without a file and a line, so an unlocated one gets the first line of a changed file. */
-function toLocation(entry: Entry, report: Report): JsonObject {
+function toLocation(entry: ReportedFinding, report: Report): JsonObject {
   const { file, line: startLine, endLine } = somePlace(entry, report);
   return {
     physicalLocation: {
@@ -27,7 +27,7 @@ function toLocation(entry: Entry, report: Report): JsonObject {
 }
 
 /** A model words a finding anew in each run; the code that it quotes is steadier. Equal ones are numbered. */
-function fingerprints(entries: Entry[]): Map<Entry, JsonObject> {
+function fingerprints(entries: ReportedFinding[]): Map<ReportedFinding, JsonObject> {
   const seen = new Map<string, number>();
   const byLine = entries.toSorted((a, b) => (a.line ?? 0) - (b.line ?? 0));
   return new Map(
@@ -47,7 +47,11 @@ function fingerprints(entries: Entry[]): Map<Entry, JsonObject> {
   );
 }
 
-function toSarifResult(entry: Entry, report: Report, partialFingerprints: JsonObject | undefined): JsonObject {
+function toSarifResult(
+  entry: ReportedFinding,
+  report: Report,
+  partialFingerprints: JsonObject | undefined,
+): JsonObject {
   const { id, severity, title, located, seats } = entry;
   const message = paragraphs(title, messageFor(entry));
 

@@ -1,9 +1,9 @@
 import { isSamePlace } from '../findings/merge';
-import type { Entry } from './report';
+import type { ReportedFinding } from './report';
 
 /** Those whose replacement may be offered for one click. Two on one line would undo each other, so the first wins. */
-export function withoutOverlaps(entries: Entry[]): Set<Entry> {
-  const offered: Entry[] = [];
+export function withoutOverlaps(entries: ReportedFinding[]): Set<ReportedFinding> {
+  const offered: ReportedFinding[] = [];
   for (const entry of entries) {
     if (entry.replacement && !offered.some((other) => isSamePlace(other, entry))) offered.push(entry);
   }

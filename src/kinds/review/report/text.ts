@@ -2,7 +2,7 @@ import { paragraphs } from '../../../core/text';
 import { wrapText } from '../../../core/wrap';
 import type { Severity } from '../severity';
 import { excerptGutters } from './excerpt';
-import { type Entry, formatPlace, type Report, refutation, skippedLines } from './report';
+import { formatPlace, type Report, type ReportedFinding, refutation, skippedLines } from './report';
 
 type Colour = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 export type Paint = Record<Colour, (text: string) => string>;
@@ -31,7 +31,7 @@ function wrapped(text: string, { width }: TextStyle, margin = 0): string {
 const indented = (text: string, style: TextStyle): string =>
   wrapped(text, style, INDENT.length).replace(/^(?=.)/gm, INDENT);
 
-function renderCode({ excerpt }: Entry, { paint }: TextStyle): string {
+function renderCode({ excerpt }: ReportedFinding, { paint }: TextStyle): string {
   const gutters = excerptGutters(excerpt);
   const lines = excerpt.map(({ text, marked }, index) => {
     const line = `${gutters[index]} ${text}`.trimEnd();
@@ -40,7 +40,7 @@ function renderCode({ excerpt }: Entry, { paint }: TextStyle): string {
   return lines.join('\n');
 }
 
-function findingText(entry: Entry, style: TextStyle): string {
+function findingText(entry: ReportedFinding, style: TextStyle): string {
   const { paint } = style;
   const { severity, file, line } = entry;
   const place = formatPlace({ file: file && (entry.located || entry.inChange) ? style.openable(file) : file, line });
@@ -69,8 +69,12 @@ export function renderText(report: Report, style: TextStyle): string {
     report.entries.filter((entry) => entry.located === located).map((entry) => findingText(entry, style));
   const unlocated = findings(false);
   const skipped = skippedLines(report, ({ file, reason }) => `${file} ${paint.dim(`(${reason})`)}`);
-  const brief = (heading: string, entries: Entry[], detail: (entry: Entry) => string | undefined): string[] => {
-    const line = (entry: Entry): string =>
+  const brief = (
+    heading: string,
+    entries: ReportedFinding[],
+    detail: (entry: ReportedFinding) => string | undefined,
+  ): string[] => {
+    const line = (entry: ReportedFinding): string =>
       indented(
         [`${entry.title} (${[formatPlace(entry), `id ${entry.id}`].filter(Boolean).join(', ')})`, detail(entry)]
           .filter(Boolean)

@@ -26,7 +26,7 @@ export interface Verification {
   error: Failure | null;
 }
 
-interface Bench {
+interface VerifyContext {
   job: ReviewJob;
   context: RunContext;
   sources: Sources;
@@ -57,7 +57,7 @@ function isOwnFinding({ seats }: Finding, verifier: Seat, job: ReviewJob): boole
 }
 
 /** Always a seat or the one that was named, so that no code goes to a vendor that nobody chose. */
-function chooseVerifier(finding: Finding, { job, seats }: Bench): Seat | undefined {
+function chooseVerifier(finding: Finding, { job, seats }: VerifyContext): Seat | undefined {
   const named = job.review.verify?.agent;
   if (named)
     return (
@@ -74,10 +74,10 @@ function chooseVerifier(finding: Finding, { job, seats }: Bench): Seat | undefin
   );
 }
 
-function inBatches(findings: Finding[], bench: Bench): { seat: Seat; batch: Finding[] }[] {
+function inBatches(findings: Finding[], verifying: VerifyContext): { seat: Seat; batch: Finding[] }[] {
   const bySeat = new Map<string, { seat: Seat; findings: Finding[] }>();
   for (const finding of findings) {
-    const seat = chooseVerifier(finding, bench);
+    const seat = chooseVerifier(finding, verifying);
     if (!seat) continue;
     const share = bySeat.get(seat.name) ?? { seat, findings: [] };
     share.findings.push(finding);
@@ -95,7 +95,7 @@ async function ruledOn(
   finding: Finding,
   rulings: Ruling[],
   seat: Seat,
-  { job, sources, context }: Bench,
+  { job, sources, context }: VerifyContext,
 ): Promise<Finding> {
   const own = rulings.filter(({ id }) => id === finding.id);
   const [ruling] = own;
@@ -118,14 +118,14 @@ async function ruledOn(
 }
 
 /** Has each finding that could count, and has no verdict yet, read by an agent that tries to refute it. */
-export async function verifyFindings(findings: Finding[], bench: Bench): Promise<Verification> {
-  const { job, context, sources } = bench;
+export async function verifyFindings(findings: Finding[], verifying: VerifyContext): Promise<Verification> {
+  const { job, context, sources } = verifying;
   const open = findings.filter(({ verifiedBy, dismissed, excluded }) => !verifiedBy && !dismissed && !excluded);
   const ruled = new Map<Finding, Finding>();
   const breaker = new Breaker(context);
-  const errors = await mapLimited(inBatches(open, bench), job.concurrency, async ({ seat, batch }, index) => {
+  const errors = await mapLimited(inBatches(open, verifying), job.concurrency, async ({ seat, batch }, index) => {
     const { value, error } = await breaker.ask(seat, VERDICTS_SHAPE, async () => {
-      const checkout = await bench.checkout();
+      const checkout = await verifying.checkout();
       const prompt = await verifyPrompt(batch, job.review, seat, sources, checkout);
       return {
         step: 'verify',
@@ -137,7 +137,7 @@ export async function verifyFindings(findings: Finding[], bench: Bench): Promise
     });
     for (const finding of batch) {
       const unverified: Finding = { ...finding, verdict: 'unsure', reason: 'The verifier failed.' };
-      ruled.set(finding, value ? await ruledOn(finding, value, seat, bench) : unverified);
+      ruled.set(finding, value ? await ruledOn(finding, value, seat, verifying) : unverified);
     }
     return (
       error && {

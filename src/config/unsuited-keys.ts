@@ -4,9 +4,9 @@ import { hasUrlCredentials } from '../core/secrets';
 import { agentSettings } from './profiles';
 import type { ProfileSettings } from './schema';
 
-type Misfit = [key: string, message: string, hint: string];
+type KeyProblem = [key: string, message: string, hint: string];
 
-function* urlMisfits(url: string | undefined): Generator<Misfit> {
+function* urlProblems(url: string | undefined): Generator<KeyProblem> {
   const example = 'Give its base address, such as "http://127.0.0.1:8080/v1".';
   if (url === undefined) yield ['api', 'has no url', example];
   else if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
@@ -16,7 +16,7 @@ function* urlMisfits(url: string | undefined): Generator<Misfit> {
 }
 
 /** Keys of a profile that do not fit what it runs. */
-export function* misfits(settings: ProfileSettings, provider: string): Generator<Misfit> {
+export function* unsuitedKeys(settings: ProfileSettings, provider: string): Generator<KeyProblem> {
   const { remote } = findManifest({ provider });
   const { access, api, keyEnv } = settings;
   if (access && remote === 'agent') {
@@ -33,6 +33,6 @@ export function* misfits(settings: ProfileSettings, provider: string): Generator
     ];
   if (!remote) return;
   const url = agentSettings(settings).find(([key]) => key === 'url')?.[1];
-  if (api || url !== undefined) yield* urlMisfits(url);
+  if (api || url !== undefined) yield* urlProblems(url);
   if (toList(keyEnv).length > 1) yield ['keyEnv', 'names several keys, and a server takes one', 'Name one variable.'];
 }
