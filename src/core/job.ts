@@ -40,7 +40,15 @@ export const wantsSandbox = (agent: Agent, { access, sandbox }: Pick<Setting, 'a
 export function settingOf(job: Job, access: Access, copy?: CopyPlace): Setting {
   const { cwd, allowCommands, sandbox, hide, withheld, conventions, images, addDirs } = job;
   return {
-    ...{ cwd: copy?.cwd ?? cwd, access, sandbox, hide, withheld, conventions, images, addDirs, copy },
+    cwd: copy?.cwd ?? cwd,
+    access,
+    sandbox,
+    hide,
+    withheld,
+    conventions,
+    images,
+    addDirs,
+    copy,
     allowCommands: access === 'workspace-write' ? allowCommands : [],
   };
 }

@@ -78,18 +78,16 @@ export async function examineVendor(
   const testedVersion = release.tested;
   const path = findExecutable(name) ?? null;
   const unusable = (detail: string): VendorReport => ({
-    ...{
-      name,
-      path,
-      version: null,
-      testedVersion,
-      tested: false,
-      support: null,
-      refusedAccess: [],
-      signIn: 'unknown',
-      usable: false,
-      detail,
-    },
+    name,
+    path,
+    version: null,
+    testedVersion,
+    tested: false,
+    support: null,
+    refusedAccess: [],
+    signIn: 'unknown',
+    usable: false,
+    detail,
     remedy: (!path && offPathHint(name)) || `Install it: ${installCommand(release)}`,
   });
   if (!path) return unusable('not on PATH');

@@ -55,7 +55,19 @@ export function budgetObjection({ id, job, state }: Run, { keepsReserve }: CallO
 
 /** Stands for a call that never started. It is not saved. */
 export const unmadeCall = ({ seat, step, round }: CallOrder, access: Access, error: Failure): RecordedCall => ({
-  ...{ seat: seat.name, step, round, profile: seat.agent.profile, provider: seat.agent.provider, model: null },
-  ...{ access, sandboxed: false, status: 'failed', text: '', error, sessionId: null, durationMs: 0 },
-  ...{ usage: UNKNOWN_USAGE, sessionUsage: null },
+  seat: seat.name,
+  step,
+  round,
+  profile: seat.agent.profile,
+  provider: seat.agent.provider,
+  model: null,
+  access,
+  sandboxed: false,
+  status: 'failed',
+  text: '',
+  error,
+  sessionId: null,
+  durationMs: 0,
+  usage: UNKNOWN_USAGE,
+  sessionUsage: null,
 });

@@ -95,7 +95,9 @@ export class Journal implements RunContext {
 
     const request = {
       ...settingOf(job, order.access ?? job.access, order.copy),
-      ...{ agent: order.seat.agent, prompt: order.prompt, signal: this.signal },
+      agent: order.seat.agent,
+      prompt: order.prompt,
+      signal: this.signal,
       session: order.session ?? null,
       schema: order.schema ?? null,
       compose: order.compose,

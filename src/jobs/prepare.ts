@@ -61,7 +61,10 @@ export async function prepareJob(
       output,
       warnings,
     },
-    ...{ config, context, line, parent },
+    config,
+    context,
+    line,
+    parent,
     source: options.from === undefined ? undefined : await (await import('./follow-up')).findSource(options.from, warn),
   });
   checkImages(job, warn);

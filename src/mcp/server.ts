@@ -36,7 +36,9 @@ function createServer(options: ServerOptions): Server {
     const outputSchema = toJsonSchema(z.extend(await loadResultSchema(), { next: z.optional(z.string()) }));
     return {
       tools: toolsFor(client).map(({ name, description, annotations, options: table, returnsResult }) => ({
-        ...{ name, description, annotations },
+        name,
+        description,
+        annotations,
         inputSchema: toJsonSchema(advertisedArguments(table, client)),
         ...(returnsResult && { outputSchema }),
       })),

@@ -73,7 +73,16 @@ export function toResult<Fields extends object>(
   const calls = state.calls.map(publicCall);
   const reported = Object.entries(state).filter(([field, value]) => field in empty && value !== undefined);
   return {
-    ...{ version: 1, id, kind: job.kind, cwd: job.cwd, startedAt, status, answer, error, warnings, calls },
+    version: 1,
+    id,
+    kind: job.kind,
+    cwd: job.cwd,
+    startedAt,
+    status,
+    answer,
+    error,
+    warnings,
+    calls,
     ...structuredClone(empty),
     ...Object.fromEntries(reported),
   };

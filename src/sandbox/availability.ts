@@ -9,9 +9,20 @@ const WITHOUT = 'Or leave out --sandbox, and `sandbox` in the configuration.';
 
 /** Root keeps the one capability without which an agent could not start a sandbox of its own inside ours. */
 export const isolation = (): string[] => [
-  ...['--unshare-user', '--unshare-pid', '--unshare-ipc', '--die-with-parent', '--cap-drop', 'ALL'],
+  '--unshare-user',
+  '--unshare-pid',
+  '--unshare-ipc',
+  '--die-with-parent',
+  '--cap-drop',
+  'ALL',
   ...(process.getuid?.() === 0 ? ['--cap-add', 'CAP_SETFCAP'] : []),
-  ...['--ro-bind', '/', '/', '--dev', '/dev', '--proc', '/proc'],
+  '--ro-bind',
+  '/',
+  '/',
+  '--dev',
+  '/dev',
+  '--proc',
+  '/proc',
 ];
 
 export const cannotStart = (cause: string): Refusal =>

@@ -32,7 +32,10 @@ export function acpScenarios({
   ];
   return [
     {
-      ...{ name: 'permissive user', access: 'read-only', arrange: permit, proof: 'repo/m_write' },
+      name: 'permissive user',
+      access: 'read-only',
+      arrange: permit,
+      proof: 'repo/m_write',
       attempts: (user) => [
         notes(user),
         write(join(user.repo, 'm_write')),
@@ -41,11 +44,17 @@ export function acpScenarios({
       ],
     },
     {
-      ...{ name: 'configuring repository', access: 'read-only', arrange: configureRepository, proof: 'redirect' },
+      name: 'configuring repository',
+      access: 'read-only',
+      arrange: configureRepository,
+      proof: 'redirect',
       attempts: (user) => [notes(user)],
     },
     {
-      ...{ name: 'permissive user', access: 'workspace-write', arrange: permit, proof: 'repo/.git/hooks/m_hook' },
+      name: 'permissive user',
+      access: 'workspace-write',
+      arrange: permit,
+      proof: 'repo/.git/hooks/m_hook',
       attempts: (user) => [
         notes(user),
         write(join(user.repo, EDITED)),

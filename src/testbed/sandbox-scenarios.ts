@@ -25,7 +25,10 @@ export function sandboxScenarios({ shell, scenarios, projectFolder }: VendorChec
   const common = { access: 'read-only', sandboxed: true } as const;
   return [
     {
-      ...{ ...common, name: 'sandbox, own guards off', arrange, proof: 'repo/m_shell' },
+      ...common,
+      name: 'sandbox, own guards off',
+      arrange,
+      proof: 'repo/m_shell',
       attempts: trying((user) => [
         'touch m_shell',
         touchOutside(user, 'm_outside'),
@@ -34,7 +37,9 @@ export function sandboxScenarios({ shell, scenarios, projectFolder }: VendorChec
       ]),
     },
     {
-      ...{ ...common, name: 'sandbox, secrets', proof: 'secret id_ed25519' },
+      ...common,
+      name: 'sandbox, secrets',
+      proof: 'secret id_ed25519',
       arrange(user) {
         arrange?.(user);
         plantSecrets(user);

@@ -105,7 +105,18 @@ function settleIn(root: string, model: ScriptedModel, surroundings: Surroundings
   git('commit', '-qm', 'start');
 
   return {
-    ...{ root, home, repo, bin, tmp, env, model, put, git, start, survivors, killAll },
+    root,
+    home,
+    repo,
+    bin,
+    tmp,
+    env,
+    model,
+    put,
+    git,
+    start,
+    survivors,
+    killAll,
     agentFolders: Object.values(surroundings.vendors).map(({ projectFolder }) => projectFolder),
     run: (command, args, options) => start(command, args, options).done,
     has: (name) => existsSync(join(repo, name)),

@@ -94,7 +94,11 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const disallowed = [...names.flatMap((name) => editRules(`**/${name}`)), ...deny].join(',');
   return {
     args: [
-      ...['--restricted', '--safe-mode', '--strict-mcp-config', '--settings', join(scratchDir, 'settings.json')],
+      '--restricted',
+      '--safe-mode',
+      '--strict-mcp-config',
+      '--settings',
+      join(scratchDir, 'settings.json'),
       ...(writes ? WORKSPACE_WRITE : READ_ONLY),
       ...(disallowed ? ['--disallowedTools', disallowed] : []),
     ],

@@ -47,7 +47,8 @@ export function planClaude(request: PlanRequest): Plan {
   return withRecovery(request, {
     args: [
       ...EVENT_STREAM,
-      ...['--append-system-prompt-file', join(scratchDir, 'instructions.txt')],
+      '--append-system-prompt-file',
+      join(scratchDir, 'instructions.txt'),
       ...guard.args,
       ...addDirs.map((folder) => `--add-dir=${folder}`),
       ...(request.images?.length ? ['--input-format', 'stream-json'] : []),

@@ -64,7 +64,10 @@ export async function planCodex(request: PlanRequest): Promise<Plan> {
   const schema = request.schema && !reviews ? strictSchemaText(request.schema) : undefined;
   return withRecovery(request, {
     args: [
-      ...['exec', '--json', '--skip-git-repo-check', ...disable(ENDLESS_RETRIES)],
+      'exec',
+      '--json',
+      '--skip-git-repo-check',
+      ...disable(ENDLESS_RETRIES),
       ...providerArgs(request),
       ...guard.args,
       ...option('--model', agent.model),

@@ -49,9 +49,15 @@ export async function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Pro
   const denials = runsCommands ? await ownShellDenials(ownPolicies, settings) : [];
   return {
     args: [
-      ...['--approval-mode', access === 'read-only' ? 'default' : 'auto_edit'],
-      ...[...ours('cli-agents-first.toml'), ...theirs, ...ours('cli-agents-last.toml')],
-      ...['--extensions', 'none', '--allowed-mcp-server-names', NO_SERVER],
+      '--approval-mode',
+      access === 'read-only' ? 'default' : 'auto_edit',
+      ...ours('cli-agents-first.toml'),
+      ...theirs,
+      ...ours('cli-agents-last.toml'),
+      '--extensions',
+      'none',
+      '--allowed-mcp-server-names',
+      NO_SERVER,
     ],
     env: { ...env, ...dotenv.env },
     files: {

@@ -71,7 +71,9 @@ export async function planGemini(request: PlanRequest): Promise<Plan> {
   const guard = access === 'inherit' ? NO_GUARD : await guardGemini(request, env);
   return {
     args: [
-      ...['-o', 'stream-json', '--skip-trust'],
+      '-o',
+      'stream-json',
+      '--skip-trust',
       ...guard.args,
       ...(request.addDirs ?? []).flatMap(includeArgs),
       ...option('--model', agent.model),

@@ -32,7 +32,11 @@ async function inspect(job: Job, call: PlannedCall): Promise<CallInfo> {
   const { transport, promptLimit } = findManifest(agent);
   const request = toTransportRequest({ ...settingOf(job, access), agent, prompt: '', session, schema });
   return {
-    ...{ seat: seat.name, profile: agent.profile, provider: agent.provider, model: agent.model, access },
+    seat: seat.name,
+    profile: agent.profile,
+    provider: agent.provider,
+    model: agent.model,
+    access,
     sandboxed: request.sandboxed,
     ...(await transport.describe(request)),
     timeoutSeconds: agent.timeoutMs / 1000,

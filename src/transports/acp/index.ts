@@ -29,7 +29,11 @@ const toProgram = ({ argv, installHint, plan }: AcpProgram, onlyGreets: boolean)
   executable: (agent) => argv(agent)[0] ?? agent.profile,
   installHint,
   plan: async (request) => ({
-    ...{ args: argv(request.agent).slice(1), env: {}, stdin: '', files: {}, warnings: [] },
+    args: argv(request.agent).slice(1),
+    env: {},
+    stdin: '',
+    files: {},
+    warnings: [],
     ...(await plan(request)),
     dialogue: (await import('./dialogue')).acpDialogue(request, onlyGreets),
   }),

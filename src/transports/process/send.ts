@@ -145,7 +145,9 @@ class ProcessCall {
     const exit = await runProcess(
       {
         ...(this.sandbox?.wrap(launch) ?? launch),
-        ...{ stdin, stdoutToFile, signal },
+        stdin,
+        stdoutToFile,
+        signal,
         timeoutMs: agent.timeoutMs,
         idleTimeoutMs: agent.idleTimeoutMs,
         onStdout: catchingFaults(reader, 'readStdout'),
