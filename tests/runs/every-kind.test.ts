@@ -1,0 +1,132 @@
+// Every kind of job, crossed with every way to run one. A new kind fails here until it has a row.
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { KIND_NAMES } from '../../src/jobs/kinds';
+import { callsIn, configure, fakeWorld, json, nothingLeftIn, PATIENTLY } from '../support/fake';
+import { needs } from '../support/needs';
+import { headerOf, list } from './support';
+
+const BOTH = ['--agents', 'a,b'];
+
+/** `calls` is what a whole run costs, and `whole` is what its result has. Seat `b` is the one that meets trouble. */
+const ROWS = {
+  ask: { args: ['-m', 'b', 'Why?'], calls: 1, whole: { answer: expect.stringContaining('The answer of b') } },
+  panel: { args: [...BOTH, 'Why?'], calls: 3, whole: { answer: 'SYNTHESIS' } },
+  debate: { args: [...BOTH, '--rounds', '1', 'Why?'], calls: 3, whole: { answer: 'SYNTHESIS' } },
+  review: { args: BOTH, calls: 2, whole: { findings: [{ file: 'sum.js', line: 1 }] } },
+  attempt: {
+    args: [...BOTH, 'THE TASK'],
+    calls: 3,
+    whole: { winner: expect.stringMatching(/^[ab]$/), attempts: [{ files: ['a.txt'] }, { files: ['b.txt'] }] },
+  },
+};
+
+const SUM = 'export const sum = (a, b) => a - b;';
+const FINDING = { severity: 'high', title: 'It subtracts', explanation: 'So.', file: 'sum.js', line: 1, quote: SUM };
+
+const SEAT = `
+const inHome = (name) => process.env.HOME + '/' + name;
+// The sandbox refuses the log of calls, as it does any write outside the job's own folder.
+const prompt = fs.existsSync(inHome('unlogged')) ? fs.readFileSync(0, 'utf8') : read();
+try { fs.writeFileSync(inHome('escaped'), ''); } catch {}
+if (model === 'b' && fs.existsSync(inHome('fail'))) return fail('The model gave up.');
+if (model === 'b' && fs.existsSync(inHome('hold'))) { fs.writeFileSync(inHome('held'), ''); return stay(); }
+const eligible = /choose only among: (.*?)\\./.exec(prompt)?.[1].split(', ');
+if (eligible) return answer(JSON.stringify({ reason: 'It is sound.', winner: eligible[0] }));
+if (prompt.includes('Write the synthesis')) return answer('SYNTHESIS');
+if (prompt.includes('THE TASK')) fs.writeFileSync(model + '.txt', model);
+else if (prompt.includes('a - b')) return answer(JSON.stringify({ summary: 'Scripted.', findings: [${JSON.stringify(FINDING)}] }));
+answer('The answer of ' + model + ', long enough to count as a turn.');`;
+
+describe.for(KIND_NAMES)('%s', (kind) => {
+  async function setUp(...switches: string[]) {
+    const row = ROWS[kind];
+    expect(row, `Give ${kind} a row in ROWS.`).toBeDefined();
+    const world = await fakeWorld(SEAT);
+    const profile = (providerModel) => ({ extends: 'claude', providerModel });
+    configure(world, JSON.stringify({ profiles: { a: profile('a'), b: profile('b') } }));
+    world.put(world.repo, { 'sum.js': `${SUM}\n` });
+    world.git('add', 'sum.js');
+    for (const name of switches) world.put(world.home, { [name]: '' });
+    const before = world.git('status', '--porcelain');
+    const has = (name) => existsSync(join(world.home, name));
+    async function expectWhole(result) {
+      expect(result).toMatchObject({ code: 0, status: 'ok', error: null, kind, ...row.whole });
+      expect(world.git('status', '--porcelain')).toBe(before);
+      await nothingLeftIn(world);
+    }
+    /** Ends the trouble, and says which seats the retry called. */
+    async function finish(id, ...options) {
+      for (const name of switches) rmSync(join(world.home, name));
+      const earlier = callsIn(world).length;
+      const retried = await json(world, ['runs', 'retry', id, ...options]);
+      await expectWhole(options.includes('--detach') ? await json(world, ['runs', 'wait', id]) : retried);
+      return callsIn(world).slice(earlier);
+    }
+    return { world, row, args: [kind, ...row.args], has, expectWhole, finish };
+  }
+  /** Seat `a` may also write the synthesis or judge, which has to be done anew. */
+  const repeatedWork = (calls) =>
+    calls.filter(({ model, prompt }) => model === 'a' && !/Write the synthesis|choose only among/.test(prompt));
+
+  test.concurrent('in the foreground', async () => {
+    const { world, row, args, has, expectWhole } = await setUp();
+    await expectWhole(await json(world, args));
+    expect(callsIn(world)).toHaveLength(row.calls);
+    // The control for the sandbox.
+    expect(has('escaped')).toBe(true);
+  });
+
+  test.concurrent('detached', async () => {
+    const { world, row, args, expectWhole } = await setUp();
+    const { id, code } = await json(world, [...args, '--detach']);
+    expect(code).toBe(0);
+    await expectWhole(await json(world, ['runs', 'wait', id]));
+    expect(callsIn(world)).toHaveLength(row.calls);
+  });
+
+  test.concurrent('retried in the background after a seat fails', async () => {
+    const { world, args, finish } = await setUp('fail');
+    const { id, code } = await json(world, args);
+    expect(code).not.toBe(0);
+    expect(repeatedWork(await finish(id, '--detach'))).toEqual([]);
+  });
+
+  test.concurrent('killed, and then retried', async () => {
+    const { world, row, args, has, finish } = await setUp('hold');
+    const started = world.startCli([...args, '--json']);
+    await vi.waitFor(() => expect(has('held')).toBe(true), PATIENTLY);
+    const [{ id }] = await list(world);
+    await vi.waitFor(async () => {
+      const { calls, attempts } = await json(world, ['runs', 'show', id]);
+      expect(calls).toHaveLength(row.calls > 1 ? 1 : 0);
+      // A patch is collected after its call has ended.
+      if (attempts) expect(attempts[0].files).toHaveLength(1);
+    }, PATIENTLY);
+    process.kill(headerOf(world, id).owner.pid, 'SIGKILL');
+    await started.done;
+    await nothingLeftIn(world);
+    expect(repeatedWork(await finish(id))).toEqual([]);
+  });
+
+  test.concurrent('held to a budget, and then given more', async () => {
+    const { world, row, args, finish } = await setUp('fail');
+    // It would do, had no call failed.
+    const { id } = await json(world, [...args, '--max-calls', String(row.calls)]);
+    const held = await json(world, ['runs', 'retry', id]);
+    expect(held.code).not.toBe(0);
+    expect(held.error.code).toBe('budget');
+    expect(callsIn(world).length).toBeLessThanOrEqual(row.calls);
+    expect(repeatedWork(await finish(id, '--max-calls', '9'))).toEqual([]);
+  });
+
+  test.concurrent('in the sandbox', async (context) => {
+    needs(context, 'bwrap');
+    const { world, row, args, has, expectWhole } = await setUp('unlogged');
+    const result = await json(world, [...args, '--sandbox']);
+    await expectWhole(result);
+    expect(result.calls.map(({ sandboxed }) => sandboxed)).toEqual(Array(row.calls).fill(true));
+    expect(has('escaped')).toBe(false);
+  });
+});
