@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorMessage, Refusal } from '../core/errors';
 import { oneLine } from '../core/text';
 import { listFolder, realPathIfThere } from '../files/folders';
+import { replaceFile } from '../files/replace';
 import { type Content, filesUnder, isLink, pruneFolders, readContent, statEntry } from '../files/tree-entries';
 import type { Git } from './git';
 import { stepsTo } from './layout';
@@ -127,10 +128,7 @@ export async function applyChanges(
   if (writes.length + removals.length === 0 && !staging.isResumed) return false;
 
   try {
-    if (journal && noted.size > 0) {
-      writeFileSync(`${journal}.new`, [...noted].join('\n'), { mode: 0o600 });
-      renameSync(`${journal}.new`, journal);
-    }
+    if (journal && noted.size > 0) replaceFile(journal, [...noted].join('\n'));
     staging.prepare(writes, removals);
   } catch (error) {
     throw conflict(

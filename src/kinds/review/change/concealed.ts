@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
 import type { Git } from '../../../git/git';
 import type { SkippedFile } from '../saved';
-import type { Entry } from './listing';
+import type { ChangedFile } from './listing';
 import type { SkipRule } from './skip';
 
 /** Git LFS and the encrypting filters: git-crypt, transcrypt, git-agecrypt, sops and strongbox. */
 const CONCEALING_FILTER = /^lfs$|crypt|sops|strongbox/i;
 
 /** The filter of each file whose text on disk is kept out of the repository, by path. */
-export async function concealedAmong(git: Git, entries: Entry[]): Promise<Map<string, string>> {
+export async function concealedAmong(git: Git, entries: ChangedFile[]): Promise<Map<string, string>> {
   const filters = git.filterKeys.map((key) => key.slice('filter.'.length, key.lastIndexOf('.')));
   const concealing = filters.filter((name) => CONCEALING_FILTER.test(name));
   const onDisk = entries.filter(({ blob, status }) => !blob && status !== 'submodule');
@@ -24,13 +24,13 @@ export async function concealedAmong(git: Git, entries: Entry[]): Promise<Map<st
 }
 
 export interface Withheld {
-  rest: Entry[];
+  rest: ChangedFile[];
   skipped: SkippedFile[];
   unreviewable: SkippedFile[];
 }
 
 /** With filters off, such a file would be sent decrypted, and even when it was only touched. */
-export async function withholdConcealed(git: Git, entries: Entry[], skipRule: SkipRule): Promise<Withheld> {
+export async function withholdConcealed(git: Git, entries: ChangedFile[], skipRule: SkipRule): Promise<Withheld> {
   const concealed = await concealedAmong(
     git,
     entries.filter(({ path }) => !skipRule(path)),

@@ -1,7 +1,7 @@
 import type { Git } from '../../../git/git';
 import type { Range } from './change';
 
-export interface Entry {
+export interface ChangedFile {
   path: string;
   /** Differs from `path` after a rename. */
   oldPath: string;
@@ -13,7 +13,7 @@ export interface Entry {
 // `dirty` overrides a .gitmodules that hides a submodule, and keeps git from starting another git inside it.
 const COMPARISON = ['--find-renames', '-l1000', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv'];
 const SUBMODULE_MODE = '160000';
-const STATUSES: Record<string, Entry['status']> = { A: 'added', D: 'deleted', U: 'conflicted' };
+const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', U: 'conflicted' };
 
 /** The command that compares the two ends of a range. Paths may follow. */
 export function diffCommand({ from, to }: Range, options: string[]): string[] {
@@ -22,8 +22,8 @@ export function diffCommand({ from, to }: Range, options: string[]): string[] {
   return ['diff-index', ...staged, ...COMPARISON, ...options, from, '--'];
 }
 
-function parseEntries(fields: string[]): Entry[] {
-  const entries: Entry[] = [];
+function parseEntries(fields: string[]): ChangedFile[] {
+  const entries: ChangedFile[] = [];
   for (let at = 0; at < fields.length; ) {
     const [oldMode, newMode, oldBlob = '', newBlob = '', letter = ''] = (fields[at++] ?? '').slice(1).split(' ');
     const oldPath = fields[at++] ?? '';
@@ -35,17 +35,17 @@ function parseEntries(fields: string[]): Entry[] {
   return entries;
 }
 
-const listEntries = async (git: Git, range: Range, ...options: string[]): Promise<Entry[]> =>
+const listEntries = async (git: Git, range: Range, ...options: string[]): Promise<ChangedFile[]> =>
   parseEntries(await git.fields(diffCommand(range, ['--raw', '--no-abbrev', '-z', ...options])));
 
 /** While it looks for renames, git gives ids to files on disk without storing them. */
-async function withStoredBlobs(git: Git, range: Range, entries: Entry[]): Promise<Entry[]> {
+async function withStoredBlobs(git: Git, range: Range, entries: ChangedFile[]): Promise<ChangedFile[]> {
   if (!entries.some(({ status, path, oldPath }) => status === 'deleted' || path !== oldPath)) return entries;
   const stored = new Map((await listEntries(git, range, '--no-renames')).map(({ path, blob }) => [path, blob]));
   return entries.map((entry) => ({ ...entry, blob: stored.get(entry.path) ?? null }));
 }
 
-export async function listTracked(git: Git, range: Range): Promise<Entry[]> {
+export async function listTracked(git: Git, range: Range): Promise<ChangedFile[]> {
   const listed = await listEntries(git, range);
   if (range.to.kind !== 'working-tree') return listed;
   const entries = await withStoredBlobs(git, range, listed);
@@ -59,7 +59,7 @@ export async function listTracked(git: Git, range: Range): Promise<Entry[]> {
   return entries.filter(({ path, blob, status }) => blob || status === 'submodule' || changed.has(path));
 }
 
-export async function listUntracked(git: Git): Promise<Entry[]> {
+export async function listUntracked(git: Git): Promise<ChangedFile[]> {
   const paths = await git.fields(['ls-files', '--others', '--exclude-standard', '-z']);
   return paths.map((path) => ({ path, oldPath: path, status: 'untracked', blob: null }));
 }

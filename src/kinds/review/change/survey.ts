@@ -1,16 +1,38 @@
+import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorMessage, systemErrorCode } from '../../../core/errors';
 import type { Git } from '../../../git/git';
 import type { SkippedFile } from '../saved';
 import { MEGABYTE } from './change';
 import { withholdConcealed } from './concealed';
 import { type Content, readBlobs, readWorkingFile } from './contents';
-import type { Encoding } from './encoding';
-import { judgeEncoding } from './encoding';
-import type { Entry } from './listing';
+import type { ChangedFile } from './listing';
 import { BINARY, type SkipRule } from './skip';
 
-export interface TextFile extends Entry {
+export type Encoding = 'utf-8' | 'utf-16' | 'other' | 'binary';
+
+const OPENING_BYTES = 8000;
+
+const isFullOf = (strays: RegExp, bytes: Buffer): boolean => {
+  const text = bytes.toString();
+  return text.length - text.replace(strays, '').length > bytes.length / 20;
+};
+
+/** For git one NUL is enough, so one in a comment would hide a script. */
+const isNoise = (bytes: Buffer): boolean => bytes.includes(0) && isFullOf(/[^\P{Cc}\s]|\ufffd/gu, bytes);
+
+/** Judges by content, never by .gitattributes. Many formats open with a long header in plain text. */
+function judgeEncoding({ bytes, size }: Content): Encoding {
+  if (getBOMEncoding(bytes)?.startsWith('utf-16') && bytes.includes(0)) return 'utf-16';
+  const opening = bytes.toString('latin1', 0, 8);
+  if (isNoise(bytes.subarray(0, OPENING_BYTES))) return 'binary';
+  // A script runs, whatever is packed behind it.
+  if (!opening.startsWith('#!') && (/^%PDF-\d\.\d/.test(opening) || isNoise(bytes))) return 'binary';
+  return isUtf8(size > bytes.length ? bytes.subarray(0, bytes.lastIndexOf('\n') + 1) : bytes) ? 'utf-8' : 'other';
+}
+
+export interface TextFile extends ChangedFile {
   size: number;
   /** The whole new version, where it is worth keeping. */
   content: string | null;
@@ -41,16 +63,21 @@ function createInspector(room: number): (content: Content) => Inspection {
   };
 }
 
-const hasContent = ({ status, path }: Entry): boolean => status !== 'submodule' && !path.endsWith('/');
+const hasContent = ({ status, path }: ChangedFile): boolean => status !== 'submodule' && !path.endsWith('/');
 
-function findObstacle({ status, path, oldPath }: Entry): string | null {
+function findObstacle({ status, path, oldPath }: ChangedFile): string | null {
   if (status === 'conflicted') return 'it has an unresolved merge conflict';
   // Node can pass such a name neither to git nor to the file system.
   return `${oldPath}${path}`.includes('\ufffd') ? 'its name is not valid UTF-8' : null;
 }
 
 /** Sorts the changed files into those to review, those left out by design, and those that cannot be reviewed. */
-export async function survey(git: Git, entries: Entry[], skipRule: SkipRule, keepContents: boolean): Promise<Survey> {
+export async function survey(
+  git: Git,
+  entries: ChangedFile[],
+  skipRule: SkipRule,
+  keepContents: boolean,
+): Promise<Survey> {
   const { rest, skipped, unreviewable } = await withholdConcealed(git, entries, skipRule);
   const result: Survey = { files: [], skipped, unreviewable, garbled: [] };
   const wanted = rest.filter((entry) => {
