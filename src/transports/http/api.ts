@@ -1,4 +1,5 @@
 import type { Agent } from '../../core/agent';
+import type { Image } from '../../core/job';
 import type { JsonObject } from '../../core/json';
 import type { TransportRequest } from '../transport';
 import type { StreamedReply } from './streamed-reply';
@@ -24,3 +25,9 @@ export interface Api {
   /** The model that its list of models should have. */
   listedModel(agent: Agent): string | null;
 }
+
+export const dataUrl = ({ mediaType, base64 }: Image): string => `data:${mediaType};base64,${base64}`;
+
+/** The APIs take only an object. Strict mode takes only a subset, and we check the answer ourselves. */
+export const nativeSchema = (schema: JsonObject | null): JsonObject | undefined =>
+  schema?.type === 'object' ? { name: 'answer', schema, strict: false } : undefined;

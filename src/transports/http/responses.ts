@@ -3,8 +3,8 @@ import { asArray, asObject, asString, type JsonObject } from '../../core/json';
 import type { TransportRequest } from '../transport';
 import { cutOff, refused } from '../turn';
 import type { Exchange } from './api';
+import { dataUrl, nativeSchema } from './api';
 import { streamFailure } from './failures';
-import { dataUrl, nativeSchema } from './request-parts';
 import type { StreamedReply } from './streamed-reply';
 
 const ENDS = /^response\.(completed|incomplete|failed|cancelled)$/;

@@ -7,6 +7,7 @@ import type { JsonObject } from '../../core/json';
 import { oneLine } from '../../core/text';
 import type { StopReason } from '../../process/watch';
 import { Watch } from '../../process/watch';
+import { OUT_OF_CREDIT } from '../classify';
 import type { CallEvent, Ending, Reply, TransportRequest } from '../transport';
 import { STOPPED } from '../transport';
 import type { Api, Exchange } from './api';
@@ -14,8 +15,23 @@ import { endpoint, keyWarnings, readKey } from './endpoint';
 import { type Failed, networkFailure, statusFailure, withoutKey } from './failures';
 import { readStream } from './read-stream';
 import { readBody, sendRequest } from './request';
-import { askedWaitMs, backoffMs, MAX_WAIT_MS } from './retries';
 import { StreamedReply } from './streamed-reply';
+
+const BACKOFF_MS = [500, 1500, 4000];
+const MAX_WAIT_MS = 30_000;
+
+/** `Retry-After` is seconds or a date. */
+function askedWaitMs({ headers }: IncomingMessage): number | undefined {
+  const value = headers['retry-after']?.trim() ?? '';
+  const ms = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}
+
+/** Undefined if another try is pointless. An agent may have acted before it failed, unless it says that it was busy. */
+function backoffMs(status: number, { code, message }: Failed, retries: number, isAgent: boolean): number | undefined {
+  if (code === 'too_large' || code === 'auth' || OUT_OF_CREDIT.test(message)) return undefined;
+  return status === 429 || status === 503 || (status >= 500 && !isAgent) ? BACKOFF_MS[retries] : undefined;
+}
 
 const STOPPED_EARLY: Ending = {
   ok: false,
