@@ -8,15 +8,17 @@ import { needs } from '../support/needs';
 import { headerOf, list } from './support';
 
 const BOTH = ['--agents', 'a,b'];
+/** Too long for a title, so that a search has to look in the job. */
+const WORDS = `${'Why? '.repeat(60)}needle`;
 
 /** `calls` is what a whole run costs, and `whole` is what its result has. Seat `b` is the one that meets trouble. */
 const ROWS = {
-  ask: { args: ['-m', 'b', 'Why?'], calls: 1, whole: { answer: expect.stringContaining('The answer of b') } },
-  panel: { args: [...BOTH, 'Why?'], calls: 3, whole: { answer: 'SYNTHESIS' } },
-  debate: { args: [...BOTH, '--rounds', '1', 'Why?'], calls: 3, whole: { answer: 'SYNTHESIS' } },
-  review: { args: BOTH, calls: 2, whole: { findings: [{ file: 'sum.js', line: 1 }] } },
+  ask: { args: ['-m', 'b', WORDS], calls: 1, whole: { answer: expect.stringContaining('The answer of b') } },
+  panel: { args: [...BOTH, WORDS], calls: 3, whole: { answer: 'SYNTHESIS' } },
+  debate: { args: [...BOTH, '--rounds', '1', WORDS], calls: 3, whole: { answer: 'SYNTHESIS' } },
+  review: { args: [...BOTH, WORDS], calls: 2, whole: { findings: [{ file: 'sum.js', line: 1 }] } },
   attempt: {
-    args: [...BOTH, 'THE TASK'],
+    args: [...BOTH, `THE TASK ${WORDS}`],
     calls: 3,
     whole: { winner: expect.stringMatching(/^[ab]$/), attempts: [{ files: ['a.txt'] }, { files: ['b.txt'] }] },
   },
@@ -74,6 +76,8 @@ describe.for(KIND_NAMES)('%s', (kind) => {
     const { world, row, args, has, expectWhole } = await setUp();
     await expectWhole(await json(world, args));
     expect(callsIn(world)).toHaveLength(row.calls);
+    const found = await world.cli(['runs', 'list', '--search', 'needle', '--json']);
+    expect(JSON.parse(found.stdout)).toMatchObject([{ kind, title: expect.not.stringContaining('needle') }]);
     // The control for the sandbox.
     expect(has('escaped')).toBe(true);
   });
