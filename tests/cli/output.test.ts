@@ -110,14 +110,17 @@ describe.concurrent('an answer that was paid for is never lost', () => {
 
   test("to a background run's folder that takes no more", async () => {
     const world = await fakeWorld();
-    // A folder in the place of the draft fails each save, as a full disk would.
-    fake(
-      world,
-      `const runs = '${runsFolderOf(world)}/';
-      fs.mkdirSync(runs + fs.readdirSync(runs)[0] + '/.state.json.' + process.ppid);
-      answer('fake answer');`,
-    );
-    const id = (await world.cli(['ask', 'go', '--detach'])).stdout.trim();
+    const full = `${world.root}/full`;
+    fake(world, `fs.writeFileSync('${full}', ''); answer('fake answer');`);
+    world.put(world.root, {
+      'full-disk.cjs': `const fs = require('node:fs'), write = fs.writeFileSync;
+      fs.writeFileSync = (path, ...rest) => {
+        if (String(path).startsWith('${runsFolderOf(world)}') && fs.existsSync('${full}')) throw new Error('ENOSPC');
+        return write(path, ...rest);
+      };`,
+    });
+    const env = { NODE_OPTIONS: `--require ${world.root}/full-disk.cjs` };
+    const id = (await world.cli(['ask', 'go', '--detach'], { env })).stdout.trim();
     expect(await world.cli(['runs', 'wait', id])).toMatchObject({
       code: 0,
       stdout: 'fake answer\n',
