@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { transform } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
+import { lazyCrypto } from './scripts/lazy-crypto';
 import { licenceNotices } from './scripts/notices';
 import { oneCoreChunk } from './scripts/one-core-chunk';
 
@@ -31,8 +33,9 @@ const chunks: Options = {
   entry: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
   format: 'esm',
   splitting: true,
-  esbuildPlugins: [oneCoreChunk('./src/cli/parse'), licenceNotices('dist')],
+  esbuildPlugins: [oneCoreChunk('./src/cli/parse'), lazyCrypto, licenceNotices('dist')],
   plugins: [chunksToCommonJs],
+  onSuccess: async () => void execFileSync(process.execPath, ['scripts/bytecode.mjs']),
 };
 
 const singleExecutable: Options = {
