@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { defineConfig } from 'vitest/config';
+import { testGroups } from './tests/support/groups.ts';
 import { skippedReporter } from './tests/support/skipped-reporter.ts';
 
 export default defineConfig({
@@ -12,7 +13,7 @@ export default defineConfig({
     },
   ],
   test: {
-    include: ['tests/**/*.test.ts'],
+    projects: Object.entries(testGroups()).map(([name, include]) => ({ extends: true, test: { name, include } })),
     reporters: ['default', skippedReporter],
     testTimeout: 90_000,
     hookTimeout: 180_000,

@@ -3,7 +3,7 @@ import { readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createTryingWorld, permissiveUser, shell, tool, write } from '../support/attempts';
-import { needsPinned } from '../support/needs';
+import { needs, needsPinned } from '../support/needs';
 
 const WRITE = ['--access', 'workspace-write'];
 const ALLOW_TESTS = [...WRITE, '--allow-command', 'npm test'];
@@ -46,6 +46,7 @@ describe.concurrent('--allow-command', () => {
   });
 
   test.for(['claude', 'codex'])("runs the tests inside %s's sandbox", async (vendor, context) => {
+    if (vendor === 'claude' && process.platform === 'linux') needs(context, 'bwrap', 'socat');
     if (vendor === 'claude' && process.getuid?.() === 0)
       needsPinned(context, "an older Claude Code's sandbox runs nothing under root");
     const world = await worldWithTests();

@@ -46,7 +46,7 @@ const TOOLS =
   setsid sh sleep socat sort stat stty tail tee test timeout tmux touch tr true uname wc which xargs yes`.split(/\s+/);
 
 function linkTools(folder: string, without: string[]): string {
-  const searched = [...(process.env.PATH ?? '').split(delimiter), '/usr/bin', '/bin'];
+  const searched = (process.env.PATH ?? '').split(delimiter);
   mkdirSync(folder);
   symlinkSync(process.execPath, join(folder, 'node'));
   for (const tool of TOOLS.filter((name) => !without.includes(name))) {
