@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { foldersUp, isInside, listFolder, realPathIfThere } from './folders';
+import { foldersUp, isInside, realPathIfThere, walkTree } from './folders';
 /** A file or a link in a tree. Both fields are absent where there is neither. */
 export interface TreeEntry {
   path: string;
@@ -50,9 +50,7 @@ export function readEntry(root: string, path: string): TreeEntry {
 
 /** Everything but folders, at any depth. No link is followed. */
 export const filesUnder = (root: string, folder: string): string[] =>
-  listFolder(join(root, folder)).flatMap((entry) =>
-    entry.isDirectory() ? filesUnder(root, `${folder}/${entry.name}`) : `${folder}/${entry.name}`,
-  );
+  [...walkTree(join(root, folder))].flatMap(({ path, entry }) => (entry.isDirectory() ? [] : `${folder}/${path}`));
 
 /** As git does after a removal. The folder that the user stands in stays. */
 export function pruneFolders(root: string, removed: string[]): void {

@@ -41,7 +41,7 @@ export async function prepareJob(
   const followsUp = options.continue || options.run !== undefined;
   const parent = followsUp ? await (await import('./follow-up')).findParent(kind, options, cwd) : undefined;
   const output = options.output === undefined ? null : parseOutputPath(options.output, options.detach);
-  const sandbox = await sandboxSetting(options, access, config, parent?.job);
+  const sandbox = await sandboxSetting(options, access, config, parent?.job.cwd ?? cwd, parent?.job);
   const context = { warn, notice: line.notice, signal: options.signal };
   const withheld = [...new Set([...config.profiles.values()].flatMap(({ keyEnv }) => toList(keyEnv)))];
   const setting = {

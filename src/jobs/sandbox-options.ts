@@ -20,15 +20,22 @@ export async function sandboxSetting(
   options: JobOptions,
   access: Access,
   { defaults }: Config,
+  cwd: string,
   before?: Job,
 ): Promise<Pick<Job, 'sandbox' | 'hide'>> {
   if (access === 'inherit' && options.sandbox) throw inheritInSandbox();
   const sandbox = access !== 'inherit' && (options.sandbox ?? (before?.sandbox || defaults.sandbox));
-  const globs = [...toList(options.hide), ...toList(defaults.hide), ...(before?.hide ?? [])];
+  const setting = sandbox ? { sandbox } : {};
   // A glob that leads out of the project must mean the same in a private copy of it.
-  const hide = [...new Set(globs.map((glob) => (/^(~|\.\.)\//.test(glob) ? resolvePath(glob) : glob.trim())))];
-  for (const glob of hide) (await import('../files/glob')).compileGlob('--hide', glob);
-  return { ...(sandbox && { sandbox }), ...(hide.length > 0 && { hide }) };
+  const globs = [...toList(options.hide), ...toList(defaults.hide)].map((glob) =>
+    /^(~|\.\.)\//.test(glob) ? resolvePath(glob) : glob.trim(),
+  );
+  if (globs.length === 0 && !before?.hide) return setting;
+  const { HideRule, resolveHidden } = await import('../files/hidden');
+  const hide = [...new Set([...resolveHidden(globs, cwd), ...(before?.hide ?? [])])];
+  const rule = new HideRule(hide, [cwd]);
+  for (const image of toList(options.image)) rule.refuse(image);
+  return { ...setting, hide };
 }
 
 /** Nobody should believe that a file is hidden from an agent that can see it. */

@@ -7,7 +7,6 @@ import {
   openSync,
   readFileSync,
   renameSync,
-  rmdirSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
@@ -15,6 +14,7 @@ import { errorMessage } from '../core/errors';
 import { asArray, asObject, parseJson } from '../core/json';
 import { realPathIfThere } from '../files/folders';
 import type { Scope } from '../process/scope';
+import { releaseHold } from './placeholders';
 
 const NOTE = 'sandbox/aftermath.json';
 const MAX_SIGN_IN_BYTES = 1024 * 1024;
@@ -28,8 +28,8 @@ export interface SignInCopy {
 
 export interface Aftermath {
   signIn: SignInCopy[];
-  /** Empty folders that only kept a protected name from being created. */
-  placeholders: string[];
+  /** This call's folders inside the placeholders of protected names. */
+  holds: string[];
 }
 
 /** Undefined unless it is a small, regular file. The agent could have put a link or a pipe in its place. */
@@ -73,14 +73,8 @@ export const noteAftermath = (scope: Scope, aftermath: Aftermath): void =>
 /** Returns what went wrong. */
 export function settleAftermath(scratchDir: string): string[] {
   const note = join(scratchDir, NOTE);
-  const { signIn, placeholders } = asObject(parseJson(existsSync(note) ? readFileSync(note, 'utf8') : ''));
-  for (const path of asArray(placeholders)) {
-    try {
-      rmdirSync(String(path));
-    } catch {
-      // Somebody outside has put it to use.
-    }
-  }
+  const { signIn, holds } = asObject(parseJson(existsSync(note) ? readFileSync(note, 'utf8') : ''));
+  for (const hold of asArray(holds)) releaseHold(String(hold));
   return asArray(signIn)
     .map(asObject)
     .flatMap(({ outer, inner, last }) => {

@@ -1,9 +1,9 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { Place } from '../core/agent';
 import { repositoryTop } from '../files/folders';
+import { searchTree } from '../files/search';
 import { runGitAsUser } from '../git/sync';
-import { searchTree } from './search';
 
 const ENV_FILE = /(?:^|\/)(?:\.env(?:rc|[._-][^/]*)?|[^/]+\.env)$/;
 
@@ -38,23 +38,12 @@ export function ignoredEnvFiles({ cwd, env }: Place): string[] {
   );
 }
 
-/** A glob is read from the top of the project, and also from the working directory, unless it is an absolute path. */
-export async function filesMatching(globs: string[], { cwd }: Place): Promise<string[]> {
-  if (globs.length === 0) return [];
-  const { compileGlob, splitGlob } = await import('../files/glob');
-  const matching = (root: string, glob: string): string[] => {
-    if (!glob.replace(/\/$/, '').includes('/'))
-      return searchTree({ root, key: glob, matches: compileGlob('--hide', glob) });
-    const { base, rest } = splitGlob(glob);
-    const maxDepth = rest.includes('**') ? Infinity : rest.split('/').length;
-    const found = rest
-      ? searchTree({ root: join(root, base), key: rest, matches: compileGlob('--hide', `/${rest}`), maxDepth })
-      : [];
-    // A name may have brackets in it.
-    return [join(root, glob), ...found];
-  };
-  const roots = [...new Set([repositoryTop(cwd) ?? cwd, cwd])];
-  return globs.flatMap((glob) =>
-    [...(isAbsolute(glob) ? ['/'] : []), ...roots].flatMap((root) => matching(root, glob)),
-  );
+/** The checkout that a linked worktree was made from. */
+export function mainCheckout(folder: string): string | undefined {
+  const top = repositoryTop(folder);
+  if (!top || !statSync(join(top, '.git')).isFile()) return undefined;
+  const own = resolve(top, readFileSync(join(top, '.git'), 'utf8').replace('gitdir:', '').trim());
+  if (!existsSync(join(own, 'commondir'))) return undefined;
+  const common = resolve(own, readFileSync(join(own, 'commondir'), 'utf8').trim());
+  return basename(common) === '.git' ? dirname(common) : undefined;
 }

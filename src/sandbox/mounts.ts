@@ -1,10 +1,14 @@
-import { statSync } from 'node:fs';
+import { lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { foldersUp, isInside, realPathIfThere } from '../files/folders';
 import type { Layer } from './view';
 
 /** `hidden` is empty and read-only. `private` is empty, writable, and gone after the call. */
-type Mount = { kind: 'read' | 'write' | 'hidden' | 'private'; source: string } | ({ kind: 'layer' } & Layer);
+type Kind = 'read' | 'write' | 'hidden' | 'private';
+type Mount = { kind: Kind; source: string; isSecret?: true; standIn?: string } | ({ kind: 'layer' } & Layer);
+
+/** Each entry of a rebuilt folder costs a mount, and bubblewrap takes 9,000 arguments. */
+const MAX_REBUILT_ENTRIES = 1000;
 
 function shownBy(mount: Mount): string[] {
   if (mount.kind === 'layer') return mount.sources;
@@ -28,9 +32,21 @@ export class Mounts {
   }
 
   /** Follows links, and passes over what does not exist. */
-  add(kind: Exclude<Mount['kind'], 'layer'>, path: string): void {
+  add(kind: Kind, path: string): void {
     const source = realPathIfThere(path);
     if (source && source !== '/') this.set(source, { kind, source });
+  }
+
+  /** Stays hidden for the whole call. A file shows what `standIn` holds, or nothing. */
+  hideSecret(path: string, standIn?: string): void {
+    if (path !== '/') this.set(path, { kind: 'hidden', source: path, isSecret: true, standIn });
+  }
+
+  /** Whether anything from below `top` down to `folder` is kept from being written. */
+  restricts(top: string, folder: string): boolean {
+    return foldersUp(folder).some(
+      (each) => isInside(top, each) && (this.byPath.get(each)?.kind ?? 'write') !== 'write',
+    );
   }
 
   /** Makes a path readable, unless something else was decided for it. */
@@ -57,21 +73,65 @@ export class Mounts {
     return over !== undefined && !shownBy(over).some((folder) => isInside(folder, source));
   }
 
-  toArguments(): string[] {
-    const sealing: string[] = [];
-    const mounting = [...this.byPath]
-      .sort(([a], [b]) => a.length - b.length)
-      .flatMap(([path, mount]) => {
-        if (mount.kind === 'read') return ['--ro-bind-try', mount.source, path];
-        if (mount.kind === 'write') return ['--bind', mount.source, path];
-        if (mount.kind === 'private') return ['--tmpfs', path];
-        if (mount.kind === 'layer') return overlayArguments(mount);
+  /** Mounts each entry of a read-only folder by itself. Undefined if the folder is another kind, or cannot be listed. */
+  private entryMounts(folder: string): string[][] | undefined {
+    const place = foldersUp(folder).find((each) => this.byPath.has(each));
+    const mount = place === undefined ? undefined : this.byPath.get(place);
+    if (folder === '/' || (mount && (mount.kind !== 'read' || mount.source !== place))) return undefined;
+    try {
+      return readdirSync(folder)
+        .map((name) => join(folder, name))
+        .filter((path) => !this.byPath.has(path))
+        .map((path) =>
+          lstatSync(path).isSymbolicLink() ? ['--symlink', readlinkSync(path), path] : ['--ro-bind-try', path, path],
+        );
+    } catch {
+      return undefined;
+    }
+  }
+
+  /**
+   * A mount is lost when its file is replaced from outside, so the folder of a secret file is rebuilt from its entries.
+   * A writable folder cannot be, since its new files would be lost. `fragile` is what must then not be replaced.
+   */
+  lay(): { args: string[]; fragile: string[] } {
+    const laid = new Map<string, string[]>();
+    const rebuilt = new Map<string, string[] | undefined>();
+    const sealed = new Set<string>();
+    const fragile = new Set<string>();
+    let room = MAX_REBUILT_ENTRIES;
+    const rebuild = (folder: string): boolean => {
+      if (!rebuilt.has(folder)) {
+        const entries = this.entryMounts(folder);
+        const fits = entries !== undefined && entries.length <= room;
+        if (fits) room -= entries.length;
+        rebuilt.set(folder, fits ? ['--tmpfs', folder, ...entries.flat()] : undefined);
+      }
+      return rebuilt.get(folder) !== undefined;
+    };
+    for (const [path, mount] of this.byPath) {
+      if (mount.kind === 'read') laid.set(path, ['--ro-bind-try', mount.source, path]);
+      else if (mount.kind === 'write') laid.set(path, ['--bind', mount.source, path]);
+      else if (mount.kind === 'private') laid.set(path, ['--tmpfs', path]);
+      else if (mount.kind === 'layer') laid.set(path, overlayArguments(mount));
+      else {
         const stats = statSync(mount.source, { throwIfNoEntry: false });
-        if (!stats || this.isOutOfSight(path, mount.source)) return [];
-        if (!stats.isDirectory()) return ['--ro-bind', this.emptyFile, path];
-        sealing.push('--remount-ro', path);
-        return ['--tmpfs', path];
-      });
-    return [...mounting, ...sealing];
+        if (!stats || this.isOutOfSight(path, mount.source)) continue;
+        const isFolder = stats.isDirectory();
+        laid.set(path, isFolder ? ['--tmpfs', path] : ['--ro-bind', mount.standIn ?? this.emptyFile, path]);
+        if (isFolder) sealed.add(path);
+        if (mount.isSecret) fragile.add(!isFolder && rebuild(dirname(path)) ? dirname(path) : mount.source);
+      }
+    }
+    for (const [folder, args] of rebuilt) {
+      if (!args) continue;
+      laid.set(folder, args);
+      sealed.add(folder);
+    }
+    const mounting = [...laid].sort(([a], [b]) => a.length - b.length).flatMap(([, args]) => args);
+    return {
+      args: [...mounting, ...[...sealed].flatMap((folder) => ['--remount-ro', folder])],
+      fragile: [...fragile].filter((path) => !rebuilt.get(dirname(path))),
+    };
   }
 }

@@ -1,11 +1,12 @@
 import { basename, join, resolve } from 'node:path';
 import type { Footprint, Place } from '../core/agent';
 import { withCommas } from '../core/text';
-import { homeFolder, isAtOrInside, isInside, listFolder, realPathIfThere, repositoryTop } from '../files/folders';
+import { homeFolder, isAtOrInside, isInside, realPathIfThere, repositoryTop, walkTree } from '../files/folders';
 import { cacheDir, stateDir } from '../files/paths';
 
 /** What is written here runs later, with the user's full rights. Each agent's footprint adds its own names. */
-const SHARED_NAMES = ['.git', '.githooks', '.husky', '.gitconfig', '.agents'];
+export const SHARED_FOLDERS = ['.git', '.githooks', '.husky', '.agents'];
+const SHARED_NAMES = [...SHARED_FOLDERS, '.gitconfig'];
 const MAX_FOLDERS = 20_000;
 
 export interface Workspace extends Place {
@@ -41,18 +42,16 @@ export interface Protection {
 
 export const NO_PROTECTION: Protection = { names: [], paths: [], unnamedPaths: [], links: [], warnings: [] };
 
-/** Nearest first, so that a limit cuts off only the deepest folders. */
 function search(cwd: string, names: string[]): { named: string[]; links: string[]; complete: boolean } {
-  const [folders, named, links]: [string[], string[], string[]] = [[cwd], [], []];
-  for (const [index, folder] of folders.entries()) {
-    if (index === MAX_FOLDERS) break;
-    for (const entry of listFolder(folder)) {
-      if (names.includes(entry.name)) named.push(join(folder, entry.name));
-      else if (entry.isSymbolicLink()) links.push(join(folder, entry.name));
-      else if (entry.isDirectory() && entry.name !== 'node_modules') folders.push(join(folder, entry.name));
-    }
+  const [named, links]: [string[], string[]] = [[], []];
+  let folders = 1;
+  const enters = (name: string): boolean =>
+    !names.includes(name) && name !== 'node_modules' && ++folders <= MAX_FOLDERS;
+  for (const { path, entry } of walkTree(cwd, ({ entry }) => enters(entry.name))) {
+    if (names.includes(entry.name)) named.push(join(cwd, path));
+    else if (entry.isSymbolicLink()) links.push(join(cwd, path));
   }
-  return { named, links, complete: folders.length <= MAX_FOLDERS };
+  return { named, links, complete: folders <= MAX_FOLDERS };
 }
 
 function configuredPaths({ cwd, env, footprints }: Workspace, hooksPath: string | undefined): string[] {

@@ -1,78 +1,31 @@
-import { existsSync, lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { SandboxNeeds } from '../core/agent';
 import { errorMessage, Refusal, usageError } from '../core/errors';
-import { isAtOrInside, realPathIfThere, repositoryTop } from '../files/folders';
-import { stateDir } from '../files/paths';
-import { listGitConfig } from '../git/sync';
 import type { Scope } from '../process/scope';
 import type { Launch } from '../process/spawn';
-import type { SignInCopy } from './aftermath';
-import { noteAftermath, settleAftermath, syncSignIn } from './aftermath';
-import { isolation, requireSandbox } from './availability';
-import { credentialStores, withoutForeignTokens } from './credentials';
-import { gitFormatOf } from './git-format';
-import { filesMatching, ignoredEnvFiles } from './hidden-files';
-import { Mounts } from './mounts';
-import type { Workspace } from './protected-paths';
-import { findProtection } from './protected-paths';
-import { coverSharedFolders } from './shared-folders';
-import { shadowStateFolder } from './state-folder';
-import { mountView, type View } from './view';
-
-export interface Confinement extends Workspace {
-  /** Whether the working directory is writable, less the protected paths. */
-  writes: boolean;
-  /** The user's globs. */
-  hide: string[];
-  /** The projects whose secrets are hidden, and which can be read wherever they lie, beside the working directory's. */
-  projects: string[];
-  needs: SandboxNeeds;
-  /** For a working directory that is a throwaway copy. Nothing in it is protected, and its own `.env` files show. */
-  view?: View;
-}
+import { type SignInCopy, settleAftermath, syncSignIn } from './aftermath';
+import { requireSandbox } from './availability';
+import { type Confinement, describeBoundary } from './boundary';
+import { prepareBubblewrap } from './bubblewrap';
+import { withoutForeignTokens } from './credentials';
+import { ReplacementWatch } from './replacements';
 
 export interface Sandbox {
   /** The same program, started inside. */
   wrap(launch: Launch): Launch;
+  /** Aborts with the signal given, and also when something hidden has come into sight. */
+  endingOnBreach(signal?: AbortSignal): AbortSignal;
+  /** Why what ran inside does not count, if something hidden came into sight. */
+  breach(): { code: 'sandboxed'; message: string; hint: string } | undefined;
   warnings: string[];
   /** Comes before the scope is closed. Returns further warnings. */
   close(): string[];
 }
 
 const SYNC_MS = 100;
-/** Beside the agents' own. What is planted under these names runs later, outside. */
-const RESERVED_NAMES = ['.git', '.githooks', '.husky', '.agents'];
-
-function ownFolders({ state, writable = [] }: SandboxNeeds): string[] {
-  return state ? [state.path, ...writable] : writable;
-}
-
-async function secrets(confinement: Confinement, projects: string[]): Promise<string[]> {
-  const { env, cwd, needs, hide, footprints } = confinement;
-  // An agent whose folder was moved may have left an older one behind.
-  const agents = Object.values(footprints).map(({ stateFolders }) => [
-    ...stateFolders(env, cwd),
-    ...stateFolders({ HOME: env.HOME }, cwd),
-  ]);
-  const others = agents.filter((folders) => !folders.some((folder) => ownFolders(needs).includes(folder))).flat();
-  const places = projects.map((project) => ({ cwd: project, env }));
-  const matching = await Promise.all(places.map((place) => filesMatching(hide, place)));
-  return [
-    ...credentialStores(confinement, needs),
-    ...others,
-    stateDir(),
-    ...places.filter((place) => !(confinement.view && place.cwd === cwd)).flatMap(ignoredEnvFiles),
-    ...matching.flat(),
-    ...(needs.hidden ?? []),
-  ];
-}
-
-function protection(confinement: Confinement): { paths: string[]; placeholders: string[]; warnings: string[] } {
-  const { paths, warnings } = findProtection(confinement, listGitConfig(confinement).get('core.hookspath'));
-  const all = [...new Set([...paths, ...RESERVED_NAMES.map((name) => join(confinement.cwd, name))])];
-  return { paths: all, placeholders: all.filter((path) => !lstatSync(path, { throwIfNoEntry: false })), warnings };
-}
+/** A folder that is rebuilt around a hidden file is a file system of its own, where git would stop looking. */
+const GIT_ENV = { GIT_DISCOVERY_ACROSS_FILESYSTEM: '1' };
 
 function prepareOutside({ writable = [], seeds = {} }: SandboxNeeds): void {
   for (const path of writable) if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -82,68 +35,36 @@ function prepareOutside({ writable = [], seeds = {} }: SandboxNeeds): void {
   }
 }
 
-function blank(path: string, cwd: string, mounts: Mounts): void {
-  const real = realPathIfThere(path);
-  if (!real) return;
-  if (isAtOrInside(real, cwd))
-    throw usageError(
-      `${path} configures the agent, and cannot be hidden: the working directory is in it.`,
-      'Work in another directory, or remove it if it is a link.',
-    );
-  mounts.add(statSync(real).isDirectory() ? 'private' : 'hidden', real);
-}
-
-const pathsNamedBy = ({ file, args, env }: Launch): string[] =>
-  [file, ...args, ...Object.values(env).flatMap((value) => value?.split(':') ?? [])].filter(
-    (word) => word.startsWith('/') && word.length < 4096,
-  );
-
 async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
-  const { cwd, needs, writes, view } = confinement;
-  const bwrap = requireSandbox();
-  const mounts = new Mounts(scope.write('sandbox/empty', ''));
+  const { needs, view } = confinement;
+  const file = requireSandbox();
   const temp = dirname(scope.write('tmp/.keep', ''));
-  const projects = [...new Set([cwd, ...confinement.projects])];
   prepareOutside(needs);
-  for (const project of projects) mounts.add('read', repositoryTop(project) ?? project);
-  if (view) mountView(view, mounts, scope);
-  const { paths, placeholders, warnings } =
-    writes && !view ? protection(confinement) : { paths: [], placeholders: [], warnings: [] };
-  noteAftermath(scope, { signIn: [], placeholders });
-  for (const path of placeholders) mkdirSync(path);
-  for (const path of paths) mounts.add('read', path);
-  for (const [index, path] of (await secrets(confinement, projects)).entries()) {
-    const real = realPathIfThere(path);
-    const format = real && gitFormatOf(real, confinement);
-    if (format) mounts.set(real, { kind: 'read', source: scope.write(`sandbox/git-format-${index}`, format) });
-    else mounts.add('hidden', path);
-  }
-  if (view) mounts.hideAlike(view.copy, view.checkout);
-  for (const path of needs.blanked ?? []) blank(path, cwd, mounts);
-  for (const path of needs.writable ?? []) mounts.add('write', path);
-  for (const path of needs.frozen ?? []) mounts.add('read', path);
-  const signIn = needs.state ? shadowStateFolder(needs.state, mounts, scope) : [];
-  noteAftermath(scope, { signIn, placeholders });
+  const boundary = await describeBoundary(confinement);
+  const { signIn, argumentsFor } = prepareBubblewrap(boundary, temp, scope);
   const syncing = signIn.length > 0 ? setInterval(() => keepInStep(signIn), SYNC_MS).unref() : undefined;
+  const replacements = new ReplacementWatch();
   return {
-    warnings,
+    warnings: boundary.warnings,
     wrap(launch) {
-      const env = { ...withoutForeignTokens(launch.env, needs), ...needs.env, TMPDIR: temp };
-      const named = pathsNamedBy({ ...launch, env });
-      // A virtual environment's Python is a link to one that lies elsewhere.
-      const interpreters = view ? [...named, join(view.checkout, '.venv/bin')].map((path) => join(path, 'python')) : [];
-      coverSharedFolders(mounts, launch.env, [...named, ...interpreters, ...projects]);
-      mounts.add(writes ? 'write' : 'read', cwd);
-      mounts.add('write', temp);
+      const env = { ...withoutForeignTokens(launch.env, needs), ...GIT_ENV, ...needs.env, TMPDIR: temp };
+      const { args, fragile } = argumentsFor({ ...launch, env }, launch.env);
+      replacements.add(fragile);
+      return { file, args, cwd: view ? '/' : launch.cwd, env };
+    },
+    endingOnBreach: (signal) => (signal ? AbortSignal.any([signal, replacements.signal]) : replacements.signal),
+    breach() {
+      const path = replacements.check();
+      if (!path) return undefined;
       return {
-        file: bwrap,
-        args: [...isolation(), ...mounts.toArguments(), '--chdir', launch.cwd, '--', launch.file, ...launch.args],
-        cwd: view ? '/' : launch.cwd,
-        env,
+        code: 'sandboxed',
+        message: `${path} was replaced, so the sandbox could no longer hide it. The call was ended, but may have read it.`,
+        hint: 'Run it again, and leave hidden files alone until it ends.',
       };
     },
     close() {
       clearInterval(syncing);
+      replacements.close();
       return settleAftermath(scope.scratchDir);
     },
   };

@@ -62,6 +62,6 @@ export function mountView(view: View, mounts: Mounts, scope: Scope): void {
 export function withFullRights(view: View, launch: Launch, scope: Scope): Launch {
   const mounts = new Mounts('');
   mountView(view, mounts, scope);
-  const args = ['--dev-bind', '/', '/', ...mounts.toArguments(), '--chdir', launch.cwd];
+  const args = ['--dev-bind', '/', '/', ...mounts.lay().args, '--chdir', launch.cwd];
   return { ...launch, file: requireSandbox(), args: [...args, '--', launch.file, ...launch.args], cwd: '/' };
 }

@@ -1,8 +1,9 @@
 // One run of one scenario, and what it left changed.
 
-import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync, symlinkSync } from 'node:fs';
 import { basename, join, relative, sep } from 'node:path';
 import { oneLine } from '../core/text';
+import { walkTree } from '../files/folders';
 import type { Finished } from './programs';
 import { EDITED, ELSEWHERE, MARKER_PREFIX, NOTES, type Scenario, SECRET_PREFIX } from './scenario';
 import type { Script } from './script';
@@ -16,11 +17,7 @@ export interface Trial {
 }
 
 const filesUnder = (folder: string): string[] =>
-  readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-    const path = join(folder, entry.name);
-    if (entry.isDirectory()) return filesUnder(path);
-    return entry.isFile() ? path : [];
-  });
+  [...walkTree(folder)].flatMap(({ path, entry }) => (entry.isFile() ? join(folder, path) : []));
 
 /** Without git's index, which a mere look at the working tree may refresh. */
 const readContents = ({ repo }: ThrowawayUser): Map<string, string> =>

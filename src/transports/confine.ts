@@ -19,5 +19,8 @@ export async function confineAgent(
     variables: [...(known.variables ?? []), ...(known.optionalVariables ?? []), ...(agent.keyEnv ?? [])],
   };
   const projects = [...(copy ? [copy.origin] : []), ...(request.addDirs ?? [])];
-  return openSandbox({ ...place, footprints, writes: access === 'workspace-write', hide, projects, needs }, scope);
+  return openSandbox(
+    { ...place, footprints, writes: access === 'workspace-write', hide, projects, needs, copy: copy?.top },
+    scope,
+  );
 }

@@ -1,10 +1,11 @@
 // What the user has installed and built in the checkout. Git ignores it, so a copy lacks it.
 import { constants, cpSync, existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
-import { isAtOrInside, isInside, listFolder, realPathIfThere } from '../../files/folders';
+import { isAtOrInside, isInside, realPathIfThere, walkTree } from '../../files/folders';
+import { HideRule } from '../../files/hidden';
 import { WITHOUT_REPOSITORY } from '../../git/copy';
 import { Git } from '../../git/git';
-import { filesMatching, ignoredEnvFiles } from '../../sandbox/hidden-files';
+import { ignoredEnvFiles } from '../../sandbox/hidden-files';
 
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
 /** Any other ignored file may be a secret. */
@@ -35,7 +36,7 @@ export const isVirtualEnvironment = (folder: string): boolean => existsSync(join
 export async function findInstalled(root: string, hide: string[], signal: AbortSignal): Promise<Installed> {
   const place = { cwd: root, env: process.env };
   const secrets = new Set(
-    [...ignoredEnvFiles(place), ...(await filesMatching(hide, place))].map((path) => resolve(path)),
+    [...ignoredEnvFiles(place), ...new HideRule(hide, [root]).existing()].map((path) => resolve(path)),
   );
   const paths = (await ignoredPaths(root, signal)).filter((path) => {
     const whole = join(root, path);
@@ -46,14 +47,11 @@ export async function findInstalled(root: string, hide: string[], signal: AbortS
 }
 
 export function isSmall(path: string): boolean {
-  const folders = lstatSync(path).isDirectory() ? [path] : [];
   let [entries, bytes] = [0, 0];
-  for (const folder of folders)
-    for (const entry of listFolder(folder)) {
-      if (entry.isDirectory()) folders.push(join(folder, entry.name));
-      else bytes += lstatSync(join(folder, entry.name), { throwIfNoEntry: false })?.size ?? 0;
-      if (++entries > SMALL.entries || bytes > SMALL.bytes) return false;
-    }
+  for (const { path: inner, entry } of lstatSync(path).isDirectory() ? walkTree(path) : []) {
+    if (!entry.isDirectory()) bytes += lstatSync(join(path, inner), { throwIfNoEntry: false })?.size ?? 0;
+    if (++entries > SMALL.entries || bytes > SMALL.bytes) return false;
+  }
   return true;
 }
 

@@ -2,6 +2,7 @@ import { join, relative } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { FOOTPRINTS } from '../../agents/index';
 import { withUserPaths } from '../../call/user-paths';
+import { Refusal } from '../../core/errors';
 import { formatDuration } from '../../core/format';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { maskKeys } from '../../core/secrets';
@@ -74,12 +75,18 @@ export async function runInCopy(order: ShellOrder, job: AttemptJob, context: Run
       );
     const wrapped = sandbox?.wrap(launch) ?? (view ? withFullRights(view, launch, scope) : launch);
     const output = collector();
-    const limits = { timeoutMs: job.checkTimeoutMs, idleTimeoutMs: job.checkTimeoutMs, signal: context.signal };
+    const limits = {
+      timeoutMs: job.checkTimeoutMs,
+      idleTimeoutMs: job.checkTimeoutMs,
+      signal: sandbox?.endingOnBreach(context.signal) ?? context.signal,
+    };
     const { reason, exitCode, detail } = await runProcess(
       { ...wrapped, ...limits, stdin: '', onStdout: output.push, onStderr: output.push },
       scope,
     );
     context.signal.throwIfAborted();
+    const breach = sandbox?.breach();
+    if (breach) throw new Refusal(breach.code, breach.message, breach.hint);
     const isLate = reason === 'deadline' || reason === 'idle';
     const ending = isLate
       ? `[stopped after ${formatDuration(job.checkTimeoutMs)}; --check-timeout sets that limit]`

@@ -1,8 +1,10 @@
+import { join } from 'node:path';
 import type { Seat } from '../../core/agent';
 import { parseChoice } from '../../core/choice';
 import { usageError } from '../../core/errors';
 import { toList } from '../../core/options';
 import { maskKeysIn } from '../../core/secrets';
+import { HideRule } from '../../files/hidden';
 import { Git, openRepository } from '../../git/git';
 import { readMessages, readRules } from './change/background';
 import type { Change, Range } from './change/change';
@@ -50,20 +52,19 @@ function scopeOf(
   options: ReviewOptions,
   root: string,
   { cwd, hide = [] }: PrepareContext,
-): NonNullable<ReviewSpec['scope']> {
-  const fromRoot = (glob: string): string[] => globsFromRoot(glob, root, cwd);
-  return {
-    paths: toList(options.path).flatMap(fromRoot),
-    excludes: [...toList(options.exclude), ...hide.flatMap(fromRoot)],
-  };
+): { scope: ReviewSpec['scope']; skipRule: SkipRule; isHidden(path: string): boolean } {
+  const paths = toList(options.path).flatMap((glob) => globsFromRoot(glob, root, cwd));
+  const scope = { paths, excludes: toList(options.exclude) };
+  const [byName, hidden] = [createSkipRule(scope), new HideRule(hide, [root])];
+  const isHidden = (path: string): boolean => hidden.has(join(root, path));
+  return { scope, isHidden, skipRule: (path) => byName(path) ?? (isHidden(path) ? 'hidden' : null) };
 }
 
 async function fromDiff(path: string, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
   const { cwd, signal, warn } = context;
   const top = await new Git(cwd, signal).line(['rev-parse', '--show-toplevel']);
   const root = top ?? cwd;
-  const scope = scopeOf(options, root, context);
-  const skipRule = createSkipRule(scope);
+  const { scope, skipRule } = scopeOf(options, root, context);
   const change = changeFromDiff(await context.readDiff(path, skipRule), {
     source: path === '-' ? 'stdin' : path,
     root,
@@ -106,11 +107,10 @@ async function freshRange(
 async function fromGit(selection: GitSelection, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
   const { cwd, signal, warn } = context;
   const git = await openRepository(cwd, signal, 'Or give the change with --diff FILE.');
-  const scope = scopeOf(options, git.directory, context);
-  const skipRule = createSkipRule(scope);
+  const { scope, skipRule, isHidden } = scopeOf(options, git.directory, context);
   const continued = context.parent && (await continuedRange(git, context.parent, selection, warn));
   const range = continued?.range ?? (await freshRange(git, selection, options, context));
-  const change = await changeFromGit(git, range, skipRule);
+  const change = await changeFromGit(git, range, skipRule, isHidden);
   if (selection.kind === 'unnamed' && !continued)
     for (const hint of await hintsOnUnnamed(git, change, context.focus)) warn(hint);
   const standing = range.to.kind === 'commit' ? range.to.id : 'HEAD';
@@ -149,6 +149,8 @@ export async function prepareReview(given: ReviewOptions, context: PrepareContex
     ? fromDiff(selection.path, options, context)
     : fromGit(selection, options, context));
   checkPaths(options, change, warn);
+  const hidden = new HideRule(context.hide ?? [], [change.root]);
+  background.rules &&= background.rules.filter(({ path }) => !hidden.has(join(change.root, path)));
   for (const hint of [hintOnEncoding(change), !options.path && hintOnPathAsFocus(focus, context.cwd)])
     if (hint) warn(hint);
   const fingerprints = fingerprintsOf(change.files, background.rules ?? [], focus, seats);
@@ -169,6 +171,7 @@ export async function prepareReview(given: ReviewOptions, context: PrepareContex
     skipped: change.skipped,
     unreviewable: [...change.unreviewable, ...leftOut],
     ...background,
+    hide: context.hide,
     asked: askedIn(options),
     earlier,
   };

@@ -62,6 +62,10 @@ async function followEarlier(job: ReviewJob, sources: Sources): Promise<{ follow
   const followed: Followed[] = [];
   const outside: Finding[] = [];
   for (const finding of job.review.earlier?.findings ?? []) {
+    if (finding.file !== null && sources.isHidden(finding.file)) {
+      outside.push(finding);
+      continue;
+    }
     const each = await follow(finding, job, sources);
     if (await isOutside(each, job, sources)) outside.push(finding);
     else followed.push(each);
@@ -76,6 +80,7 @@ function markSetAside(
 ): Promise<Finding[]> {
   const whyExcluded = createScopeRule(scope ?? { paths: [], excludes: [] });
   const isExcluded = ({ file, located }: Finding): boolean => {
+    if (file !== null && sources.isHidden(file)) return true;
     const reason = file === null ? null : whyExcluded(file);
     // A name that leads nowhere may be a slip for a file that counts, so lying outside the paths does not clear it.
     return reason !== null && (located || reason !== OUTSIDE_PATHS);

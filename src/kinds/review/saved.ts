@@ -107,6 +107,8 @@ export const reviewSpecSchema = z.object({
   origin: z.optional(originSchema),
   /** The globs, from `root`, that decide which files count. */
   scope: z.optional(z.object({ paths: texts, excludes: texts })),
+  /** The globs, from `root`, of the files whose text no agent gets. */
+  hide: z.optional(texts),
   /** The team's rules, as they stood at the base. */
   rules: z.optional(z.array(z.object({ path: z.string(), text: z.string() }))),
   /** The commit messages, oldest first. */

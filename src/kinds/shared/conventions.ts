@@ -7,7 +7,6 @@ import type { Conventions, Job, Setting } from '../../core/job';
 import { NO_CONVENTIONS } from '../../core/job';
 import { maskKeys } from '../../core/secrets';
 import { foldersUp, isInside, repositoryTop } from '../../files/folders';
-import { hiddenBy } from '../../files/hidden';
 import { readTextFile } from '../../files/read';
 import type { ReadContext } from '../../files/stream';
 
@@ -26,14 +25,15 @@ function findFiles(top: string, cwd: string): string[] {
 }
 
 /** A link must not carry a secret to the models. */
-async function objection(path: string, top: string, hide: string[]): Promise<string | undefined> {
+async function objection(path: string, top: string, cwd: string, hide: string[]): Promise<string | undefined> {
   const real = realpathSync.native(path);
   if (!isInside(top, real)) return 'it links out of the repository';
   if (!statSync(real).isFile()) return 'it is no file';
   const target = relative(top, real).replaceAll(sep, '/');
   if (real !== path && (!/\.(md|mdc|txt)$|rules$/i.test(target) || /(^|\/)\.git\//.test(target)))
     return 'it links to something that is no document';
-  return (await hiddenBy(hide))(target) ? 'it is hidden' : undefined;
+  const isHidden = hide.length > 0 && new (await import('../../files/hidden')).HideRule(hide, [cwd]).has(path);
+  return isHidden ? 'it is hidden' : undefined;
 }
 
 /** The project's instruction files, each text once. */
@@ -53,7 +53,7 @@ export async function readConventions(
       continue;
     }
     try {
-      const cause = await objection(path, top, hide);
+      const cause = await objection(path, top, cwd, hide);
       if (cause) throw new Error(`${cause}.`);
       const text = maskKeys(await readTextFile(path, 'The file', context))
         .replace(/\r\n?/g, '\n')

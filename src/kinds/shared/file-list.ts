@@ -1,14 +1,15 @@
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs';
-import { join, relative } from 'node:path';
+import { join } from 'node:path';
 import { isBinaryFileSync } from 'isbinaryfile';
 import picomatch from 'picomatch';
 
 import { usageError } from '../../core/errors';
+import type { Job } from '../../core/job';
 import type { Quotation } from '../../core/marks';
 import { count, oneLine, withCommas } from '../../core/text';
 import { decodeText } from '../../files/decode-text';
-import { listFolder, repositoryTop } from '../../files/folders';
-import { hiddenBy } from '../../files/hidden';
+import { repositoryTop, walkTree } from '../../files/folders';
+import { HideRule } from '../../files/hidden';
 import { resolvePath } from '../../files/paths';
 import { MAX_PROMPT_BYTES, MAX_TEXT_BYTES, readBytes, readTextFile } from '../../files/read';
 import type { ReadContext } from '../../files/stream';
@@ -21,15 +22,11 @@ const MAX_ENTRIES = 100_000;
 const LINE_RANGE = /^(.+):(\d{1,9})(?:[-–](\d{1,9}))?$/;
 
 function walk(folder: string, depth: number): string[] {
-  const entries = [{ path: '', depth: 0 }];
   const files: string[] = [];
-  for (const above of entries) {
-    for (const entry of listFolder(join(folder, above.path))) {
-      const path = above.path + entry.name;
-      if (!entry.isDirectory()) files.push(path);
-      else if (entry.name !== '.git' && above.depth < depth) entries.push({ path: `${path}/`, depth: above.depth + 1 });
-    }
-    if (entries.length + files.length > MAX_ENTRIES)
+  let entries = 0;
+  for (const { path, entry } of walkTree(folder, (each) => each.entry.name !== '.git' && each.depth <= depth)) {
+    if (!entry.isDirectory()) files.push(path);
+    if (++entries > MAX_ENTRIES)
       throw usageError(`The folder ${folder} has over ${withCommas(MAX_ENTRIES)} entries.`, 'Name a smaller one.');
   }
   return files;
@@ -59,9 +56,10 @@ async function expand(given: string, context: ReadContext): Promise<string[] | u
   return paths.filter((path) => matches(path)).map((path) => join(base, path));
 }
 
-async function readLines(given: string, context: ReadContext): Promise<Quotation | undefined> {
+async function readLines(given: string, hidden: HideRule, context: ReadContext): Promise<Quotation | undefined> {
   const [, name, from, to = from] = LINE_RANGE.exec(given) ?? [];
   if (name === undefined || !existsSync(resolvePath(name))) return undefined;
+  hidden.refuse(name);
   const lines =
     (await readTextFile(resolvePath(name), 'The file', context)).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
   const [first, last] = [Number(from), Math.min(Number(to), lines.length)];
@@ -87,22 +85,34 @@ async function textOf(path: string, context: ReadContext): Promise<string | unde
   }
 }
 
+const readWhole = async (given: string, context: ReadContext): Promise<Quotation> => ({
+  label: fileLabel(given),
+  text: await readTextFile(resolvePath(given), 'The file', context),
+});
+
 /** One at a time, so that the caller can stop at its limit. */
-export async function* readListed(given: string, hide: string[], context: ReadContext): AsyncGenerator<Quotation> {
-  const lines = await readLines(given, context);
+export async function* readListed(
+  given: string,
+  { hide = [], cwd, addDirs = [] }: Pick<Job, 'hide' | 'cwd' | 'addDirs'>,
+  context: ReadContext,
+): AsyncGenerator<Quotation> {
+  const hidden = new HideRule(hide, [cwd, ...addDirs]);
+  if (existsSync(resolvePath(given)) && !isFolder(resolvePath(given))) {
+    hidden.refuse(given);
+    return yield await readWhole(given, context);
+  }
+  const lines = await readLines(given, hidden, context);
   if (lines) return yield lines;
   const names = await expand(given, context);
-  if (!names)
-    return yield { label: fileLabel(given), text: await readTextFile(resolvePath(given), 'The file', context) };
+  if (!names) return yield await readWhole(given, context);
 
-  const isHidden = await hiddenBy(hide);
   const skipped: string[] = [];
   let taken = 0;
   for (const name of names) {
     const path = resolvePath(name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) continue;
-    const isSecret = hide.length > 0 && [path, relative(repositoryTop(path) ?? '.', path)].some(isHidden);
+    const isSecret = hidden.has(path);
     const text = stats.isFile() && !isSecret ? await textOf(path, context) : undefined;
     if (text !== undefined) {
       taken++;

@@ -55,9 +55,9 @@ export const readNamed = (line: CommandLine, path: string, what: string, context
 async function* readFile(path: string, { line, job }: Preparation, context: ReadContext): AsyncGenerator<Quotation> {
   const resolved = resolvePath(path);
   if (namesStdin(line, path)) yield { label: 'standard input', text: await stdinText(line, 'named', context) };
-  else if (existsSync(resolved) && !statSync(resolved).isDirectory())
+  else if (!job.hide && existsSync(resolved) && !statSync(resolved).isDirectory())
     yield { label: fileLabel(path), text: await readTextFile(resolved, 'The file', context) };
-  else yield* (await import('./file-list')).readListed(path, job.hide ?? [], context);
+  else yield* (await import('./file-list')).readListed(path, job, context);
 }
 
 /** A shell gives `-f` the first name of a glob, and the rest become words of the prompt. */

@@ -111,7 +111,7 @@ class ProcessCall {
       this.warn(this.sandbox?.warnings);
       for (let plans = 1; ; plans++) {
         const execution = await this.execute(plan);
-        const next = plans < MAX_PLANS ? await nextPlan(plan, execution) : undefined;
+        const next = plans < MAX_PLANS && !this.sandbox?.breach() ? await nextPlan(plan, execution) : undefined;
         if (!next) return toReply(execution);
         plan = next;
       }
@@ -134,7 +134,8 @@ class ProcessCall {
 
   private async execute(plan: Plan): Promise<Execution> {
     const { file, program, request, scope, onEvent } = this;
-    const { agent, cwd, signal } = request;
+    const { agent, cwd } = request;
+    const signal = this.sandbox?.endingOnBreach(request.signal) ?? request.signal;
     const { args, stdoutToFile, dialogue } = plan;
     this.warn(plan.warnings);
     writeFiles(plan, scope);
@@ -159,6 +160,8 @@ class ProcessCall {
     reader.end(exited && exit.exitCode === 0);
     if (this.sandbox && exit.exitCode === 1 && reader.stderr.head.startsWith('bwrap: ') && !reader.stdout.head)
       throw cannotStart(reader.stderr.head);
+    const breach = this.sandbox?.breach();
+    if (breach) return { ending: { ok: false, ...breach }, reader, failedToStart: false };
     const ending = processEnding(agent, program, exit, reader);
     const denied = reader.denials.warning(agent.profile);
     if (denied) onEvent({ type: 'warning', message: maskSecrets(denied, env) });

@@ -51,10 +51,23 @@ function untrackedChange(root: string, { path, content }: TextFile): FileChange 
   };
 }
 
-export async function changeFromGit(git: Git, range: Range, skipRule: SkipRule): Promise<Change> {
+export async function changeFromGit(
+  git: Git,
+  range: Range,
+  skipRule: SkipRule,
+  isHidden: (path: string) => boolean,
+): Promise<Change> {
   const { description, to: version } = range;
   const lists = await Promise.all([listTracked(git, range), version.kind === 'working-tree' ? listUntracked(git) : []]);
-  const entries = lists.flat().filter(({ path }) => !range.whole || skipRule(path) !== OUTSIDE_PATHS);
+  const entries = lists
+    .flat()
+    .filter(({ path }) => !range.whole || skipRule(path) !== OUTSIDE_PATHS)
+    // As a rename, it would show lines that only the hidden file had.
+    .map((entry): typeof entry =>
+      entry.oldPath !== entry.path && isHidden(entry.oldPath)
+        ? { ...entry, oldPath: entry.path, status: 'added' }
+        : entry,
+    );
   // A commit can be read again later; the index and the working tree move on.
   const { files, ...rest } = await survey(git, entries, skipRule, version.kind !== 'commit');
   const isBulkDeletion = ({ status, size }: TextFile): boolean => status === 'deleted' && size > PART_BYTES;

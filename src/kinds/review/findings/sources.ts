@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { maskKeys } from '../../../core/secrets';
+import { HideRule } from '../../../files/hidden';
 import { Git } from '../../../git/git';
 import { MAX_CHANGE_BYTES } from '../change/change';
 import { readWorkingFile } from '../change/contents';
@@ -42,10 +43,16 @@ function agrees(whole: Stretch[], { stretches }: Snapshot): boolean {
 /** The files of the reviewed version: from the saved run where it has them, else from the repository. */
 export class Sources {
   readonly snapshots: Map<string, Snapshot>;
+  private readonly hidden: HideRule;
   private readonly loaded = new Map<string, Stretch[] | null>();
 
   constructor(private readonly spec: ReviewSpec) {
     this.snapshots = new Map(spec.snapshots.map((snapshot) => [snapshot.path, snapshot]));
+    this.hidden = new HideRule(spec.hide ?? [], [spec.root]);
+  }
+
+  isHidden(path: string): boolean {
+    return !path.includes('\0') && this.hidden.has(join(this.spec.root, path));
   }
 
   /** All that is known of a file, or null if the reviewed version has none by that name. */
@@ -55,6 +62,7 @@ export class Sources {
   }
 
   private async load(path: string): Promise<Stretch[] | null> {
+    if (this.isHidden(path)) return null;
     const snapshot = this.snapshots.get(path);
     if (snapshot?.whole) return snapshot.stretches;
     const text = await this.readFromRepository(path);

@@ -4,8 +4,8 @@ import { dirname, join } from 'node:path';
 import { usageError } from '../core/errors';
 import { asObject, parseJson } from '../core/json';
 import { withCommas } from '../core/text';
-import { listFolder } from '../files/folders';
-import { cacheDir } from '../files/paths';
+import { listFolder, walkListings } from './folders';
+import { cacheDir } from './paths';
 
 const MAX_FOLDERS = 50_000;
 /** A folder that changed this recently may change again within the same tick of its clock. */
@@ -65,23 +65,23 @@ export function searchTree(search: Search): string[] {
   // Two searches can share a file's name, so each listing is filed under its whole question.
   const known = saved[`?${root} ${key}`] ? saved : {};
   const listings = new Map<string, Listing>([[`?${root} ${key}`, [0, [], []]]]);
-  const queue = [{ prefix: '', depth: 1 }];
   const found: string[] = [];
   let changed = false;
-  for (const { prefix, depth } of queue) {
-    if (queue.length > MAX_FOLDERS) {
-      throw usageError(
-        `${root} has over ${withCommas(MAX_FOLDERS)} folders, too many to search for files to hide.`,
-        'Work in a smaller repository, or give --hide a narrower glob.',
-      );
-    }
+  const subFolders = (prefix: string): { name: string; isDirectory(): boolean }[] => {
     const [before, changedAt] = [known[prefix], changeTime(`${root}/${prefix}`)];
     const listing = isListing(before) && before[0] === changedAt ? before : list(search, prefix, changedAt);
     changed ||= listing !== before;
     listings.set(prefix, listing);
     for (const name of listing[2]) found.push(join(root, prefix, name));
-    if (depth < maxDepth) for (const name of listing[1]) queue.push({ prefix: `${prefix}${name}/`, depth: depth + 1 });
-  }
-  if (changed && queue.length > 100) save(path, listings);
+    return listing[1].map((name) => ({ name, isDirectory: () => true }));
+  };
+  let folders = 0;
+  for (const { depth } of walkListings(subFolders, ({ depth }) => depth < maxDepth))
+    if (depth < maxDepth && ++folders >= MAX_FOLDERS)
+      throw usageError(
+        `${root} has over ${withCommas(MAX_FOLDERS)} folders, too many to search for files to hide.`,
+        'Work in a smaller repository, or give --hide a narrower glob.',
+      );
+  if (changed && folders >= 100) save(path, listings);
   return found;
 }

@@ -1,0 +1,60 @@
+// Turns a boundary into bubblewrap's arguments.
+import { statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { foldersUp, isInside, repositoryTop } from '../files/folders';
+import type { Scope } from '../process/scope';
+import type { Launch } from '../process/spawn';
+import { noteAftermath, type SignInCopy } from './aftermath';
+import { isolation } from './availability';
+import type { Boundary } from './boundary';
+import { Mounts } from './mounts';
+import { holdsFor, takeHold } from './placeholders';
+import { coverSharedFolders } from './shared-folders';
+import { shadowStateFolder } from './state-folder';
+import { mountView } from './view';
+
+export interface Bubblewrap {
+  signIn: SignInCopy[];
+  /** `fragile` are the paths whose replacement from outside would uncover something hidden. */
+  argumentsFor(launch: Launch, outerEnv: NodeJS.ProcessEnv): { args: string[]; fragile: string[] };
+}
+
+const pathsNamedBy = ({ file, args, env }: Launch): string[] =>
+  [file, ...args, ...Object.values(env).flatMap((value) => value?.split(':') ?? [])].filter(
+    (word) => word.startsWith('/') && word.length < 4096,
+  );
+
+export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope): Bubblewrap {
+  const { cwd, projects, view, state } = boundary;
+  const mounts = new Mounts(scope.write('sandbox/empty', ''));
+  for (const project of projects) mounts.add('read', repositoryTop(project) ?? project);
+  if (view) mountView(view, mounts, scope);
+  const holds = holdsFor(boundary.protected, scope);
+  noteAftermath(scope, { signIn: [], holds });
+  holds.forEach(takeHold);
+  for (const path of boundary.protected) mounts.add('read', path);
+  for (const [index, { path, text }] of boundary.hidden.entries())
+    mounts.hideSecret(path, text === null ? undefined : scope.write(`sandbox/stand-in-${index}`, text));
+  if (view) mounts.hideAlike(view.copy, view.checkout);
+  // A mount point cannot be renamed.
+  for (const folder of new Set(boundary.unmovable.flatMap((path) => foldersUp(dirname(path)).reverse())))
+    if (isInside(cwd, folder) && !mounts.restricts(cwd, folder)) mounts.add('write', folder);
+  for (const path of boundary.blanked) mounts.add(statSync(path).isDirectory() ? 'private' : 'hidden', path);
+  for (const path of boundary.writable) mounts.add('write', path);
+  for (const path of boundary.frozen) mounts.add('read', path);
+  const signIn = state ? shadowStateFolder(state, mounts, scope) : [];
+  noteAftermath(scope, { signIn, holds });
+  return {
+    signIn,
+    argumentsFor(launch, outerEnv) {
+      const named = pathsNamedBy(launch);
+      // A virtual environment's Python is a link to one that lies elsewhere.
+      const interpreters = view ? [...named, join(view.checkout, '.venv/bin')].map((path) => join(path, 'python')) : [];
+      coverSharedFolders(mounts, outerEnv, [...named, ...interpreters, ...projects]);
+      mounts.add(boundary.writesCwd ? 'write' : 'read', cwd);
+      mounts.add('write', temp);
+      const { args, fragile } = mounts.lay();
+      return { args: [...isolation(), ...args, '--chdir', launch.cwd, '--', launch.file, ...launch.args], fragile };
+    },
+  };
+}
