@@ -46,6 +46,13 @@ module.exports = {
       { path: '^src/kinds/([^/]+)/' },
       { path: '^src/kinds/[^/]+/', pathNot: '^src/kinds/($1|shared)/' },
     ),
+    forbid('only-git-builds-its-arguments', { pathNot: '^src/git/' }, { path: '^src/git/run\\.ts$' }),
+    // The testbed makes a throwaway repository as a user would.
+    forbid(
+      'only-git-builds-its-arguments',
+      { pathNot: '^src/(git/|testbed/throwaway-user\\.ts$)' },
+      { path: '^src/git/run-sync\\.ts$' },
+    ),
     forbid('a-call-knows-no-transport', { path: '^src/call/' }, { path: '^src/(transports/[^/]+|process)/' }),
   ],
   options: {

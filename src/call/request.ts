@@ -4,7 +4,7 @@ import type { Session, Setting } from '../core/job';
 import { wantsSandbox } from '../core/job';
 import type { JsonObject } from '../core/json';
 import { paragraphs } from '../core/text';
-import { WITHOUT_REPOSITORY } from '../git/copy';
+import { WITHOUT_REPOSITORY } from '../git/policy';
 import type { TransportRequest } from '../transports/transport';
 import { conventionsFor } from './conventions';
 import { instructionsFor } from './instructions';

@@ -6,11 +6,11 @@ import { oneLine } from '../core/text';
 import { listFolder, realPathIfThere } from '../files/folders';
 import { replaceFile } from '../files/replace';
 import { type Content, filesUnder, isLink, pruneFolders, readContent, statEntry } from '../files/tree-entries';
-import type { Git } from './git';
 import { stepsTo } from './layout';
 import { findBases, type Merged, mergeFile } from './merge';
 import { Merger } from './merger';
 import { sectionsOf } from './patch-sections';
+import type { Git } from './run';
 import type { Changes, WorkingTree } from './shapes';
 import { foldedName, Staging, type Write } from './staging';
 

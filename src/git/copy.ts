@@ -1,23 +1,15 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
-import { devNull } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { CopyPlace } from '../core/job';
 import { isInside, realPathIfThere } from '../files/folders';
 import { statEntry } from '../files/tree-entries';
-import type { EnvChanges } from '../process/environment';
 import { Scope } from '../process/scope';
-import { Git } from './git';
 import { LIST_INDEX, parseIndexEntry, restoreLayout, stepsTo } from './layout';
 import { NO_CONVERSION } from './objects';
+import { WITHOUT_REPOSITORY } from './policy';
+import type { Git } from './run';
+import { gitFields, gitOutput, tryGit } from './run';
 import type { Layout } from './shapes';
-
-/** A hook's variables would lead git from a copy back to the user's repository. */
-export const WITHOUT_REPOSITORY: EnvChanges = Object.fromEntries(
-  ['DIR', 'WORK_TREE', 'INDEX_FILE', 'COMMON_DIR', 'OBJECT_DIRECTORY', 'PREFIX'].map((name) => [
-    `GIT_${name}`,
-    undefined,
-  ]),
-);
 
 const NO_FILTER = '* -filter\n';
 const COPIED_SETTINGS = '^(extensions\\.objectformat|core\\.(autocrlf|eol|ignorecase|precomposeunicode))$';
@@ -32,11 +24,8 @@ export interface CopiedVersion {
   isWorkingTree?: boolean;
 }
 
-/** Given on each command, since a setting in the environment would beat one in the copy's own file. */
-export const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`];
-
-export async function gitPath(git: Git, name: string): Promise<string> {
-  const path = (await git.output(['rev-parse', '--git-path', name])).toString().replace(/\n$/, '');
+async function gitPath(git: Git, name: string): Promise<string> {
+  const path = (await gitOutput(git, ['rev-parse', '--git-path', name])).toString().replace(/\n$/, '');
   return resolve(git.directory, path);
 }
 
@@ -58,7 +47,7 @@ export class PrivateCopy {
       const folder = realpathSync.native(dirname(scope.write('copy/.keep', '')));
       const top = join(folder, basename(origin.directory) || 'project');
       mkdirSync(top);
-      const git = new Git(top, signal, [], WITHOUT_REPOSITORY, scope.marker);
+      const git = { directory: top, signal, env: WITHOUT_REPOSITORY, within: scope.marker };
       const copy = new PrivateCopy(scope, origin, git, version.isWorkingTree ?? false);
       await copy.borrowHistory(version.commit);
       await copy.checkOut(version);
@@ -91,8 +80,14 @@ export class PrivateCopy {
       gitPath(origin, 'objects'),
       gitPath(origin, 'shallow'),
       gitPath(origin, 'info/exclude'),
-      origin.attempt(['config', '--local', '--includes', '--get-regexp', COPIED_SETTINGS]),
-      origin.output(['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/remotes', 'refs/tags']),
+      tryGit(origin, ['config', '--local', '--includes', '--get-regexp', COPIED_SETTINGS]),
+      gitOutput(origin, [
+        'for-each-ref',
+        '--format=%(objectname) %(refname)',
+        'refs/heads',
+        'refs/remotes',
+        'refs/tags',
+      ]),
     ]);
     const own = (name: string): string => join(this.git.directory, '.git', name);
     for (const folder of ['objects/info', 'refs', 'info']) mkdirSync(own(folder), { recursive: true });
@@ -117,7 +112,7 @@ export class PrivateCopy {
     if (layout && layout.absent.length > 0) await this.skip(new Set(layout.absent));
     const attributes = join(this.git.directory, '.git/info/attributes');
     writeFileSync(attributes, layout ? NO_CONVERSION : NO_FILTER);
-    // The index must not vouch for a file that differs from its blob, or a ledger would not read it.
+    // The index must not vouch for a file that differs from its blob, or a recorder would not read it.
     const isAsStored = !isWorkingTree || layout?.crlf.length === 0;
     await this.run(['-c', 'checkout.workers=0', 'checkout-index', '--all', ...(isAsStored ? ['--index'] : [])]);
     writeFileSync(attributes, NO_FILTER);
@@ -125,13 +120,12 @@ export class PrivateCopy {
   }
 
   private async skip(absent: Set<string>): Promise<void> {
-    const paths = (await this.git.fields(LIST_INDEX)).map((line) => parseIndexEntry(line).path);
+    const paths = (await gitFields(this.git, LIST_INDEX)).map((line) => parseIndexEntry(line).path);
     const skipped = paths.filter((path) => stepsTo(path).some((step) => absent.has(step)));
     await this.run(['update-index', '--skip-worktree', '-z', '--stdin'], skipped.map((path) => `${path}\0`).join(''));
   }
 
-  /** For a command that writes to the copy. */
-  run(args: string[], input?: string | Buffer): Promise<Buffer> {
-    return this.git.output([...NO_HOOKS, ...args], { input });
+  private run(args: string[], input?: string | Buffer): Promise<Buffer> {
+    return gitOutput(this.git, args, { input });
   }
 }

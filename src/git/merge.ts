@@ -1,10 +1,10 @@
 // The three-way merge of one file: the starting point, the user's version, and the patch's.
 import { constants } from 'node:fs';
 import { type Content, isLink } from '../files/tree-entries';
-import type { Git } from './git';
 import type { Merger } from './merger';
 import { hasBlobId, isAllCrlf, readBlobs, withCrlf, withLf } from './objects';
 import type { Section } from './patch-sections';
+import type { Git } from './run';
 import type { WorkingTree } from './shapes';
 
 /** Where links are plain files that hold their target, as git makes them on Windows. */

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Scope } from '../process/scope';
-import { WITHOUT_REPOSITORY } from './copy';
-import { Git, gitFailure } from './git';
 import { NO_CONVERSION } from './objects';
 import type { Section } from './patch-sections';
+import { WITHOUT_REPOSITORY } from './policy';
+import { type Git, gitFailure, gitOutput, tryGit } from './run';
 
 /** Has git patch and merge bytes in a temporary folder, where no name, attribute or setting of the user's counts. */
 export class Merger {
@@ -17,7 +17,7 @@ export class Merger {
     this.scope.write('.git/HEAD', 'ref: refs/heads/unborn\n');
     this.scope.write('.git/info/attributes', NO_CONVERSION);
     const env = { ...WITHOUT_REPOSITORY, GIT_DIR: join(folder, '.git'), GIT_WORK_TREE: folder };
-    this.git = new Git(folder, new AbortController().signal, [], env, this.scope.marker);
+    this.git = { directory: folder, env, within: this.scope.marker };
   }
 
   /** What each section makes of its starting content. */
@@ -30,7 +30,7 @@ export class Merger {
       this.scope.write('.git/config', '[core]\nrepositoryformatversion = 1\n[extensions]\nobjectformat = sha256\n');
     const input = Buffer.from(patches.join(''), 'latin1');
     if (input.length > 0)
-      await this.git.output(['-c', 'apply.ignoreWhitespace=no', 'apply', '--whitespace=nowarn'], { input });
+      await gitOutput(this.git, ['-c', 'apply.ignoreWhitespace=no', 'apply', '--whitespace=nowarn'], { input });
     return items.map(({ base }, index) =>
       patches[index] ? readFileSync(join(this.git.directory, String(index))) : base,
     );
@@ -41,7 +41,7 @@ export class Merger {
     if (ours.equals(base) || ours.equals(theirs)) return theirs;
     if (theirs.equals(base)) return ours;
     const paths = Object.entries({ ours, base, theirs }).map(([name, bytes]) => this.scope.write(name, bytes));
-    const result = await this.git.attempt(['merge-file', '--quiet', ...paths]);
+    const result = await tryGit(this.git, ['merge-file', '--quiet', ...paths]);
     if (result.exitCode === null) throw gitFailure(result);
     return result.exitCode === 0 ? readFileSync(join(this.git.directory, 'ours')) : undefined;
   }

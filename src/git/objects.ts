@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
-import type { Git } from './git';
+import type { Git } from './run';
+import { gitOutput, tryGit } from './run';
 
 /** For `info/attributes`, which beats every other source: git then takes and gives the bytes on disk. */
 export const NO_CONVERSION = '* -text -filter -ident -working-tree-encoding\n';
@@ -19,20 +20,22 @@ export const isAllCrlf = (bytes: Buffer): boolean => bytes.includes('\r\n') && w
 
 const lines = (ids: string[]): string => ids.map((id) => `${id}\n`).join('');
 
-/** Zero for one that is missing. */
-export async function blobSizes(git: Git, ids: string[]): Promise<number[]> {
+export { missingObjects } from './run';
+
+/** Undefined for one that is missing. */
+export async function blobSizes(git: Git, ids: string[]): Promise<(number | undefined)[]> {
   if (ids.length === 0) return [];
-  const output = await git.output(['cat-file', '--batch-check=%(objectsize)'], { input: lines(ids) });
+  const output = await gitOutput(git, ['cat-file', '--batch-check=%(objectsize)'], { input: lines(ids) });
   return output
     .toString()
     .split('\n', ids.length)
-    .map((size) => Number(size) || 0);
+    .map((size) => (/^\d+$/.test(size) ? Number(size) : undefined));
 }
 
 /** Undefined for one that is missing. */
 export async function readBlobs(git: Git, ids: string[]): Promise<(Buffer | undefined)[]> {
   if (ids.length === 0) return [];
-  const { stdout } = await git.attempt(['cat-file', '--batch'], { input: lines(ids), maxBytes: 2 ** 30 });
+  const { stdout } = await tryGit(git, ['cat-file', '--batch'], { input: lines(ids), maxBytes: 2 ** 30 });
   let offset = 0;
   return ids.map(() => {
     const start = stdout.indexOf('\n', offset) + 1;
@@ -41,4 +44,23 @@ export async function readBlobs(git: Git, ids: string[]): Promise<(Buffer | unde
     offset = size === undefined ? start : start + Number(size) + 1;
     return type === 'blob' ? stdout.subarray(start, offset - 1) : undefined;
   });
+}
+
+/** At most `maxBytes` from its start. Undefined if it is missing. */
+export async function readBlob(
+  git: Git,
+  name: string,
+  maxBytes: number,
+): Promise<{ bytes: Buffer; isWhole: boolean } | undefined> {
+  const { exitCode, stdout, overflowed } = await tryGit(git, ['cat-file', 'blob', name], { maxBytes });
+  return exitCode === 0 || overflowed ? { bytes: stdout, isWhole: !overflowed } : undefined;
+}
+
+/** The id of each path's file in a commit, through links that stay in the tree. */
+export async function blobsAt(git: Git, commit: string, paths: string[]): Promise<(string | undefined)[]> {
+  const args = ['cat-file', '--batch-check=%(objecttype) %(objectname)', '--follow-symlinks'];
+  const output = await gitOutput(git, args, { input: lines(paths.map((path) => `${commit}:${path}`)) });
+  // A link that leads out of the tree, or nowhere, is answered in two lines.
+  const answers = output.toString().replace(/^(symlink|dangling|loop|notdir) \d+\n.*$/gm, '$1');
+  return answers.split('\n').map((answer) => /^blob (\w+)$/.exec(answer)?.[1]);
 }

@@ -1,37 +1,17 @@
-import { spawnSync } from 'node:child_process';
+// What has to be asked of git without waiting, while a call is being planned.
 import type { Place } from '../core/agent';
 import { oneLine } from '../core/text';
 import { findExecutable } from '../process/which';
-import { behindShim } from '../process/windows-shim';
+import { ownEnvironment } from './policy';
+import { runGitAsUser } from './run-sync';
 
-const TIMEOUT_MS = 10_000;
-
-/** Runs git exactly as the owner of `env` would, without the precautions of `Git`. Throws if it cannot be run. */
-export function runGitAsUser(
-  args: string[],
-  { cwd, env }: Place,
-  input?: string,
-): { exitCode: number | null; stdout: string; stderr: string } {
-  const git = findExecutable('git', env);
-  if (!git) throw new Error('git is not on PATH');
-  const [program, ...leading] = behindShim(git, env);
-  const { status, stdout, stderr, error } = spawnSync(program, [...leading, ...args], {
-    cwd,
-    env,
-    encoding: 'utf8',
-    input,
-    timeout: TIMEOUT_MS,
-  });
-  if (error) throw error;
-  return { exitCode: status, stdout, stderr };
-}
+const ask: typeof runGitAsUser = (args, { cwd, env }, input) =>
+  runGitAsUser(args, { cwd, env: ownEnvironment(env) }, input);
 
 /** The configuration that git would use there. Empty if git is not installed. */
 export function listGitConfig(place: Place): Map<string, string> {
   if (!findExecutable('git', place.env)) return new Map();
-  // GIT_CONFIG redirects `git config` alone, and would hide what the other commands obey.
-  const env = { ...place.env, GIT_CONFIG: undefined };
-  const { exitCode, stdout, stderr } = runGitAsUser(['config', '--list', '-z'], { cwd: place.cwd, env });
+  const { exitCode, stdout, stderr } = ask(['config', '--list', '-z'], place);
   if (exitCode !== 0) throw new Error(oneLine(stderr, 200) || 'git failed');
   const entries = stdout.split('\0');
   return new Map(
@@ -41,3 +21,17 @@ export function listGitConfig(place: Place): Map<string, string> {
     }),
   );
 }
+
+/** Those of the paths that git ignores. Null if it cannot tell. */
+export function checkIgnored(paths: string[], place: Place): string[] | null {
+  try {
+    const { exitCode, stdout } = ask(['check-ignore', '-z', '--stdin'], place, paths.join('\0'));
+    return exitCode === 0 || exitCode === 1 ? stdout.split('\0').filter(Boolean) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** The settings of a configuration file whose keys match, as lines of key and value. */
+export const settingsIn = (file: string, keys: string, place: Place): string =>
+  ask(['config', '--file', file, '--get-regexp', keys], place).stdout;

@@ -1,8 +1,8 @@
 // The patch between two trees.
 import { Refusal } from '../core/errors';
 import { statEntry } from '../files/tree-entries';
-import { type Git, gitFailure } from './git';
 import { blobSizes, readBlobs } from './objects';
+import { type Git, gitFailure, gitFields, gitOutput, tryGit } from './run';
 import type { Changes } from './shapes';
 
 const MAX_PATCH_BYTES = 32 * 2 ** 20;
@@ -21,7 +21,7 @@ export interface Difference {
 }
 
 async function differences(git: Git, trees: string[]): Promise<Difference[]> {
-  const fields = await git.fields([...DIFF, '-z', '--raw', '--no-abbrev', ...trees]);
+  const fields = await gitFields(git, [...DIFF, '-z', '--raw', '--no-abbrev', ...trees]);
   const found: Difference[] = [];
   for (let index = 0; index < fields.length; ) {
     const [oldMode = '', , oldId = '', newId = '', status = ''] = (fields[index++] ?? '').slice(1).split(' ');
@@ -50,10 +50,10 @@ async function startingContent(git: Git, found: Difference[]): Promise<Map<strin
 export async function diffTrees(git: Git, trees: string[]): Promise<Changes | undefined> {
   const listing = differences(git, trees);
   const [patch, found, before, counts] = await Promise.all([
-    git.attempt([...DIFF, '--patch', '--binary', '--full-index', ...trees], { maxBytes: MAX_PATCH_BYTES }),
+    tryGit(git, [...DIFF, '--patch', '--binary', '--full-index', ...trees], { maxBytes: MAX_PATCH_BYTES }),
     listing,
     listing.then((each) => startingContent(git, each)),
-    git.output([...DIFF, '--shortstat', ...trees]),
+    gitOutput(git, [...DIFF, '--shortstat', ...trees]),
   ]);
   if (patch.overflowed) return undefined;
   if (patch.exitCode !== 0) throw gitFailure(patch);

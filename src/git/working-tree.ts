@@ -5,25 +5,19 @@ import { readEntry, statEntry, writeEntries } from '../files/tree-entries';
 import { PrivateCopy } from './copy';
 import { type Git, openRepository } from './git';
 import { LIST_INDEX, parseIndexEntry, readLayout, SUBMODULE_MODE } from './layout';
+import { filtersOf, listFiles } from './listing';
+import { gitFields, gitLine } from './run';
 import type { WorkingTree } from './shapes';
 import { configureSubmodules } from './submodules';
 
 export type { WorkingTree };
 
 const MAX_UNCOMMITTED_BYTES = 64 * 2 ** 20;
-const UNTRACKED = ['--others', '--exclude-standard'];
-
-async function filtered(git: Git, paths: string[]): Promise<string[]> {
-  if (git.filterKeys.length === 0) return [];
-  const fields = await git.fields(['check-attr', '-z', '--stdin', 'filter'], { input: paths.join('\0') });
-  return fields.filter((_, index) => index % 3 === 0 && !/^(unspecified|unset)$/.test(fields[index + 2] ?? ''));
-}
 
 async function filesOfNested(root: string, folder: string, signal: AbortSignal): Promise<string[]> {
   if (!existsSync(join(root, folder, '.git'))) return [];
   const git = await openRepository(join(root, folder), signal);
-  const listed = await git.fields(['ls-files', '-z', '--cached', ...UNTRACKED]);
-  const paths = listed.map((path) => posix.join(folder, path));
+  const paths = (await listFiles(git)).map((path) => posix.join(folder, path));
   const files: string[] = [];
   for (const path of paths) files.push(...(statEntry(root, path) ? [path] : await filesOfNested(root, path, signal)));
   return files;
@@ -41,11 +35,12 @@ function checkSize(root: string, paths: string[]): void {
 /** Reads only: the index is not refreshed, and no object is written. */
 export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<WorkingTree> {
   const root = git.directory;
-  const commit = await git.line(['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
+  const commit = await gitLine(git, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
   const [listed, loose, staged] = await Promise.all([
-    git.fields(LIST_INDEX),
-    git.fields(['ls-files', '-z', '--modified', ...UNTRACKED]),
-    git.fields(
+    gitFields(git, LIST_INDEX),
+    gitFields(git, ['ls-files', '-z', '--modified', '--others', '--exclude-standard']),
+    gitFields(
+      git,
       commit ? ['diff-index', '-z', '--cached', '--no-renames', '--name-only', commit, '--'] : ['ls-files', '-z'],
     ),
   ]);
@@ -55,10 +50,14 @@ export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<Wo
     ...loose.filter((path) => path.endsWith('/')),
   ];
   const borrowed = new Set(
-    await filtered(
-      git,
-      tracked.map(({ path }) => path),
-    ),
+    git.filterKeys?.length
+      ? (
+          await filtersOf(
+            git,
+            tracked.map(({ path }) => path),
+          )
+        ).keys()
+      : [],
   );
   for (const folder of nested) for (const path of await filesOfNested(root, folder, signal)) borrowed.add(path);
   const reported = new Set([...loose, ...staged]);
@@ -98,7 +97,7 @@ export async function copyWorkingTree(tree: WorkingTree, signal: AbortSignal): P
     );
     for (const path of tree.borrowed.filter((each) => statEntry(tree.root, each)))
       cpSync(join(tree.root, path), join(top, path), { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
-    await configureSubmodules(copy, origin);
+    await configureSubmodules(copy.git, origin);
     return copy;
   } catch (error) {
     copy.close();

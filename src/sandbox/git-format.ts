@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Place } from '../core/agent';
-import { runGitAsUser } from '../git/sync';
+import { settingsIn } from '../git/sync';
 
 const FORMAT_KEYS = '^extensions\\.(objectformat|compatobjectformat|refstorage)$';
 
@@ -11,7 +11,7 @@ const FORMAT_KEYS = '^extensions\\.(objectformat|compatobjectformat|refstorage)$
  */
 export function gitFormatOf(path: string, place: Place): string | null {
   if (basename(path) !== 'config' || !existsSync(join(dirname(path), 'HEAD'))) return null;
-  const { stdout } = runGitAsUser(['config', '--file', path, '--get-regexp', FORMAT_KEYS], place);
+  const stdout = settingsIn(path, FORMAT_KEYS, place);
   const settings = [...stdout.matchAll(/^extensions\.(\w+) (\w+)$/gm)].map(([, key, value]) => `\t${key} = ${value}\n`);
   return settings.length > 0 ? `[core]\n\trepositoryformatversion = 1\n[extensions]\n${settings.join('')}` : null;
 }

@@ -3,20 +3,12 @@ import { basename, dirname, join, resolve } from 'node:path';
 import type { Place } from '../core/agent';
 import { repositoryTop } from '../files/folders';
 import { searchTree } from '../files/search';
-import { runGitAsUser } from '../git/sync';
+import { checkIgnored } from '../git/sync';
 
 const ENV_FILE = /(?:^|\/)(?:\.env(?:rc|[._-][^/]*)?|[^/]+\.env)$/;
 
 /** A tracked one, such as `.env.example`, is part of the code. If git cannot tell, all are hidden. */
-function ignoredAmong(paths: string[], place: Place): string[] {
-  try {
-    const args = ['-c', 'core.fsmonitor=', 'check-ignore', '-z', '--stdin'];
-    const { exitCode, stdout } = runGitAsUser(args, place, paths.join('\0'));
-    return exitCode === 0 || exitCode === 1 ? stdout.split('\0').filter(Boolean) : paths;
-  } catch {
-    return paths;
-  }
-}
+const ignoredAmong = (paths: string[], place: Place): string[] => checkIgnored(paths, place) ?? paths;
 
 export function ignoredEnvFiles({ cwd, env }: Place): string[] {
   const top = repositoryTop(cwd);

@@ -5,7 +5,7 @@ import { chatWire } from './chat-wire';
 import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { runGitAsUser } from '../git/sync';
+import { runGitAsUser } from '../git/run-sync';
 import type { Launcher } from '../process/spawn';
 import { launcher } from '../process/spawn';
 import { createPrograms, type Finished, OWNER_VARIABLE, type Programs, type StartOptions } from './programs';

@@ -7,7 +7,7 @@ import fc from 'fast-check';
 import { afterAll, describe, expect, test, vi } from 'vitest';
 import { applyChanges } from '../../src/git/apply';
 import { openRepository } from '../../src/git/git';
-import { Ledger } from '../../src/git/ledger';
+import { ChangeRecorder } from '../../src/git/recorder';
 import { copyWorkingTree, readWorkingTree } from '../../src/git/working-tree';
 import { omissions } from '../../src/kinds/attempt/cautions';
 
@@ -60,13 +60,16 @@ async function inCopy(start, work, setup = '') {
   const copy = await copyWorkingTree(start, signal);
   try {
     const place = copy.placeFor(start.root);
-    const ledger = await Ledger.open(place, [...start.uncommitted.map(({ path }) => path), ...start.borrowed]);
+    const recorder = await ChangeRecorder.open(place, [
+      ...start.uncommitted.map(({ path }) => path),
+      ...start.borrowed,
+    ]);
     if (setup) {
       sh(place.top, setup);
-      await ledger.setAside();
+      await recorder.setAside();
     }
-    await ledger.begin();
-    return await work(ledger, place.top);
+    await recorder.begin();
+    return await work(recorder, place.top);
   } finally {
     copy.close();
   }
@@ -77,9 +80,9 @@ async function attempt(root, edit, setup = '') {
   const start = await readWorkingTree(git, signal);
   const changes = await inCopy(
     start,
-    (ledger, top) => {
+    (recorder, top) => {
       sh(top, edit);
-      return ledger.changes();
+      return recorder.changes();
     },
     setup,
   );
@@ -137,8 +140,8 @@ describe.skipIf(process.platform === 'win32')('a patch', () => {
       const [root, direct] = [1, 2].map(() => repository(`${FILES}; ${LAYOUTS[name]}`));
       sh(direct, edit);
       const { start, changes, apply } = await attempt(root, edit);
-      const replayed = await inCopy(start, async (ledger, top) => {
-        await ledger.replay(changes);
+      const replayed = await inCopy(start, async (recorder, top) => {
+        await recorder.replay(changes);
         return stateOf(top);
       });
       expect(replayed, edit).toEqual(stateOf(direct));

@@ -1,7 +1,8 @@
 // Where a patch may not do, in the user's files, what it did in its copy.
 import { FOOTPRINTS } from '../../agents';
 import { oneLine } from '../../core/text';
-import { type Changes, touchedPaths } from '../../git/ledger';
+import { touchedPaths } from '../../git/apply';
+import type { Changes } from '../../git/shapes';
 import { hasProtectedName, protectedNames } from '../../sandbox/protected-paths';
 
 /** Running the code makes these, and nobody misses them. */

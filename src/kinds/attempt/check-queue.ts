@@ -4,7 +4,7 @@ import { nowMs } from '../../core/clock';
 import { type Failure, toFailure } from '../../core/errors';
 import type { RunContext } from '../../core/job';
 import { oneLine } from '../../core/text';
-import type { Changes } from '../../git/ledger';
+import type { Changes } from '../../git/shapes';
 import { missingProgram, whyCannotStart } from './cannot-start';
 import { checkPatch } from './check';
 import type { AttemptJob, Check } from './saved';

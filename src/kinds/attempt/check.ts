@@ -3,17 +3,18 @@ import { dirname, join, relative } from 'node:path';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { isAtOrInside, isInside, listFolder, realPathIfThere } from '../../files/folders';
 import { statEntry } from '../../files/tree-entries';
-import type { Changes, Ledger } from '../../git/ledger';
+import type { ChangeRecorder } from '../../git/recorder';
+import type { Changes } from '../../git/shapes';
 import type { EnvChanges } from '../../process/environment';
 import { Scope } from '../../process/scope';
 import { writableCaches } from '../../sandbox/caches';
 import type { Layer } from '../../sandbox/view';
-import { Detour } from './detour';
 import { findInstalled, outermost } from './installed';
 import { copyPrepared, installedFolders, layerOf, type Prepared, prepareInView } from './prepared';
+import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
 import { runInCopy } from './shell';
-import { inWorkshop, openLedger } from './workshop';
+import { inWorkCopy, openRecorder } from './work-copy';
 
 const shared = new WeakMap<RunContext, { prepared?: Promise<Prepared | null> }>();
 
@@ -30,10 +31,10 @@ export async function sharingSetup<Result>(context: RunContext, work: () => Prom
   }
 }
 
-async function patch(job: AttemptJob, { top }: CopyPlace, ledger: Ledger, changes: Changes): Promise<void> {
+async function patch(job: AttemptJob, { top }: CopyPlace, recorder: ChangeRecorder, changes: Changes): Promise<void> {
   const before = changes.files.map(({ path }) => statEntry(top, path)?.mtimeMs ?? 0);
-  await ledger.begin();
-  await ledger.replay(changes);
+  await recorder.begin();
+  await recorder.replay(changes);
   if (job.setup === null) return;
   // Python and some builds count whole seconds, and would keep what the set-up made of the unpatched file.
   for (const [index, { path }] of changes.files.entries()) {
@@ -84,27 +85,31 @@ async function checkPrepared(
   const scope = new Scope();
   try {
     const place = copyPrepared(prepared, scope);
-    if (changes) await patch(job, place, await openLedger(job, place), changes);
+    if (changes) await patch(job, place, await openRecorder(job, place), changes);
     return await runInView(job, place, prepared.layers, context);
   } finally {
     scope.close();
   }
 }
 
-function checkInWorkshop(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
+function checkInWorkCopy(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
   const { signal } = context;
-  return inWorkshop(job, context, async ({ place, ledger, detour: given }) => {
-    if (changes) await patch(job, place, ledger, changes);
+  return inWorkCopy(job, context, async ({ place, recorder, redirection: given }) => {
+    if (changes) await patch(job, place, recorder, changes);
     if (!job.unsandboxedCheck)
       return runInView(job, place, (await installedFolders(job, place, signal)).map(layerOf), context, given?.env);
-    const detour = given ?? (await Detour.open(place, false, signal));
-    detour.layIn(await findInstalled(place.origin, job.hide ?? [], signal));
-    const [lead] = detour.leadsBack();
+    const redirection = given ?? (await Redirection.open(place, false, signal));
+    redirection.layIn(await findInstalled(place.origin, job.hide ?? [], signal));
+    const [lead] = redirection.leadsBack();
     if (lead)
       context.warn(
         `The check may have tested your checkout in place of the patch, since ${lead} leads there. Install the project in a virtual environment or with --setup, or leave out --unsandboxed-check.`,
       );
-    return runInCopy({ command: job.check ?? '', copy: place, env: detour.env, runsModelsCode: true }, job, context);
+    return runInCopy(
+      { command: job.check ?? '', copy: place, env: redirection.env, runsModelsCode: true },
+      job,
+      context,
+    );
   });
 }
 
@@ -114,11 +119,11 @@ function checkInWorkshop(job: AttemptJob, changes: Changes | null, context: RunC
  */
 export function checkPatch(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
   const { setup } = job;
-  if (setup === null || job.unsandboxedCheck) return checkInWorkshop(job, changes, context);
+  if (setup === null || job.unsandboxedCheck) return checkInWorkCopy(job, changes, context);
   return sharingSetup(context, async () => {
     const share = shared.get(context) ?? {};
     share.prepared ??= prepareInView(job, setup, context);
     const prepared = await share.prepared;
-    return prepared ? checkPrepared(job, prepared, changes, context) : checkInWorkshop(job, changes, context);
+    return prepared ? checkPrepared(job, prepared, changes, context) : checkInWorkCopy(job, changes, context);
   });
 }

@@ -1,4 +1,4 @@
-import type { Changes } from '../../git/ledger';
+import type { Changes } from '../../git/shapes';
 
 const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__(tests|snapshots|mocks)__)\//i;
 const TEST_FILE =

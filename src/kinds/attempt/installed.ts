@@ -3,8 +3,7 @@ import { constants, cpSync, existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isAtOrInside, isInside, realPathIfThere, walkTree } from '../../files/folders';
 import { HideRule } from '../../files/hidden';
-import { WITHOUT_REPOSITORY } from '../../git/copy';
-import { Git } from '../../git/git';
+import { listIgnored } from '../../git/listing';
 import { ignoredEnvFiles } from '../../sandbox/hidden-files';
 
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
@@ -25,12 +24,6 @@ export interface Installed {
 export const outermost = (paths: string[]): string[] =>
   [...new Set(paths)].filter((path, _, all) => !all.some((other) => isInside(other, path)));
 
-export async function ignoredPaths(root: string, signal: AbortSignal): Promise<string[]> {
-  const git = new Git(root, signal, [], WITHOUT_REPOSITORY);
-  const listed = await git.fields(['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory']);
-  return listed.map((path) => path.replace(/\/$/, ''));
-}
-
 export const isVirtualEnvironment = (folder: string): boolean => existsSync(join(folder, 'pyvenv.cfg'));
 
 export async function findInstalled(root: string, hide: string[], signal: AbortSignal): Promise<Installed> {
@@ -38,7 +31,7 @@ export async function findInstalled(root: string, hide: string[], signal: AbortS
   const secrets = new Set(
     [...ignoredEnvFiles(place), ...new HideRule(hide, [root]).existing()].map((path) => resolve(path)),
   );
-  const paths = (await ignoredPaths(root, signal)).filter((path) => {
+  const paths = (await listIgnored(root, signal)).filter((path) => {
     const whole = join(root, path);
     if (UNWANTED.test(basename(path)) || [...secrets].some((secret) => isAtOrInside(secret, whole))) return false;
     return BUILT_FILE.test(basename(path)) || existsSync(`${whole}/`);

@@ -3,10 +3,11 @@ import { chmodSync, existsSync, mkdirSync } from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { isAtOrInside, listFolder, realPathIfThere } from '../../files/folders';
+import { listIgnored } from '../../git/listing';
 import { copyWorkingTree } from '../../git/working-tree';
 import type { Scope } from '../../process/scope';
 import type { Layer } from '../../sandbox/view';
-import { copyTree, findInstalled, ignoredPaths, isSmall, layIn, outermost } from './installed';
+import { copyTree, findInstalled, isSmall, layIn, outermost } from './installed';
 import { activeEnvironments, sharedPython } from './python';
 import type { AttemptJob } from './saved';
 import { runInCopy } from './shell';
@@ -50,7 +51,7 @@ export async function prepareInView(job: AttemptJob, command: string, context: R
         if (existsSync(`${layer.kept}.work/work`)) chmodSync(`${layer.kept}.work/work`, 0o700);
     });
     if (!passed) return null;
-    const ignored = (await ignoredPaths(place.top, signal)).map((path) => join(place.top, path));
+    const ignored = (await listIgnored(place.top, signal)).map((path) => join(place.top, path));
     const made = outermost(ignored.filter((path) => !isSmall(path)));
     const layers = [
       ...keeping.map(({ path, kept }) => ({ path, sources: listFolder(kept).length > 0 ? [path, kept] : [path] })),

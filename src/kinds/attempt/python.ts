@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { asArray, parseJson } from '../../core/json';
 import { listFolder, realPathIfThere } from '../../files/folders';
-import { Git } from '../../git/git';
+import { listFiles } from '../../git/listing';
 import { capture } from '../../process/capture';
 import { findExecutable } from '../../process/which';
 import { isVirtualEnvironment } from './installed';
@@ -27,7 +27,7 @@ export async function sharedPython(
 ): Promise<{ file: string; folders: string[] } | null> {
   const file = findExecutable('python3') ?? findExecutable('python');
   if (!file || isVirtualEnvironment(dirname(dirname(file)))) return null;
-  const files = await new Git(root, signal).fields(['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
+  const files = await listFiles({ directory: root, signal });
   if (!files.some((path) => path.endsWith('.py'))) return null;
   const { stdout } = await capture(file, ['-I', '-B', '-c', ASK_FOLDERS], {
     cwd: root,

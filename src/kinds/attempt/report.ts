@@ -7,7 +7,7 @@ import { quoteMarkdown } from '../shared/quote';
 import type { AttemptFields, AttemptJob } from './saved';
 import { hasPatch } from './seat';
 import { ending, latestRound, patchText, verdictOf } from './summary';
-import { lastLines } from './workshop';
+import { lastLines } from './work-copy';
 
 export type AttemptRun = Run<AttemptJob, AttemptFields>;
 

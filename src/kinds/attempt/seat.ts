@@ -6,7 +6,7 @@ import type { CheckQueue } from './check-queue';
 import { possibleJudges } from './prepare';
 import { againPrompt, taskPrompt } from './prompts';
 import type { AttemptJob, Round, Work } from './saved';
-import { inWorkshop, type Workshop } from './workshop';
+import { inWorkCopy, type WorkCopy } from './work-copy';
 
 /** What the seats of one run share. */
 export interface Team {
@@ -72,7 +72,7 @@ function keepRound(work: Work, round: Round, { error }: RecordedCall): void {
 async function playRound(
   seat: Seat,
   work: Work,
-  { place, ledger, preparedFiles }: Workshop,
+  { place, recorder, preparedFiles }: WorkCopy,
   request: Pick<CallOrder, 'prompt' | 'session'>,
   { job, context, save }: Team,
 ): Promise<Session | null> {
@@ -80,7 +80,7 @@ async function playRound(
   const callId = crypto.randomUUID();
   const keepWork = async (call: RecordedCall): Promise<void> => {
     try {
-      const changes = await ledger.changes();
+      const changes = await recorder.changes();
       const noted = cautions(seat.name, changes, preparedFiles);
       for (const caution of noted) context.warn(caution);
       const round = { tickets: [...earlier, callId], changes, account: call.text, check: null };
@@ -111,9 +111,9 @@ export async function workSeat(seat: Seat, work: Work, team: Team): Promise<void
   const { job, context, checks, save } = team;
   await checkWork(work, team);
   if (isDone(job, work)) return;
-  await inWorkshop(job, context, async (workshop) => {
-    await workshop.ledger.begin();
-    if (work.finished) await workshop.ledger.replay(work.finished.changes);
+  await inWorkCopy(job, context, async (workCopy) => {
+    await workCopy.recorder.begin();
+    if (work.finished) await workCopy.recorder.replay(work.finished.changes);
     work.error = await checks.findObstacle();
     if (work.error) return save();
     let session: Session | null = null;
@@ -121,7 +121,7 @@ export async function workSeat(seat: Seat, work: Work, team: Team): Promise<void
       context.signal.throwIfAborted();
       const failed = work.finished?.check;
       const prompt = failed ? againPrompt(job, seat, failed, session !== null) : taskPrompt(job, seat);
-      session = await playRound(seat, work, workshop, { prompt, session }, team);
+      session = await playRound(seat, work, workCopy, { prompt, session }, team);
       if (!work.error) await checkWork(work, team);
     }
   });

@@ -7,7 +7,7 @@ import { formatDuration } from '../../core/format';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { maskKeys } from '../../core/secrets';
 import { withoutControls } from '../../core/text';
-import { WITHOUT_REPOSITORY } from '../../git/copy';
+import { WITHOUT_REPOSITORY } from '../../git/policy';
 import { type EnvChanges, environmentWith, systemProgram } from '../../process/environment';
 import { runProcess } from '../../process/run';
 import { Scope } from '../../process/scope';

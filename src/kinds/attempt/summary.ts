@@ -1,5 +1,5 @@
 import { maskKeys } from '../../core/secrets';
-import type { Changes } from '../../git/ledger';
+import type { Changes } from '../../git/shapes';
 import { editedTests } from './edited-tests';
 import type { AttemptJob, AttemptResult, Check, Round, Work } from './saved';
 import { isDone } from './seat';

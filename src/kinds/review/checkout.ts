@@ -2,9 +2,10 @@ import { errorMessage } from '../../core/errors';
 import type { CopyPlace, RunContext } from '../../core/job';
 import type { CopiedVersion } from '../../git/copy';
 import { PrivateCopy } from '../../git/copy';
+import { listStaged } from '../../git/diff';
 import { type Git, openRepository } from '../../git/git';
-import { listStaged } from './change/listing';
-import { commitNamed, emptyTree } from './change/range';
+import { commitNamed, emptyTree } from '../../git/history';
+import { matchesIndex } from '../../git/listing';
 import type { ReviewJob, Version } from './saved';
 
 /** Where the agents read the version under review. */
@@ -18,19 +19,8 @@ export interface Checkout {
 
 /** Untracked files count as a difference: they would make a file that was left out of a commit seem to be there. */
 async function isCheckedOut(git: Git, { commit, staged = [] }: CopiedVersion): Promise<boolean> {
-  const [head, loose] = await Promise.all([
-    commitNamed(git, 'HEAD'),
-    git.attempt([
-      'ls-files',
-      '--modified',
-      '--others',
-      '--directory',
-      '--no-empty-directory',
-      '--exclude-standard',
-      '-z',
-    ]),
-  ]);
-  if (head !== commit || loose.exitCode !== 0 || loose.stdout.length > 0) return false;
+  const [head, isClean] = await Promise.all([commitNamed(git, 'HEAD'), matchesIndex(git)]);
+  if (head !== commit || !isClean) return false;
   return (await listStaged(git, commit ?? (await emptyTree(git)))).join('\0') === staged.join('\0');
 }
 

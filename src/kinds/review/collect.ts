@@ -5,7 +5,7 @@ import { usageError } from '../../core/errors';
 import { toList } from '../../core/options';
 import { maskKeysIn } from '../../core/secrets';
 import { HideRule } from '../../files/hidden';
-import { Git, openRepository } from '../../git/git';
+import { type Git, openRepository, topFolder } from '../../git/git';
 import { readMessages, readRules } from './change/background';
 import type { Change, Range } from './change/change';
 import { changeFromDiff } from './change/from-diff';
@@ -62,7 +62,7 @@ function scopeOf(
 
 async function fromDiff(path: string, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
   const { cwd, signal, warn } = context;
-  const top = await new Git(cwd, signal).line(['rev-parse', '--show-toplevel']);
+  const top = await topFolder({ directory: cwd, signal });
   const root = top ?? cwd;
   const { scope, skipRule } = scopeOf(options, root, context);
   const change = changeFromDiff(await context.readDiff(path, skipRule), {
@@ -79,7 +79,7 @@ async function fromDiff(path: string, options: ReviewOptions, context: PrepareCo
     change,
     scope,
     continues,
-    rules: await readRules(new Git(top, signal), 'HEAD', pathsOf(change), { untrusted, warn }),
+    rules: await readRules({ directory: top, signal }, 'HEAD', pathsOf(change), { untrusted, warn }),
   };
 }
 

@@ -10,7 +10,7 @@ import { parseInteger } from '../../core/numbers';
 import { maskKeys } from '../../core/secrets';
 import { count } from '../../core/text';
 import type { ReadContext } from '../../files/stream';
-import { Git } from '../../git/git';
+import { branchNamed } from '../../git/history';
 import { withMaterial } from '../shared/material';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import type { CommandLine, Preparation } from '../shared/preparation';
@@ -27,7 +27,6 @@ import {
 } from '../shared/seats';
 import { MAX_INTENT_BYTES } from './change/background';
 import { quotedPath } from './change/change';
-import { branchNamed } from './change/history';
 import { readDiff } from './change/read-diff';
 import { prepareReview } from './collect';
 import { isSeated } from './coverage';
@@ -46,7 +45,7 @@ async function reviewToContinue(
 ): Promise<ReviewRun> {
   const { cwd, review } = latest.job;
   if (!options.continue || options.head || options.diff || review.origin?.ref !== 'HEAD') return latest;
-  const branch = await branchNamed(new Git(cwd, signal), 'HEAD');
+  const branch = await branchNamed({ directory: cwd, signal }, 'HEAD');
   if (!branch || branch === review.origin.branch) return latest;
   for (const run of savedReviews(cwd)) {
     if (run.job.review.origin?.branch !== branch || run.state.status === 'running') continue;

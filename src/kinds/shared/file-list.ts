@@ -13,7 +13,7 @@ import { HideRule } from '../../files/hidden';
 import { resolvePath } from '../../files/paths';
 import { MAX_PROMPT_BYTES, MAX_TEXT_BYTES, readBytes, readTextFile } from '../../files/read';
 import type { ReadContext } from '../../files/stream';
-import { Git } from '../../git/git';
+import { listFiles } from '../../git/listing';
 import { fileLabel } from './material';
 
 // What `-f` means when it names no single file.
@@ -35,8 +35,7 @@ function walk(folder: string, depth: number): string[] {
 /** Relative to the folder. Inside a repository, git decides what belongs. */
 async function filesIn(folder: string, { signal }: ReadContext, depth = Infinity): Promise<string[]> {
   if (!repositoryTop(realpathSync.native(folder))) return walk(folder, depth).sort();
-  const git = new Git(folder, signal ?? new AbortController().signal);
-  return [...new Set(await git.fields(['ls-files', '-z', '--cached', '--others', '--exclude-standard']))].sort();
+  return (await listFiles({ directory: folder, signal })).sort();
 }
 
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();

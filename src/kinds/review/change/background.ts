@@ -3,11 +3,11 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { cutToBytes, withinBytes } from '../../../core/bounded';
 import { maskKeys } from '../../../core/secrets';
 import type { Git } from '../../../git/git';
+import { commitMessages } from '../../../git/history';
+import { blobsAt } from '../../../git/objects';
 import type { Rule } from '../saved';
 import type { Range } from './change';
-import { MEGABYTE } from './change';
-import { readBlobs } from './contents';
-import { commitNamed } from './range';
+import { readContents } from './contents';
 
 // What a reviewer should know beside the change: the team's rules, and what the author says of it.
 
@@ -42,18 +42,10 @@ export async function readRules(
     .flatMap((folder) => RULE_FILES.map((name) => folder + name))
     .filter((name) => !untrusted.includes(name));
   if (names.length === 0) return [];
-  const input = names.map((name) => `${commit}:${name}\n`).join('');
-  const output = await git.output(['cat-file', '--batch-check=%(objecttype) %(objectname)', '--follow-symlinks'], {
-    input,
-  });
-  // A link that leads out of the tree, or nowhere, is answered in two lines.
-  const answers = output
-    .toString()
-    .replace(/^(symlink|dangling|loop|notdir) \d+\n.*$/gm, '$1')
-    .split('\n');
+  const ids = await blobsAt(git, commit, names);
   const firsts = new Map<string, { path: string; id: string }>();
   for (const [index, path] of names.entries()) {
-    const id = /^blob (\w+)$/.exec(answers[index] ?? '')?.[1];
+    const id = ids[index];
     if (id && !firsts.has(posix.dirname(path))) firsts.set(posix.dirname(path), { path, id });
   }
   const found = [...firsts.values()].sort((a, b) => a.path.split('/').length - b.path.split('/').length);
@@ -61,7 +53,7 @@ export async function readRules(
     warn(`The change has ${found.length} files of rules, and the reviewers get the top ${MAX_RULE_FILES}.`);
   const kept = found.slice(0, MAX_RULE_FILES);
   const texts = new Map<string, string>();
-  for await (const [id, { bytes }] of readBlobs(git, [...new Set(kept.map((rule) => rule.id))]))
+  for await (const [id, { bytes }] of readContents(git, [...new Set(kept.map((rule) => rule.id))]))
     texts.set(id, legacyHookDecode(bytes));
   const rules = kept.map(({ path, id }) => ({ path, text: maskKeys(texts.get(id) ?? '').replaceAll('\0', '') }));
   return withinBytes(
@@ -75,14 +67,9 @@ export async function readRules(
 export async function readMessages(git: Git, { from, to, whole }: Range, head: string | null): Promise<string[]> {
   const tip = to.kind === 'commit' ? to.id : head;
   if (whole || !tip || tip === from) return [];
-  const since = (await commitNamed(git, from)) ? [`^${from}`] : [];
-  const args = ['rev-list', `--max-count=${MAX_MESSAGES}`, '--encoding=UTF-8', '--format=%B%x00', tip, ...since, '--'];
-  const { stdout } = await git.attempt(args, { maxBytes: MEGABYTE });
   let room = MAX_MESSAGES_BYTES;
-  return stdout
-    .toString()
-    .split('\0')
-    .map((entry) => cutToBytes(maskKeys(entry.replace(/^\s*commit \w+\n/, '').trim()), MAX_MESSAGE_BYTES))
+  return (await commitMessages(git, tip, from, MAX_MESSAGES))
+    .map((entry) => cutToBytes(maskKeys(entry), MAX_MESSAGE_BYTES))
     .filter((message) => {
       room -= Buffer.byteLength(message);
       return message !== '' && room >= 0;

@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
+import type { ChangedFile } from '../../../git/diff';
 import type { Git } from '../../../git/git';
+import { filtersOf } from '../../../git/listing';
 import type { SkippedFile } from '../saved';
-import type { ChangedFile } from './listing';
 import type { SkipRule } from './skip';
 
 /** Git LFS and the encrypting filters: git-crypt, transcrypt, git-agecrypt, sops and strongbox. */
@@ -9,18 +10,15 @@ const CONCEALING_FILTER = /^lfs$|crypt|sops|strongbox/i;
 
 /** The filter of each file whose text on disk is kept out of the repository, by path. */
 export async function concealedAmong(git: Git, entries: ChangedFile[]): Promise<Map<string, string>> {
-  const filters = git.filterKeys.map((key) => key.slice('filter.'.length, key.lastIndexOf('.')));
+  const filters = (git.filterKeys ?? []).map((key) => key.slice('filter.'.length, key.lastIndexOf('.')));
   const concealing = filters.filter((name) => CONCEALING_FILTER.test(name));
   const onDisk = entries.filter(({ blob, status }) => !blob && status !== 'submodule');
-  const found = new Map<string, string>();
-  if (!concealing.length || !onDisk.length) return found;
-  const input = onDisk.map(({ path }) => `${path}\0`).join('');
-  const fields = await git.fields(['check-attr', '-z', '--stdin', 'filter'], { input });
-  for (let at = 0; at < fields.length; at += 3) {
-    const [path = '', , filter = ''] = fields.slice(at, at + 3);
-    if (concealing.includes(filter)) found.set(path, filter);
-  }
-  return found;
+  if (!concealing.length || !onDisk.length) return new Map();
+  const found = await filtersOf(
+    git,
+    onDisk.map(({ path }) => path),
+  );
+  return new Map([...found].filter(([, filter]) => concealing.includes(filter)));
 }
 
 export interface Withheld {

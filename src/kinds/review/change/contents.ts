@@ -1,5 +1,6 @@
 import { closeSync, constants, lstatSync, openSync, readlinkSync, readSync } from 'node:fs';
-import { type Git, gitFailure, missingObjects } from '../../../git/git';
+import type { Git } from '../../../git/git';
+import { blobSizes, missingObjects, readBlob, readBlobs } from '../../../git/objects';
 import { MEGABYTE } from './change';
 import { pack } from './pack';
 
@@ -27,30 +28,22 @@ export function readWorkingFile(path: string, wholeUpTo = LARGE_FILE_BYTES): Con
   }
 }
 
-async function readSizes(git: Git, ids: string[]): Promise<{ id: string; size: number }[]> {
-  const output = await git.output(['cat-file', '--batch-check=%(objectsize)'], { input: `${ids.join('\n')}\n` });
-  const lines = output.toString().split('\n');
-  const blobs = ids.map((id, index) => ({ id, size: Number(lines[index]) }));
-  if (blobs.some(({ size }) => Number.isNaN(size))) throw missingObjects();
-  return blobs;
+function present<Value>(value: Value | undefined): Value {
+  if (value === undefined) throw missingObjects();
+  return value;
 }
 
 /** Reads many blobs with few processes, and holds only one batch of them at a time. */
-export async function* readBlobs(git: Git, ids: string[]): AsyncGenerator<[id: string, content: Content]> {
-  const blobs = ids.length ? await readSizes(git, ids) : [];
+export async function* readContents(git: Git, ids: string[]): AsyncGenerator<[id: string, content: Content]> {
+  const blobs = (await blobSizes(git, ids)).map((size, index) => ({ id: ids[index] ?? '', size: present(size) }));
   const small = blobs.filter(({ size }) => size <= LARGE_FILE_BYTES);
   for (const batch of pack(small, ({ size }) => size, BATCH_BYTES)) {
-    const output = await git.output(['cat-file', '--batch'], { input: batch.map(({ id }) => `${id}\n`).join('') });
-    let at = 0;
-    for (const { id, size } of batch) {
-      at = output.indexOf('\n', at) + 1;
-      yield [id, { size, bytes: output.subarray(at, at + size) }];
-      at += size + 1;
-    }
+    const read = await readBlobs(
+      git,
+      batch.map(({ id }) => id),
+    );
+    for (const [index, { id, size }] of batch.entries()) yield [id, { size, bytes: present(read[index]) }];
   }
-  for (const { id, size } of blobs.filter((blob) => blob.size > LARGE_FILE_BYTES)) {
-    const result = await git.attempt(['cat-file', 'blob', id], { maxBytes: SAMPLE_BYTES });
-    if (!result.overflowed) throw gitFailure(result);
-    yield [id, { size, bytes: result.stdout }];
-  }
+  for (const { id, size } of blobs.filter((blob) => blob.size > LARGE_FILE_BYTES))
+    yield [id, { size, bytes: present(await readBlob(git, id, SAMPLE_BYTES)).bytes }];
 }

@@ -1,10 +1,10 @@
 import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Git, gitFailure } from '../../../git/git';
+import { listTracked, listUntracked, readPatch } from '../../../git/diff';
+import type { Git } from '../../../git/git';
 import type { Range } from './change';
 import { type Change, type FileChange, MAX_CHANGE_BYTES, tooLargeToReview } from './change';
 import { readWorkingFile } from './contents';
-import { diffCommand, listTracked, listUntracked } from './listing';
 import { pack } from './pack';
 import { NEW_FILE, parseDiff, SYMBOLIC_LINK } from './parse-diff';
 import { PART_BYTES, unshownDeletion } from './parts';
@@ -12,8 +12,6 @@ import type { SkipRule } from './skip';
 import { OUTSIDE_PATHS } from './skip';
 import { survey, type TextFile } from './survey';
 
-// `--text`, because the binaries are already out, and a .gitattributes must not add to them.
-const PATCH = ['--patch', '--text', '--unified=5', '--indent-heuristic', '--no-color'];
 /** Windows allows 32,767 characters on a command line. */
 const PATHS_PER_COMMAND_LENGTH = 24_000;
 
@@ -24,12 +22,11 @@ async function trackedChanges(git: Git, range: Range, files: TextFile[], room: n
   const changes: FileChange[] = [];
   for (const batch of pack(files, ({ path, oldPath }) => path.length + oldPath.length + 6, PATHS_PER_COMMAND_LENGTH)) {
     const paths = new Set(batch.flatMap(({ path, oldPath }) => [oldPath, path]));
-    const result = await git.attempt([...diffCommand(range, PATCH), ...paths], { maxBytes: room });
-    if (result.overflowed) return null;
-    if (result.exitCode !== 0) throw gitFailure(result);
-    room -= result.stdout.length;
+    const patch = await readPatch(git, range, [...paths], room);
+    if (!patch) return null;
+    room -= patch.length;
     const contents = new Map(batch.map(({ path, content }) => [path, content]));
-    for (const change of parseDiff(result.stdout.toString()).files) {
+    for (const change of parseDiff(patch.toString()).files) {
       // The name of a file that became a folder also matches all that is in the folder.
       if (paths.has(change.path))
         changes.push({ ...change, content: change.content ?? contents.get(change.path) ?? null });

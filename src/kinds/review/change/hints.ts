@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { count } from '../../../core/text';
+import { listTracked, listUntracked } from '../../../git/diff';
 import type { Git } from '../../../git/git';
+import { commitNamed, countCommits, isAncestor, shortName } from '../../../git/history';
+import { listModified } from '../../../git/listing';
 import type { Change, Range } from './change';
 import { quotedPath } from './change';
-import { isAncestor } from './history';
-import { listTracked, listUntracked } from './listing';
-import { commitNamed } from './range';
 
 const LIKE_A_REF = /^\w[\w./@~^-]{0,200}$/;
 
@@ -28,8 +28,8 @@ export async function hintsOnUnnamed(git: Git, change: Change, focus: string): P
 
 /** The commits that the base lacks would be reviewed as if they were the author's. */
 export async function hintOnStaleBase(git: Git, base: string): Promise<string | null> {
-  const upstream = await git.line(['rev-parse', '--abbrev-ref', '--verify', '--quiet', `${base}@{upstream}`]);
-  const behind = upstream ? Number(await git.line(['rev-list', '--count', `${base}..${upstream}`, '--'])) : 0;
+  const upstream = await shortName(git, `${base}@{upstream}`);
+  const behind = upstream ? await countCommits(git, upstream, base) : 0;
   if (!behind) return null;
   return `${base} is ${count(behind, 'commit')} behind ${upstream}, so others' work may be in this review. Use --base ${upstream}.`;
 }
@@ -49,10 +49,10 @@ function someOf(paths: string[]): string {
 }
 
 async function uncommittedPaths(git: Git, { to }: Range): Promise<string[]> {
-  if (to.kind === 'index') return git.fields(['ls-files', '--modified', '-z']);
+  if (to.kind === 'index') return listModified(git);
   // Edits on another branch are no part of this change.
   if (to.kind !== 'commit' || !(await isAncestor(git, to.id, 'HEAD'))) return [];
-  const entries = await listTracked(git, { description: '', from: 'HEAD', to: { kind: 'working-tree' } });
+  const entries = await listTracked(git, { from: 'HEAD', to: { kind: 'working-tree' } });
   return entries.map(({ oldPath }) => oldPath);
 }
 

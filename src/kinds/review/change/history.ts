@@ -1,17 +1,8 @@
 import type { Git } from '../../../git/git';
+import { branchNamed, commitNamed } from '../../../git/history';
 import type { Origin } from '../saved';
 import type { Range } from './change';
-import { commitNamed } from './range';
 import type { GitSelection } from './selection';
-
-export const isAncestor = async (git: Git, older: string, newer: string): Promise<boolean> =>
-  (await git.attempt(['merge-base', '--is-ancestor', older, newer])).exitCode === 0;
-
-/** The full name of the branch that a ref names or, as `HEAD`, leads to. */
-export async function branchNamed(git: Git, ref: string): Promise<string | null> {
-  const name = await git.line(['rev-parse', '--verify', '--quiet', '--symbolic-full-name', ref]);
-  return name && /^refs\/(heads|remotes)\//.test(name) ? name : null;
-}
 
 export async function originOf(git: Git, { from, to, base }: Range, selection: GitSelection): Promise<Origin> {
   const named = (selection.kind === 'commit' ? selection.ref : 'head' in selection && selection.head) || 'HEAD';

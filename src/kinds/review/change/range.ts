@@ -1,22 +1,14 @@
 import { type Refusal, usageError } from '../../../core/errors';
+import { listStaged, listTracked } from '../../../git/diff';
 import type { Git } from '../../../git/git';
+import { commitNamed, commonAncestor, emptyTree, firstParent, isShallow, shortName } from '../../../git/history';
 import type { Version } from '../saved';
 import type { Range } from './change';
 import { concealedAmong } from './concealed';
-import { listStaged, listTracked } from './listing';
 import type { GitSelection } from './selection';
 
 const FULL_HISTORY = 'Run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout.';
 const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'trunk'];
-
-const isShallow = async (git: Git): Promise<boolean> =>
-  (await git.line(['rev-parse', '--is-shallow-repository'])) === 'true';
-
-export async function commitNamed(git: Git, ref: string): Promise<string | null> {
-  // In two steps, because a suffix would become part of a search such as `:/fix`.
-  const id = await git.line(['rev-parse', '--verify', '--quiet', ref]);
-  return id && /^[0-9a-f]+$/.test(id) ? git.line(['rev-parse', '--verify', '--quiet', `${id}^{commit}`]) : null;
-}
 
 async function remedyFor(git: Git, ref: string): Promise<string> {
   if (ref.includes('..')) return 'Give one commit, not a range: --base A reviews A...HEAD.';
@@ -32,16 +24,13 @@ async function requireCommit(git: Git, option: string, ref: string): Promise<str
   throw usageError(`${option}: "${ref}" is not a commit in this repository.`, await remedyFor(git, ref));
 }
 
-export const emptyTree = async (git: Git): Promise<string> =>
-  (await git.output(['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
-
 const noCommits = (): Refusal =>
   usageError('This branch has no commit yet.', 'Review its files with --uncommitted or --staged.');
 
 async function sinceBase(git: Git, ref: string, uncommitted: boolean, tip = 'HEAD'): Promise<Range> {
   const head = await (tip === 'HEAD' ? commitNamed(git, tip) : requireCommit(git, '--head', tip));
   if (!head) throw noCommits();
-  const from = await git.line(['merge-base', await requireCommit(git, '--base', ref), head]);
+  const from = await commonAncestor(git, await requireCommit(git, '--base', ref), head);
   if (!from) {
     throw (await isShallow(git))
       ? usageError(`This shallow clone does not reach the merge base of ${ref} and ${tip}.`, FULL_HISTORY)
@@ -64,8 +53,7 @@ async function sinceBase(git: Git, ref: string, uncommitted: boolean, tip = 'HEA
 
 async function singleCommit(git: Git, ref: string, uncommitted = false): Promise<Range> {
   const id = await requireCommit(git, '--commit', ref);
-  // Read from the object: at the edge of a shallow clone, other commands pretend that there is no parent.
-  const parent = /^tree \w+\nparent (\w+)/.exec((await git.output(['cat-file', 'commit', id])).toString())?.[1];
+  const parent = await firstParent(git, id);
   if (parent && !(await commitNamed(git, parent))) {
     throw usageError(`This shallow clone lacks the parent of ${ref}.`, FULL_HISTORY);
   }
@@ -98,7 +86,7 @@ async function wholeFiles(git: Git, head: string | undefined): Promise<Range> {
 
 export async function defaultBranch(git: Git): Promise<string | null> {
   for (const name of DEFAULT_BRANCHES) {
-    const branch = await git.line(['rev-parse', '--verify', '--quiet', '--abbrev-ref', name]);
+    const branch = await shortName(git, name);
     if (branch) return branch;
   }
   return null;

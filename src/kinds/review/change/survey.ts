@@ -2,12 +2,12 @@ import { isUtf8 } from 'node:buffer';
 import { join } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorMessage, systemErrorCode } from '../../../core/errors';
+import type { ChangedFile } from '../../../git/diff';
 import type { Git } from '../../../git/git';
 import type { SkippedFile } from '../saved';
 import { MEGABYTE } from './change';
 import { withholdConcealed } from './concealed';
-import { type Content, readBlobs, readWorkingFile } from './contents';
-import type { ChangedFile } from './listing';
+import { type Content, readContents, readWorkingFile } from './contents';
 import { BINARY, type SkipRule } from './skip';
 
 export type Encoding = 'utf-8' | 'utf-16' | 'other' | 'binary';
@@ -90,7 +90,7 @@ export async function survey(
   const inspect = createInspector(keepContents ? KEPT_BYTES : 0);
   const blobs = new Map<string | null, Inspection>();
   const ids = new Set(wanted.filter(hasContent).flatMap(({ blob }) => blob ?? []));
-  for await (const [id, content] of readBlobs(git, [...ids])) blobs.set(id, inspect(content));
+  for await (const [id, content] of readContents(git, [...ids])) blobs.set(id, inspect(content));
 
   for (const entry of wanted) {
     try {

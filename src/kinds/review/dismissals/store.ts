@@ -8,7 +8,7 @@ import { writeOutput } from '../../../files/output-file';
 import { resolvePath, stateDir } from '../../../files/paths';
 import { readTextFile } from '../../../files/read';
 import type { ReadContext } from '../../../files/stream';
-import { Git } from '../../../git/git';
+import { commonFolder } from '../../../git/git';
 import { digest } from '../findings/identity';
 import { type Dismissal, dismissalSchema } from './shape';
 
@@ -17,8 +17,8 @@ const fileSchema = z.looseObject({ version: z.literal(1), dismissed: z.array(dis
 type DismissalFile = z.infer<typeof fileSchema>;
 
 /** The same for all of a repository's worktrees and folders. Outside a repository it is the directory. */
-export async function repositoryOf(cwd: string, signal = new AbortController().signal): Promise<string> {
-  const common = await new Git(cwd, signal).line(['rev-parse', '--git-common-dir']);
+export async function repositoryOf(cwd: string, signal?: AbortSignal): Promise<string> {
+  const common = await commonFolder({ directory: cwd, signal });
   return common ? realpathSync.native(resolve(cwd, common)) : cwd;
 }
 

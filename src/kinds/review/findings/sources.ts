@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { maskKeys } from '../../../core/secrets';
 import { HideRule } from '../../../files/hidden';
-import { Git } from '../../../git/git';
+import { readBlob } from '../../../git/objects';
 import { MAX_CHANGE_BYTES } from '../change/change';
 import { readWorkingFile } from '../change/contents';
 import { linesBetween, stretchesOfText } from '../change/snapshots';
@@ -77,10 +77,7 @@ export class Sources {
     if (version.kind !== 'commit' && version.kind !== 'index') return readFromWorkingTree(root, path);
     const name = version.kind === 'commit' ? `${version.id}:${path}` : stagedName(version, path);
     // Not the run's signal: what was answered before a cancellation is still worth locating.
-    const git = new Git(root, new AbortController().signal);
-    const { exitCode, stdout, overflowed } = await git.attempt(['cat-file', 'blob', name], {
-      maxBytes: MAX_CHANGE_BYTES,
-    });
-    return exitCode === 0 && !overflowed ? stdout.toString() : null;
+    const blob = await readBlob({ directory: root }, name, MAX_CHANGE_BYTES);
+    return blob?.isWhole ? blob.bytes.toString() : null;
   }
 }

@@ -1,5 +1,4 @@
-import { Git } from '../../../git/git';
-import { commitNamed } from '../change/range';
+import { commitNamed } from '../../../git/history';
 import type { PartReport } from '../coverage';
 import { fileAnchor, findAnchored } from '../findings/anchor';
 import { overlap, spanOf } from '../findings/find-quote';
@@ -59,8 +58,7 @@ async function isStillOnDisk(
 ): Promise<boolean> {
   const { origin, version, root } = review;
   if (!origin || version.kind === 'working-tree') return false;
-  if (origin.ref !== 'HEAD' && origin.tip !== (await commitNamed(new Git(root, new AbortController().signal), 'HEAD')))
-    return false;
+  if (origin.ref !== 'HEAD' && origin.tip !== (await commitNamed({ directory: root }, 'HEAD'))) return false;
   const onDisk = (await new Sources({ ...review, version: { kind: 'working-tree' }, snapshots: [] }).read(file)) ?? [];
   if (!finding.anchor || finding.anchor.lines) return Boolean(findAnchored(finding, onDisk));
   // Without lines to look for, any edit to its file may be the one.

@@ -1,8 +1,9 @@
+import { listTracked, listUntracked } from '../../../git/diff';
 import type { Git } from '../../../git/git';
+import { branchNamed, commitNamed, commitsOf, commonAncestor, isAncestor, isTree } from '../../../git/history';
 import type { Range } from '../change/change';
-import { branchNamed, isAncestor, originOf } from '../change/history';
-import { listTracked, listUntracked } from '../change/listing';
-import { commitNamed, defaultBranch, resolveRange, sinceHead } from '../change/range';
+import { originOf } from '../change/history';
+import { defaultBranch, resolveRange, sinceHead } from '../change/range';
 import type { GitSelection } from '../change/selection';
 import type { Origin, ReviewSpec, Version } from '../saved';
 import type { ReviewRun } from './plan';
@@ -13,8 +14,6 @@ interface Continued {
   range: Range;
   origin: Origin;
 }
-
-const MAX_COMMITS = 1000;
 
 export function sharesFile(parent: ReviewRun | undefined, paths: string[]): boolean {
   if (!parent) return false;
@@ -47,16 +46,9 @@ async function recoverOrigin(git: Git, { asked = {}, version }: ReviewSpec): Pro
   if (!tip || !(await commitNamed(git, tip))) return null;
   const wasGuessed = version.kind === 'commit' && asked.commit === undefined;
   const base = asked.base ?? ((wasGuessed && (await defaultBranch(git))) || undefined);
-  const start = base ? await git.line(['merge-base', base, tip]) : asked.commit && (await commitNamed(git, `${tip}^`));
+  const start = base ? await commonAncestor(git, base, tip) : asked.commit && (await commitNamed(git, `${tip}^`));
   const isOfThePast = asked.commit !== undefined && asked.commit !== 'HEAD' && tip !== head;
   return { from: start || tip, tip, ref: isOfThePast ? null : (asked.head ?? 'HEAD'), branch: null, base };
-}
-
-/** Oldest first. A rebase or an amend keeps the author, the time and mostly the subject, which make up the stamp. */
-async function commitsOf(git: Git, tip: string, since: string): Promise<{ id: string; stamp: string }[]> {
-  const options = ['--first-parent', '--reverse', `--max-count=${MAX_COMMITS}`, '--format=%ae %at %s'];
-  const listing = (await git.line(['rev-list', ...options, tip, `^${since}`, '--'])) ?? '';
-  return [...listing.matchAll(/^commit (\w+)\n(.*)/gm)].map(([, id = '', stamp = '']) => ({ id, stamp }));
 }
 
 async function pathsIn(git: Git, id: string): Promise<string[]> {
@@ -75,14 +67,13 @@ async function keptStart(git: Git, { from, tip: oldTip }: Origin, tip: string): 
         return commitNamed(git, `${id}^`);
   }
   // The empty tree is no commit, and stays the start whatever follows.
-  const isRoot = (await git.line(['cat-file', '-t', from])) === 'tree';
-  return isRoot ? from : git.line(['merge-base', from, tip]);
+  return (await isTree(git, from)) ? from : commonAncestor(git, from, tip);
 }
 
 /** Null unless the base is another branch, which does not hold the change itself. `HEAD~2` moves with each commit. */
 async function mergeBase(git: Git, parent: ReviewRun, before: Origin, tip: string): Promise<string | null> {
   const baseBranch = before.base && (await branchNamed(git, before.base));
-  const start = baseBranch && baseBranch !== before.branch && (await git.line(['merge-base', baseBranch, tip]));
+  const start = baseBranch && baseBranch !== before.branch && (await commonAncestor(git, baseBranch, tip));
   if (!start || start === before.from) return start || null;
   const [first] = before.tip ? await commitsOf(git, before.tip, before.from) : [];
   const holdsChange = first
@@ -94,7 +85,7 @@ async function mergeBase(git: Git, parent: ReviewRun, before: Origin, tip: strin
 /** With no base named, what a merge or a rebase brought in from the default branch is still no part of the change. */
 async function pastOthersWork(git: Git, parent: ReviewRun, from: string, tip: string): Promise<string> {
   const base = await defaultBranch(git);
-  const start = base && (await git.line(['merge-base', base, tip]));
+  const start = base && (await commonAncestor(git, base, tip));
   if (!start || start === from || start === tip || !(await isAncestor(git, from, start))) return from;
   // Commits that touch the same files may be the change itself, pushed or squashed.
   return (await touchesEarlier(git, parent, between(from, start))) ? from : start;

@@ -29,7 +29,7 @@ function withMoves(text: string, moves: [string, string][]): string {
   );
 }
 
-export class Detour {
+export class Redirection {
   private readonly moves: [string, string][];
   private readonly added: string[] = [];
   private sharedFolders: string[] = [];
@@ -42,17 +42,17 @@ export class Detour {
   }
 
   /** @param installs Whether a set-up will run, which may install into the Python that it finds. */
-  static async open(place: CopyPlace, installs: boolean, signal: AbortSignal): Promise<Detour> {
-    const detour = new Detour(place);
+  static async open(place: CopyPlace, installs: boolean, signal: AbortSignal): Promise<Redirection> {
+    const redirection = new Redirection(place);
     for (const [index, folder] of activeEnvironments(normalEnv()).entries()) {
       const own = `${place.top}.python-${index}`;
-      detour.moves.push([folder, own], [realpathSync.native(folder), own]);
-      detour.bring(folder, own);
+      redirection.moves.push([folder, own], [realpathSync.native(folder), own]);
+      redirection.bring(folder, own);
     }
     const python = await sharedPython(place.origin, signal);
-    detour.sharedFolders = python?.folders ?? [];
-    if (python && installs) await detour.shield(python.file, signal);
-    return detour;
+    redirection.sharedFolders = python?.folders ?? [];
+    if (python && installs) await redirection.shield(python.file, signal);
+    return redirection;
   }
 
   get env(): EnvChanges {

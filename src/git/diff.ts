@@ -1,5 +1,12 @@
-import type { Git } from '../../../git/git';
-import type { Range } from './change';
+// What differs between a commit and a later commit, the index or the working tree.
+import { SUBMODULE_MODE } from './layout';
+import { listModified } from './listing';
+import { type Git, gitFailure, gitFields, tryGit } from './run';
+
+interface Range {
+  from: string;
+  to: { kind: 'commit'; id: string } | { kind: 'index' | 'working-tree' | 'diff' };
+}
 
 export interface ChangedFile {
   path: string;
@@ -12,11 +19,12 @@ export interface ChangedFile {
 
 // `dirty` overrides a .gitmodules that hides a submodule, and keeps git from starting another git inside it.
 const COMPARISON = ['--find-renames', '-l1000', '--ignore-submodules=dirty', '--no-ext-diff', '--no-textconv'];
-const SUBMODULE_MODE = '160000';
+// `--text`, because the binaries are already out, and a .gitattributes must not add to them.
+const PATCH = ['--patch', '--text', '--unified=5', '--indent-heuristic', '--no-color'];
 const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'deleted', U: 'conflicted' };
 
 /** The command that compares the two ends of a range. Paths may follow. */
-export function diffCommand({ from, to }: Range, options: string[]): string[] {
+function diffCommand({ from, to }: Range, options: string[]): string[] {
   if (to.kind === 'commit') return ['diff-tree', '-r', ...COMPARISON, ...options, from, to.id, '--'];
   const staged = to.kind === 'index' ? ['--cached', '--ita-invisible-in-index'] : [];
   return ['diff-index', ...staged, ...COMPARISON, ...options, from, '--'];
@@ -36,7 +44,7 @@ function parseEntries(fields: string[]): ChangedFile[] {
 }
 
 const listEntries = async (git: Git, range: Range, ...options: string[]): Promise<ChangedFile[]> =>
-  parseEntries(await git.fields(diffCommand(range, ['--raw', '--no-abbrev', '-z', ...options])));
+  parseEntries(await gitFields(git, diffCommand(range, ['--raw', '--no-abbrev', '-z', ...options])));
 
 /** While it looks for renames, git gives ids to files on disk without storing them. */
 async function withStoredBlobs(git: Git, range: Range, entries: ChangedFile[]): Promise<ChangedFile[]> {
@@ -52,24 +60,32 @@ export async function listTracked(git: Git, range: Range): Promise<ChangedFile[]
   if (entries.every(({ blob }) => blob)) return entries;
   // With the index left unrefreshed, a file that was only touched is listed too.
   const lists = await Promise.all([
-    git.fields(['ls-files', '--modified', '-z']),
-    git.fields(diffCommand({ ...range, to: { kind: 'index' } }, ['--name-only', '-z'])),
+    listModified(git),
+    gitFields(git, diffCommand({ ...range, to: { kind: 'index' } }, ['--name-only', '-z'])),
   ]);
   const changed = new Set(lists.flat());
   return entries.filter(({ path, blob, status }) => blob || status === 'submodule' || changed.has(path));
 }
 
 export async function listUntracked(git: Git): Promise<ChangedFile[]> {
-  const paths = await git.fields(['ls-files', '--others', '--exclude-standard', '-z']);
+  const paths = await gitFields(git, ['ls-files', '--others', '--exclude-standard', '-z']);
   return paths.map((path) => ({ path, oldPath: path, status: 'untracked', blob: null }));
 }
 
 /** What the index has beyond `from`, as `update-index --index-info` reads it. */
 export async function listStaged(git: Git, from: string): Promise<string[]> {
   const options = ['--cached', '--ita-invisible-in-index', '--no-renames', '--raw', '--no-abbrev', '-z'];
-  const fields = await git.fields(['diff-index', ...options, from, '--']);
+  const fields = await gitFields(git, ['diff-index', ...options, from, '--']);
   return fields.flatMap((field, at) => {
     const [, mode, , blob] = field.split(' ');
     return at % 2 === 0 ? `${mode} ${blob}\t${fields[at + 1]}` : [];
   });
+}
+
+/** Null if it is larger than `maxBytes`. */
+export async function readPatch(git: Git, range: Range, paths: string[], maxBytes: number): Promise<Buffer | null> {
+  const result = await tryGit(git, [...diffCommand(range, PATCH), ...paths], { maxBytes });
+  if (result.overflowed) return null;
+  if (result.exitCode !== 0) throw gitFailure(result);
+  return result.stdout;
 }

@@ -2,15 +2,14 @@ import { appendFileSync, cpSync, existsSync, lstatSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import type { CopyPlace } from '../core/job';
 import { filesUnder, statEntry } from '../files/tree-entries';
-import { applyChanges, touchedPaths } from './apply';
-import { NO_HOOKS, WITHOUT_REPOSITORY } from './copy';
-import { Git } from './git';
+import { applyChanges } from './apply';
 import { isSkipped, LIST_INDEX, parseIndexEntry, SUBMODULE_MODE } from './layout';
 import { NO_CONVERSION } from './objects';
+import { WITHOUT_REPOSITORY } from './policy';
+import type { Git } from './run';
+import { gitFields, gitOutput } from './run';
 import type { Changes } from './shapes';
 import { diffTrees, oversized, patchTooLarge } from './tree-diff';
-
-export { type Changes, touchedPaths };
 
 /** A new file of this size is not even read. */
 const MAX_FILE_BYTES = 256 * 2 ** 20;
@@ -23,7 +22,7 @@ const ignoreRule = (path: string): string => `/${path.replace(/[\\*?[ ]/g, '\\$&
  * Records the bytes that change in a private copy. Its git folder lies beside the copy, so that whatever works there can commit,
  * stash or configure without touching the record.
  */
-export class Ledger {
+export class ChangeRecorder {
   private start = '';
   private latest = '';
   /** Who may read and write each known file, which no patch records. */
@@ -38,39 +37,36 @@ export class Ledger {
   ) {}
 
   /** @param known Paths that count even where git would ignore them. */
-  static async open({ top, marker }: CopyPlace, known: string[]): Promise<Ledger> {
-    const folder = `${top}.ledger`;
+  static async open({ top, marker }: CopyPlace, known: string[]): Promise<ChangeRecorder> {
+    const folder = `${top}.recorder`;
     cpSync(join(top, '.git'), folder, { recursive: true, preserveTimestamps: true });
     // An attribute must not make text look binary to whoever reads the patch.
     appendFileSync(join(folder, 'info/attributes'), `${NO_CONVERSION}* !diff\n`);
     // Where names differ by case, git would pass over a file whatever the user's setting says.
     if (!existsSync(join(top, '.GIT'))) appendFileSync(join(folder, 'config'), '[core]\nignorecase = false\n');
-    // Never aborted: a run that is stopped still keeps the work so far.
-    const signal = new AbortController().signal;
-    const ledger = new Ledger(
-      new Git(top, signal, [], { ...WITHOUT_REPOSITORY, GIT_DIR: folder, GIT_WORK_TREE: top }, marker),
-      folder,
-    );
-    const entries = (await ledger.git.fields(LIST_INDEX)).map(parseIndexEntry);
-    ledger.permissions = new Map([...entries.map(({ path }) => path), ...known].map((path) => [path, undefined]));
+    const env = { ...WITHOUT_REPOSITORY, GIT_DIR: folder, GIT_WORK_TREE: top };
+    // No signal: a run that is stopped still keeps the work so far.
+    const recorder = new ChangeRecorder({ directory: top, env, within: marker }, folder);
+    const entries = (await gitFields(recorder.git, LIST_INDEX)).map(parseIndexEntry);
+    recorder.permissions = new Map([...entries.map(({ path }) => path), ...known].map((path) => [path, undefined]));
     // Git would not look at what is written in a submodule, or outside a sparse checkout.
     const unwatched = entries.filter((entry) => isSkipped(entry) || entry.mode === SUBMODULE_MODE);
     if (unwatched.length > 0)
-      await ledger.run(
+      await recorder.run(
         ['update-index', '--force-remove', '-z', '--stdin'],
         unwatched.map(({ path }) => `${path}\0`).join(''),
       );
     const present = known.filter((path) => statEntry(top, path));
     if (present.length > 0)
-      await ledger.run(['update-index', '--add', '--replace', '-z', '--stdin'], `${present.join('\0')}\0`);
-    return ledger;
+      await recorder.run(['update-index', '--add', '--replace', '-z', '--stdin'], `${present.join('\0')}\0`);
+    return recorder;
   }
 
   /** Keeps what has been made beside the known files out of every patch. Returns the known files that have changed. */
   async setAside(): Promise<string[]> {
     const [changed, made] = await Promise.all([
-      this.git.fields(['ls-files', '-z', '--modified']),
-      this.git.fields(['ls-files', '-z', '--others', '--directory', '--no-empty-directory']),
+      gitFields(this.git, ['ls-files', '-z', '--modified']),
+      gitFields(this.git, ['ls-files', '-z', '--others', '--directory', '--no-empty-directory']),
     ]);
     this.exclude(made);
     return changed;
@@ -88,7 +84,7 @@ export class Ledger {
     this.latest = await this.snapshot();
     const [whole, unrecorded] = await Promise.all([
       diffTrees(this.git, [this.start, this.latest]),
-      this.git.fields(UNRECORDED),
+      gitFields(this.git, UNRECORDED),
     ]);
     const changes = whole ?? (await this.withoutLargest());
     return { ...changes, leftOut: this.leftOut(unrecorded) };
@@ -125,7 +121,7 @@ export class Ledger {
   }
 
   private async markOutside(): Promise<void> {
-    const paths = new Set(await this.git.fields(UNRECORDED));
+    const paths = new Set(await gitFields(this.git, UNRECORDED));
     const clock = join(this.folder, 'clock');
     writeFileSync(clock, 'now');
     this.outside = { paths, since: lstatSync(clock).ctimeMs };
@@ -181,7 +177,7 @@ export class Ledger {
 
   /** Git would pass over the files of a repository that was made in the copy, as project generators do. Returns the new files. */
   private async dissolveRepositories(): Promise<string[]> {
-    const made = await this.git.fields(['ls-files', '-z', '--others', '--exclude-standard']);
+    const made = await gitFields(this.git, ['ls-files', '-z', '--others', '--exclude-standard']);
     const nested = made
       .filter((path) => path.endsWith('/'))
       .map((path) => join(this.git.directory, path, '.git'))
@@ -191,6 +187,6 @@ export class Ledger {
   }
 
   private run(args: string[], input?: string | Buffer): Promise<Buffer> {
-    return this.git.output([...NO_HOOKS, '-c', 'core.safecrlf=false', ...args], { input });
+    return gitOutput(this.git, ['-c', 'core.safecrlf=false', ...args], { input });
   }
 }
