@@ -10,6 +10,7 @@ import { stepsTo } from './layout';
 import { findBases, type Merged, mergeFile } from './merge';
 import { Merger } from './merger';
 import { sectionsOf } from './patch-sections';
+import { WITHOUT_REPOSITORY } from './policy';
 import type { Git } from './run';
 import type { Changes, WorkingTree } from './shapes';
 import { foldedName, Staging, type Write } from './staging';
@@ -164,4 +165,11 @@ export async function applyChanges(
   );
   staging.close();
   return true;
+}
+
+/** Gives a copy of the starting point the bytes that `runs apply` gives. */
+export async function applyInCopy(git: Git, changes: Changes): Promise<void> {
+  const hint = 'The set-up, a submodule or a filtered file is not as it was. Make a new attempt.';
+  if (changes.files.length > 0)
+    await applyChanges({ ...git, env: { ...WITHOUT_REPOSITORY, ...git.env } }, changes, hint);
 }

@@ -29,6 +29,27 @@ async function gitPath(git: Git, name: string): Promise<string> {
   return resolve(git.directory, path);
 }
 
+/** What a copy takes from the user's repository. The first four are paths. */
+export interface Original {
+  directory: string;
+  objects: string;
+  shallow: string;
+  exclude: string;
+  settings: string;
+  refs: Buffer;
+}
+
+export async function readOriginal(git: Git): Promise<Original> {
+  const [objects, shallow, exclude, settings, refs] = await Promise.all([
+    gitPath(git, 'objects'),
+    gitPath(git, 'shallow'),
+    gitPath(git, 'info/exclude'),
+    tryGit(git, ['config', '--local', '--includes', '--get-regexp', COPIED_SETTINGS]),
+    gitOutput(git, ['for-each-ref', '--format=%(objectname) %(refname)', 'refs/heads', 'refs/remotes', 'refs/tags']),
+  ]);
+  return { directory: git.directory, objects, shallow, exclude, settings: settings.stdout.toString(), refs };
+}
+
 /**
  * A repository of its own in the temporary folder, which borrows the objects of the user's and writes nothing there.
  * It goes when it is closed, or when we are killed.
@@ -36,12 +57,12 @@ async function gitPath(git: Git, name: string): Promise<string> {
 export class PrivateCopy {
   private constructor(
     private readonly scope: Scope,
-    private readonly origin: Git,
+    private readonly origin: Original,
     readonly git: Git,
     private readonly isWorkingTree: boolean,
   ) {}
 
-  static async create(origin: Git, version: CopiedVersion, signal: AbortSignal): Promise<PrivateCopy> {
+  static async create(origin: Original, version: CopiedVersion, signal: AbortSignal): Promise<PrivateCopy> {
     const scope = new Scope();
     try {
       const folder = realpathSync.native(dirname(scope.write('copy/.keep', '')));
@@ -49,7 +70,7 @@ export class PrivateCopy {
       mkdirSync(top);
       const git = { directory: top, signal, env: WITHOUT_REPOSITORY, within: scope.marker };
       const copy = new PrivateCopy(scope, origin, git, version.isWorkingTree ?? false);
-      await copy.borrowHistory(version.commit);
+      copy.borrowHistory(version.commit);
       await copy.checkOut(version);
       return copy;
     } catch (error) {
@@ -74,25 +95,12 @@ export class PrivateCopy {
     this.scope.close();
   }
 
-  private async borrowHistory(commit: string | null): Promise<void> {
-    const { origin } = this;
-    const [objects, shallow, exclude, settings, refs] = await Promise.all([
-      gitPath(origin, 'objects'),
-      gitPath(origin, 'shallow'),
-      gitPath(origin, 'info/exclude'),
-      tryGit(origin, ['config', '--local', '--includes', '--get-regexp', COPIED_SETTINGS]),
-      gitOutput(origin, [
-        'for-each-ref',
-        '--format=%(objectname) %(refname)',
-        'refs/heads',
-        'refs/remotes',
-        'refs/tags',
-      ]),
-    ]);
+  private borrowHistory(commit: string | null): void {
+    const { objects, shallow, exclude, settings, refs } = this.origin;
     const own = (name: string): string => join(this.git.directory, '.git', name);
     for (const folder of ['objects/info', 'refs', 'info']) mkdirSync(own(folder), { recursive: true });
     // Line endings must be as in the user's files, or a patch made here would change them.
-    const copied = [...settings.stdout.toString().matchAll(/^(\w+)\.(\w+) (\w+)$/gm)]
+    const copied = [...settings.matchAll(/^(\w+)\.(\w+) (\w+)$/gm)]
       .map(([, section, key, value]) => `[${section}]\n${key} = ${value}\n`)
       .join('');
     // Written here, since `git init` would obey the user's template and their choice of ref storage.

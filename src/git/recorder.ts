@@ -2,7 +2,7 @@ import { appendFileSync, cpSync, existsSync, lstatSync, rmSync, writeFileSync } 
 import { join } from 'node:path';
 import type { CopyPlace } from '../core/job';
 import { filesUnder, statEntry } from '../files/tree-entries';
-import { applyChanges } from './apply';
+import { applyInCopy } from './apply';
 import { isSkipped, LIST_INDEX, parseIndexEntry, SUBMODULE_MODE } from './layout';
 import { NO_CONVERSION } from './objects';
 import { WITHOUT_REPOSITORY } from './policy';
@@ -97,14 +97,8 @@ export class ChangeRecorder {
     await this.markOutside();
   }
 
-  /** Gives the bytes that `runs apply` gives. */
   async replay(changes: Changes): Promise<void> {
-    if (changes.files.length > 0)
-      await applyChanges(
-        this.git,
-        changes,
-        'The set-up, a submodule or a filtered file is not as it was. Make a new attempt.',
-      );
+    await applyInCopy(this.git, changes);
     this.latest = await this.snapshot();
     await this.markOutside();
   }

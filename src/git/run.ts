@@ -4,6 +4,7 @@ import { Refusal, usageError } from '../core/errors';
 import { oneLine } from '../core/text';
 import { type Capture, capture } from '../process/capture';
 import { type EnvChanges, normalEnv } from '../process/environment';
+import { inSharedScope } from '../process/shared-scope';
 import { harmlessPrograms, NO_HOOKS, ownEnvironment, type Setting } from './policy';
 
 /** Where git runs, and for whom. */
@@ -55,14 +56,16 @@ export function gitFailure({ exitCode, stderr }: Capture): Refusal {
 export async function tryGit(git: Git, args: string[], options: RunOptions = {}): Promise<Capture> {
   const { directory, signal, filterKeys = [], env, within } = git;
   const settings = [...SETTINGS, ...harmlessPrograms(filterKeys)];
-  const result = await capture('git', ['--no-pager', '--literal-pathspecs', ...args], {
-    ...options,
-    cwd: directory,
-    env: { ...ownEnvironment(normalEnv(), settings), ...repositoryVariables(process.env), ...env },
-    signal,
-    within,
-    timeoutMs: TIMEOUT_MS,
-  });
+  const run = (marker?: string): Promise<Capture> =>
+    capture('git', ['--no-pager', '--literal-pathspecs', ...args], {
+      ...options,
+      cwd: directory,
+      env: { ...ownEnvironment(normalEnv(), settings), ...repositoryVariables(process.env), ...env },
+      signal,
+      within: marker,
+      timeoutMs: TIMEOUT_MS,
+    });
+  const result = await (within ? run(within) : inSharedScope(run));
   if (signal?.aborted) throw new Refusal('cancelled', 'The run was stopped.', 'Run it again.');
   return result;
 }

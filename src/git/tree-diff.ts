@@ -2,7 +2,7 @@
 import { Refusal } from '../core/errors';
 import { statEntry } from '../files/tree-entries';
 import { blobSizes, readBlobs } from './objects';
-import { type Git, gitFailure, gitFields, gitOutput, tryGit } from './run';
+import { type Git, gitFailure, gitOutput, tryGit } from './run';
 import type { Changes } from './shapes';
 
 const MAX_PATCH_BYTES = 32 * 2 ** 20;
@@ -20,15 +20,18 @@ export interface Difference {
   newId: string;
 }
 
-async function differences(git: Git, trees: string[]): Promise<Difference[]> {
-  const fields = await gitFields(git, [...DIFF, '-z', '--raw', '--no-abbrev', ...trees]);
+/** `counts` is git's line of added and deleted lines. */
+async function differences(git: Git, trees: string[]): Promise<{ found: Difference[]; counts: string }> {
+  const output = await gitOutput(git, [...DIFF, '-z', '--raw', '--shortstat', '--no-abbrev', ...trees]);
+  const fields = output.toString().split('\0');
+  const counts = fields.pop() ?? '';
   const found: Difference[] = [];
   for (let index = 0; index < fields.length; ) {
     const [oldMode = '', , oldId = '', newId = '', status = ''] = (fields[index++] ?? '').slice(1).split(' ');
     const from = status.startsWith('R') ? fields[index++] : undefined;
     found.push({ path: fields[index++] ?? '', from, isNew: status === 'A', oldMode, oldId, newId });
   }
-  return found;
+  return { found, counts };
 }
 
 /** The starting content of as many changed files as fit, by id. */
@@ -49,15 +52,14 @@ async function startingContent(git: Git, found: Difference[]): Promise<Map<strin
 /** Undefined if the patch is too large. */
 export async function diffTrees(git: Git, trees: string[]): Promise<Changes | undefined> {
   const listing = differences(git, trees);
-  const [patch, found, before, counts] = await Promise.all([
+  const [patch, { found, counts }, before] = await Promise.all([
     tryGit(git, [...DIFF, '--patch', '--binary', '--full-index', ...trees], { maxBytes: MAX_PATCH_BYTES }),
     listing,
-    listing.then((each) => startingContent(git, each)),
-    gitOutput(git, [...DIFF, '--shortstat', ...trees]),
+    listing.then((each) => startingContent(git, each.found)),
   ]);
   if (patch.overflowed) return undefined;
   if (patch.exitCode !== 0) throw gitFailure(patch);
-  const counted = (word: string): number => Number(new RegExp(`(\\d+) ${word}`).exec(counts.toString())?.[1] ?? 0);
+  const counted = (word: string): number => Number(new RegExp(`(\\d+) ${word}`).exec(counts)?.[1] ?? 0);
   const isPrivate = (path: string): boolean => ((statEntry(git.directory, path)?.mode ?? 0o044) & 0o044) === 0;
   return {
     base64: patch.stdout.toString('base64'),
@@ -78,7 +80,7 @@ export const patchTooLarge = (): Refusal =>
 
 /** The few largest changes without which the patch would fit. New files go first, since strays are among those. */
 export async function oversized(git: Git, trees: string[]): Promise<Difference[]> {
-  const found = (await differences(git, trees)).filter(({ from }) => from === undefined);
+  const found = (await differences(git, trees)).found.filter(({ from }) => from === undefined);
   const sizes = await blobSizes(
     git,
     found.flatMap(({ oldId, newId }) => [oldId, newId]),

@@ -2,7 +2,7 @@ import { constants, cpSync, existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { errorMessage, Refusal, usageError } from '../core/errors';
 import { readEntry, statEntry, writeEntries } from '../files/tree-entries';
-import { PrivateCopy } from './copy';
+import { type Original, PrivateCopy, readOriginal } from './copy';
 import { type Git, openRepository } from './git';
 import { LIST_INDEX, parseIndexEntry, readLayout, SUBMODULE_MODE } from './layout';
 import { filtersOf, listFiles } from './listing';
@@ -80,9 +80,19 @@ export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<Wo
   }
 }
 
+const originals = new WeakMap<WorkingTree, Promise<Original>>();
+
+/** All the copies of one run ask the user's repository once. */
+function originalOf(tree: WorkingTree, signal: AbortSignal): Promise<Original> {
+  const original = originals.get(tree) ?? openRepository(tree.root, signal).then(readOriginal);
+  originals.set(tree, original);
+  original.catch(() => originals.delete(tree));
+  return original;
+}
+
 /** A private copy of it. The borrowed files are taken as they are now. */
 export async function copyWorkingTree(tree: WorkingTree, signal: AbortSignal): Promise<PrivateCopy> {
-  const origin = await openRepository(tree.root, signal);
+  const origin = await originalOf(tree, signal);
   const copy = await PrivateCopy.create(
     origin,
     { commit: tree.commit, layout: tree.layout, isWorkingTree: true },
@@ -97,7 +107,7 @@ export async function copyWorkingTree(tree: WorkingTree, signal: AbortSignal): P
     );
     for (const path of tree.borrowed.filter((each) => statEntry(tree.root, each)))
       cpSync(join(tree.root, path), join(top, path), { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
-    await configureSubmodules(copy.git, origin);
+    await configureSubmodules(copy.git, { directory: origin.directory, signal });
     return copy;
   } catch (error) {
     copy.close();

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { nowMs } from '../core/clock';
 import { errorMessage } from '../core/errors';
 import { followFile } from './follow-file';
 import type { Scope } from './scope';
@@ -53,10 +54,11 @@ export async function runProcess(order: ProcessOrder, scope: Scope): Promise<Pro
   const exit: Omit<ProcessExit, 'reason'> = { exitCode: null, detail: null };
   try {
     const env = { ...order.env, [scope.marker]: '1' };
+    const launchedAt = nowMs();
     const { child, outlivesUs } = start({ ...order, env }, ['pipe', stdoutFile?.descriptor ?? 'pipe', 'pipe']);
     if (child.pid === undefined) throw await new Promise((failed) => child.once('error', failed));
     const notBefore = process.platform === 'linux' ? (processTable.get(process.pid)?.startedAt ?? 0) : 0;
-    const root: TreeRoot = { pid: child.pid, marker: scope.marker, notBefore };
+    const root: TreeRoot = { pid: child.pid, marker: scope.marker, notBefore, launchedAt };
     if (outlivesUs) scope.watch(root);
     child.once('exit', (exitCode, signal) => {
       Object.assign(exit, { exitCode, detail: signal });

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { closeSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, readSync } from 'node:fs';
 import { systemErrorCode } from '../core/errors';
 
 export interface ProcessRow {
@@ -13,8 +13,8 @@ export interface ProcessRow {
 }
 
 export interface ProcessTable {
-  /** Live processes only: a zombie has ended. */
-  all(): ProcessRow[];
+  /** Live processes only: a zombie has ended. It may leave out those made before `recent`, a pid given a moment ago. */
+  all(recent?: number): ProcessRow[];
   get(pid: number): ProcessRow | undefined;
   hasVariable(pid: number, name: string): boolean;
 }
@@ -40,8 +40,18 @@ function readStat(pid: number): ProcessRow | undefined {
   return { pid, parent: field(1), group: field(2), session: field(3), startedAt: field(19) };
 }
 
+/** Linux gives out pids in rising order, until it starts again from the bottom. `loadavg` ends with the latest. */
+function pidsSince(recent: number): number[] {
+  const pids = readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0);
+  const latest =
+    recent > 0 && existsSync('/proc/loadavg') ? Number(readFileSync('/proc/loadavg', 'latin1').split(' ')[4]) : 0;
+  return latest >= recent ? pids.filter((pid) => pid >= recent || pid === process.pid) : pids;
+}
+
 export const procTable: ProcessTable = {
-  all: () => readdirSync('/proc').flatMap((name) => (Number(name) > 0 && readStat(Number(name))) || []),
+  all: (recent = 0) => pidsSince(recent).flatMap((pid) => readStat(pid) ?? []),
   get: readStat,
   hasVariable(pid, name) {
     try {

@@ -6,6 +6,8 @@ import { exists, type ProcessRow, type ProcessTable, processTable } from './tabl
 export const GRACE_MS = 3000;
 const KILL_WAIT_MS = 1000;
 const POLL_MS = 20;
+/** Too short for a machine to go through all of its pids. */
+const RECENT_MS = 250;
 
 /** A process that we started in a session of its own, with a marker in its environment. */
 export interface TreeRoot {
@@ -13,6 +15,8 @@ export interface TreeRoot {
   marker: string;
   /** No process older than this is looked at. */
   notBefore: number;
+  /** By `nowMs`, just before it was started. */
+  launchedAt?: number;
 }
 
 let graceSkipped = false;
@@ -28,7 +32,8 @@ const processKey = (row: ProcessRow): string => `${row.pid}@${row.startedAt}`;
 
 /** `known` remembers members between looks, since one is harder to find once its parent has ended. */
 function findMembers(root: TreeRoot, known: Set<string>, table: ProcessTable): ProcessRow[] {
-  const rows = table.all();
+  const isRecent = root.launchedAt !== undefined && nowMs() - root.launchedAt < RECENT_MS;
+  const rows = table.all(isRecent ? root.pid : undefined);
   // We are in any table that can be read. Without one, the process group is all that can be found.
   if (rows.length === 0) return exists(-root.pid) && root.pid > 1 ? [{ ...UNSEEN, pid: -root.pid }] : [];
   const candidates = rows.filter((row) => row.startedAt >= root.notBefore && row.pid !== process.pid);

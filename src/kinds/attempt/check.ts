@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { isAtOrInside, isInside, listFolder, realPathIfThere } from '../../files/folders';
 import { statEntry } from '../../files/tree-entries';
-import type { ChangeRecorder } from '../../git/recorder';
+import { applyInCopy } from '../../git/apply';
 import type { Changes } from '../../git/shapes';
 import type { EnvChanges } from '../../process/environment';
 import { Scope } from '../../process/scope';
@@ -14,7 +14,7 @@ import { copyPrepared, installedFolders, layerOf, type Prepared, prepareInView }
 import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
 import { runInCopy } from './shell';
-import { inWorkCopy, openRecorder } from './work-copy';
+import { afterSetup } from './work-copy';
 
 const shared = new WeakMap<RunContext, { prepared?: Promise<Prepared | null> }>();
 
@@ -31,10 +31,9 @@ export async function sharingSetup<Result>(context: RunContext, work: () => Prom
   }
 }
 
-async function patch(job: AttemptJob, { top }: CopyPlace, recorder: ChangeRecorder, changes: Changes): Promise<void> {
+async function patch(job: AttemptJob, { top, marker }: CopyPlace, changes: Changes): Promise<void> {
   const before = changes.files.map(({ path }) => statEntry(top, path)?.mtimeMs ?? 0);
-  await recorder.begin();
-  await recorder.replay(changes);
+  await applyInCopy({ directory: top, within: marker }, changes);
   if (job.setup === null) return;
   // Python and some builds count whole seconds, and would keep what the set-up made of the unpatched file.
   for (const [index, { path }] of changes.files.entries()) {
@@ -85,32 +84,37 @@ async function checkPrepared(
   const scope = new Scope();
   try {
     const place = copyPrepared(prepared, scope);
-    if (changes) await patch(job, place, await openRecorder(job, place), changes);
+    if (changes) await patch(job, place, changes);
     return await runInView(job, place, prepared.layers, context);
   } finally {
     scope.close();
   }
 }
 
-function checkInWorkCopy(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
+function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
   const { signal } = context;
-  return inWorkCopy(job, context, async ({ place, recorder, redirection: given }) => {
-    if (changes) await patch(job, place, recorder, changes);
-    if (!job.unsandboxedCheck)
-      return runInView(job, place, (await installedFolders(job, place, signal)).map(layerOf), context, given?.env);
-    const redirection = given ?? (await Redirection.open(place, false, signal));
-    redirection.layIn(await findInstalled(place.origin, job.hide ?? [], signal));
-    const [lead] = redirection.leadsBack();
-    if (lead)
-      context.warn(
-        `The check may have tested your checkout in place of the patch, since ${lead} leads there. Install the project in a virtual environment or with --setup, or leave out --unsandboxed-check.`,
+  return afterSetup(
+    job,
+    context,
+    async (place) => place,
+    async (place, given) => {
+      if (changes) await patch(job, place, changes);
+      if (!job.unsandboxedCheck)
+        return runInView(job, place, (await installedFolders(job, place, signal)).map(layerOf), context, given?.env);
+      const redirection = given ?? (await Redirection.open(place, false, signal));
+      redirection.layIn(await findInstalled(place.origin, job.hide ?? [], signal));
+      const [lead] = redirection.leadsBack();
+      if (lead)
+        context.warn(
+          `The check may have tested your checkout in place of the patch, since ${lead} leads there. Install the project in a virtual environment or with --setup, or leave out --unsandboxed-check.`,
+        );
+      return runInCopy(
+        { command: job.check ?? '', copy: place, env: redirection.env, runsModelsCode: true },
+        job,
+        context,
       );
-    return runInCopy(
-      { command: job.check ?? '', copy: place, env: redirection.env, runsModelsCode: true },
-      job,
-      context,
-    );
-  });
+    },
+  );
 }
 
 /**
@@ -119,11 +123,11 @@ function checkInWorkCopy(job: AttemptJob, changes: Changes | null, context: RunC
  */
 export function checkPatch(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
   const { setup } = job;
-  if (setup === null || job.unsandboxedCheck) return checkInWorkCopy(job, changes, context);
+  if (setup === null || job.unsandboxedCheck) return checkInCopy(job, changes, context);
   return sharingSetup(context, async () => {
     const share = shared.get(context) ?? {};
     share.prepared ??= prepareInView(job, setup, context);
     const prepared = await share.prepared;
-    return prepared ? checkPrepared(job, prepared, changes, context) : checkInWorkCopy(job, changes, context);
+    return prepared ? checkPrepared(job, prepared, changes, context) : checkInCopy(job, changes, context);
   });
 }

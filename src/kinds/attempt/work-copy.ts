@@ -7,14 +7,12 @@ import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
 import { runInCopy } from './shell';
 
-/** A private copy of the starting point, after the set-up. */
+/** A seat's private copy of the starting point, after the set-up. */
 export interface WorkCopy {
   place: CopyPlace;
   recorder: ChangeRecorder;
   /** The user's files that the set-up changed. */
   preparedFiles: string[];
-  /** The environment that the set-up had. Null without one. */
-  redirection: Redirection | null;
 }
 
 export const lastLines = (text: string, amount: number): string => text.split('\n').slice(-amount).join('\n');
@@ -22,30 +20,42 @@ export const lastLines = (text: string, amount: number): string => text.split('\
 const setupFailure = ({ output }: Check): Refusal =>
   usageError(`--setup failed:\n${lastLines(output, 15)}`, 'It runs in a copy that lacks ignored files such as .env.');
 
-export const openRecorder = ({ start }: AttemptJob, place: CopyPlace): Promise<ChangeRecorder> =>
-  ChangeRecorder.open(place, [...start.uncommitted.map(({ path }) => path), ...start.borrowed]);
-
 /** The set-up is tried without what the user has installed, which is slow to copy, and only then with it. */
-export async function inWorkCopy<Result>(
+export async function afterSetup<Before, Result>(
   job: AttemptJob,
   context: RunContext,
-  work: (workCopy: WorkCopy) => Promise<Result>,
+  before: (place: CopyPlace) => Promise<Before>,
+  work: (before: Before, redirection: Redirection | null) => Promise<Result>,
 ): Promise<Result> {
   for (let withInstalled = false; ; withInstalled = true) {
     const copy = await copyWorkingTree(job.start, context.signal);
     try {
       const place = copy.placeFor(job.cwd);
-      const recorder = await openRecorder(job, place);
-      if (job.setup === null) return await work({ place, recorder, preparedFiles: [], redirection: null });
+      const opened = await before(place);
+      if (job.setup === null) return await work(opened, null);
       const installed = await findInstalled(place.origin, job.hide ?? [], context.signal);
       const redirection = await Redirection.open(place, true, context.signal);
       if (withInstalled) redirection.layIn(installed);
       // The user's own command on the user's own code, which needs their caches and registry tokens.
       const setup = await runInCopy({ command: job.setup, copy: place, env: redirection.env }, job, context);
-      if (setup.passed) return await work({ place, recorder, preparedFiles: await recorder.setAside(), redirection });
+      if (setup.passed) return await work(opened, redirection);
       if (withInstalled || installed.paths.length === 0 || setup.exitCode === undefined) throw setupFailure(setup);
     } finally {
       copy.close();
     }
   }
+}
+
+export function inWorkCopy(
+  job: AttemptJob,
+  context: RunContext,
+  work: (copy: WorkCopy) => Promise<void>,
+): Promise<void> {
+  const known = [...job.start.uncommitted.map(({ path }) => path), ...job.start.borrowed];
+  return afterSetup(
+    job,
+    context,
+    async (place) => ({ place, recorder: await ChangeRecorder.open(place, known) }),
+    async (opened) => work({ ...opened, preparedFiles: job.setup === null ? [] : await opened.recorder.setAside() }),
+  );
 }

@@ -1,7 +1,7 @@
 import { errorMessage } from '../../core/errors';
 import type { CopyPlace, RunContext } from '../../core/job';
 import type { CopiedVersion } from '../../git/copy';
-import { PrivateCopy } from '../../git/copy';
+import { PrivateCopy, readOriginal } from '../../git/copy';
 import { listStaged } from '../../git/diff';
 import { type Git, openRepository } from '../../git/git';
 import { commitNamed, emptyTree } from '../../git/history';
@@ -42,7 +42,7 @@ export async function openCheckout(
   try {
     const git = await openRepository(root, context.signal);
     if (await isCheckedOut(git, wanted)) return inPlace(false);
-    const copy = await PrivateCopy.create(git, wanted, context.signal);
+    const copy = await PrivateCopy.create(await readOriginal(git), wanted, context.signal);
     return { root: copy.git.directory, copy: copy.placeFor(cwd), stale: false, close: () => copy.close() };
   } catch (error) {
     if (!context.signal.aborted)
