@@ -92,7 +92,7 @@ export async function examineVendor(
   });
   if (!path) return unusable('not on PATH');
 
-  const ask = createProbe(path, signal);
+  const ask = createProbe({ file: path }, signal);
   const [{ exitCode, stdout, stderr }, { state, detail }] = await Promise.all([
     ask(['--version']),
     checkSignIn(manifest, ask),

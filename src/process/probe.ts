@@ -2,7 +2,13 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { parse } from 'node:path';
 import { capture } from './capture';
-import { environmentWith } from './environment';
+import { type EnvChanges, environmentWith } from './environment';
+
+/** A file to start, and the variables that it needs. */
+export interface Executable {
+  file: string;
+  env?: EnvChanges;
+}
 
 export interface Probed {
   /** Null if the program was ended by a signal or a time limit. */
@@ -21,13 +27,13 @@ const MAX_BYTES = 4 * 2 ** 20;
 export const neutralFolder = (): string => (existsSync(homedir()) ? homedir() : parse(process.execPath).root);
 
 export const createProbe =
-  (file: string, signal: AbortSignal | undefined, limitMs = TIMEOUT_MS): Probe =>
+  ({ file, env }: Executable, signal: AbortSignal | undefined, limitMs = TIMEOUT_MS): Probe =>
   async (args) => {
     const cwd = neutralFolder();
     const timeoutMs = Math.min(limitMs, TIMEOUT_MS);
     const { exitCode, stdout, stderr } = await capture(file, args, {
       cwd,
-      env: environmentWith(cwd),
+      env: environmentWith(cwd, env),
       signal,
       timeoutMs,
       privateTemp: true,

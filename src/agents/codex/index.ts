@@ -4,6 +4,7 @@ import type { VendorManifest } from '../manifest';
 import { installHint } from '../shared/install';
 import { codexHome } from './config';
 import { CodexDecoder } from './decoder';
+import { nativeCodex } from './native';
 import { refuseIfSandboxed } from './parent-sandbox';
 import { planCodex } from './plan';
 import { RELEASE } from './release';
@@ -12,6 +13,7 @@ import { codexNeeds } from './sandbox-needs';
 
 export const codexProgram: Program = {
   executable: () => 'codex',
+  behindLauncher: nativeCodex,
   installHint: installHint(RELEASE),
   release: RELEASE,
   plan: planCodex,

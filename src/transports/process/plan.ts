@@ -3,7 +3,7 @@ import { Refusal } from '../../core/errors';
 import { maskSecrets, maskVariable } from '../../core/secrets';
 import { normalEnv } from '../../process/environment';
 import { offPathHint } from '../../process/off-path';
-import { createProbe } from '../../process/probe';
+import { createProbe, type Executable } from '../../process/probe';
 import { Scope } from '../../process/scope';
 import { findExecutable } from '../../process/which';
 import type { CallDescription, TransportRequest } from '../transport';
@@ -18,21 +18,25 @@ export function requireExecutable(program: Program, agent: Agent): string {
   throw new Refusal('not_installed', `${name} is not on PATH${neededBy}.`, offPathHint(name) ?? program.installHint);
 }
 
-export function toPlanRequest(request: TransportRequest, scratchDir: string, file: string | undefined): PlanRequest {
+export function toPlanRequest(
+  request: TransportRequest,
+  scratchDir: string,
+  target: Executable | undefined,
+): PlanRequest {
   return {
     ...request,
     env: normalEnv(),
     scratchDir,
     probe:
-      file === undefined
-        ? undefined
-        : createProbe(file, request.signal, Math.min(request.agent.timeoutMs, request.agent.idleTimeoutMs)),
+      target && createProbe(target, request.signal, Math.min(request.agent.timeoutMs, request.agent.idleTimeoutMs)),
   };
 }
 
 export async function describePlan(program: Program, request: TransportRequest): Promise<CallDescription> {
   const executable = findExecutable(program.executable(request.agent));
-  const plan = await program.plan(toPlanRequest(request, new Scope().scratchDir, executable));
+  const plan = await program.plan(
+    toPlanRequest(request, new Scope().scratchDir, executable ? { file: executable } : undefined),
+  );
   const changes = Object.entries({ ...(await withoutOthersKeys(request)), ...plan.env, ...request.nestingEnv }).filter(
     ([variable, value]) => value !== undefined || process.env[variable] !== undefined,
   );

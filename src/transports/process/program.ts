@@ -5,7 +5,7 @@ import type { Activity } from '../../core/events';
 import type { JsonObject } from '../../core/json';
 import type { Access, Usage } from '../../core/result';
 import type { EnvChanges } from '../../process/environment';
-import type { Probe } from '../../process/probe';
+import type { Executable, Probe } from '../../process/probe';
 import type { Ending, TransportRequest } from '../transport';
 import type { Release } from './version';
 
@@ -82,6 +82,8 @@ export interface DecodedCall {
 export interface Program {
   /** A name on PATH, or an absolute path. */
   executable(agent: Agent): string;
+  /** What the file on PATH would start, if it is a launcher that can be skipped. */
+  behindLauncher?(file: string): Executable | undefined;
   /** The remedy for an executable that is missing. */
   installHint: string;
   /** For an executable whose guards depend on its version. */

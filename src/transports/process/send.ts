@@ -1,6 +1,7 @@
 import { errorMessage, toFailure, usageError } from '../../core/errors';
 import { maskSecrets } from '../../core/secrets';
 import { environmentWith } from '../../process/environment';
+import type { Executable } from '../../process/probe';
 import { runProcess } from '../../process/run';
 import { Scope } from '../../process/scope';
 import { cannotStart } from '../../sandbox/availability';
@@ -91,6 +92,7 @@ const catchingFaults =
 class ProcessCall {
   private readonly scope = new Scope();
   private readonly file: string;
+  private readonly target: Executable;
   private sandbox: Sandbox | undefined;
 
   constructor(
@@ -99,11 +101,12 @@ class ProcessCall {
     private readonly onEvent: Listener,
   ) {
     this.file = requireExecutable(program, request.agent);
+    this.target = program.behindLauncher?.(this.file) ?? { file: this.file };
   }
 
   async send(): Promise<Reply> {
     try {
-      const planRequest = toPlanRequest(this.request, this.scope.scratchDir, this.file);
+      const planRequest = toPlanRequest(this.request, this.scope.scratchDir, this.target);
       await this.checkVersion(planRequest);
       let plan = await this.program.plan(planRequest);
       await this.program.checkMachine?.(planRequest, this.file);
@@ -133,16 +136,21 @@ class ProcessCall {
   }
 
   private async execute(plan: Plan): Promise<Execution> {
-    const { file, program, request, scope, onEvent } = this;
+    const { target, program, request, scope, onEvent } = this;
     const { agent, cwd } = request;
     const signal = this.sandbox?.endingOnBreach(request.signal) ?? request.signal;
     const { args, stdoutToFile, dialogue } = plan;
     this.warn(plan.warnings);
     writeFiles(plan, scope);
-    const env = environmentWith(cwd, { ...(await withoutOthersKeys(request)), ...plan.env, ...request.nestingEnv });
+    const env = environmentWith(cwd, {
+      ...(await withoutOthersKeys(request)),
+      ...plan.env,
+      ...request.nestingEnv,
+      ...target.env,
+    });
     const stdin = dialogue?.input ?? plan.stdin;
     const reader = createReader(dialogue ?? program, request, env, onEvent);
-    const launch = { file, args, cwd, env };
+    const launch = { file: target.file, args, cwd, env };
     const exit = await runProcess(
       {
         ...(this.sandbox?.wrap(launch) ?? launch),
