@@ -18,7 +18,7 @@ async function main(args: string[]): Promise<void> {
   process.removeAllListeners('warning');
   if (first === '--version') return void process.stdout.on('error', () => {}).write(`${version}\n`);
   if (first === SWEEP_COMMAND)
-    return (await import('../process/reaper')).sweep(rest, (await import('../sandbox/aftermath')).settleAftermath);
+    return (await import('../process/reaper')).sweep(rest, (await import('../sandbox/clean-up')).cleanUpSandbox);
   if (first === CONFINE_COMMAND) return (await import('./commands/confine')).confine(rest);
   if (first === REAP_COMMAND) return (await import('../process/reaper')).reap(rest);
   useCompileCache();

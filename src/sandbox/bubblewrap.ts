@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import { foldersUp, isInside, repositoryTop } from '../files/folders';
 import type { Scope } from '../process/scope';
 import type { Launch } from '../process/spawn';
-import { noteAftermath, type SignInCopy } from './aftermath';
 import { isolation } from './availability';
 import type { Boundary } from './boundary';
+import { noteCleanUp, type SignInCopy } from './clean-up';
 import { Mounts } from './mounts';
 import { holdsFor, takeHold } from './placeholders';
 import { coverSharedFolders } from './shared-folders';
@@ -30,7 +30,7 @@ export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope
   for (const project of projects) mounts.add('read', repositoryTop(project) ?? project);
   if (view) mountView(view, mounts, scope);
   const holds = holdsFor(boundary.protected, scope);
-  noteAftermath(scope, { signIn: [], holds });
+  noteCleanUp(scope, { signIn: [], holds });
   holds.forEach(takeHold);
   for (const path of boundary.protected) mounts.add('read', path);
   for (const [index, { path, text }] of boundary.hidden.entries())
@@ -43,7 +43,7 @@ export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope
   for (const path of boundary.writable) mounts.add('write', path);
   for (const path of boundary.frozen) mounts.add('read', path);
   const signIn = state ? shadowStateFolder(state, mounts, scope) : [];
-  noteAftermath(scope, { signIn, holds });
+  noteCleanUp(scope, { signIn, holds });
   return {
     signIn,
     argumentsFor(launch, outerEnv) {

@@ -1,7 +1,15 @@
 import { lstatSync, readdirSync, readlinkSync, statSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { foldersUp, isInside, realPathIfThere } from '../files/folders';
-import type { Layer } from './view';
+
+/** A folder that can be written, while what it shows stays as it is. */
+export interface Layer {
+  path: string;
+  /** What it shows. A later one lies over an earlier one. */
+  sources: string[];
+  /** The folder that takes the writes. Without one they are thrown away. */
+  kept?: string;
+}
 
 /** `hidden` is empty and read-only. `private` is empty, writable, and gone after the call. */
 type Kind = 'read' | 'write' | 'hidden' | 'private';

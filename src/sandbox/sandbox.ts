@@ -4,10 +4,10 @@ import type { SandboxNeeds } from '../core/agent';
 import { errorMessage, Refusal, usageError } from '../core/errors';
 import type { Scope } from '../process/scope';
 import type { Launch } from '../process/spawn';
-import { type SignInCopy, settleAftermath, syncSignIn } from './aftermath';
 import { requireSandbox } from './availability';
 import { type Confinement, describeBoundary } from './boundary';
 import { prepareBubblewrap } from './bubblewrap';
+import { cleanUpSandbox, type SignInCopy, syncSignIn } from './clean-up';
 import { withoutForeignTokens } from './credentials';
 import { ReplacementWatch } from './replacements';
 
@@ -65,7 +65,7 @@ async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
     close() {
       clearInterval(syncing);
       replacements.close();
-      return settleAftermath(scope.scratchDir);
+      return cleanUpSandbox(scope.scratchDir);
     },
   };
 }
@@ -83,7 +83,7 @@ export async function openSandbox(confinement: Confinement, scope: Scope): Promi
   try {
     return await build(confinement, scope);
   } catch (error) {
-    settleAftermath(scope.scratchDir);
+    cleanUpSandbox(scope.scratchDir);
     if (error instanceof Refusal) throw error;
     throw usageError(
       `The sandbox cannot be set up: ${errorMessage(error)}`,

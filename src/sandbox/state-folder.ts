@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { StateFolder } from '../core/agent';
 import { listFolder } from '../files/folders';
 import type { Scope } from '../process/scope';
-import type { SignInCopy } from './aftermath';
-import { syncSignIn } from './aftermath';
+import type { SignInCopy } from './clean-up';
+import { syncSignIn } from './clean-up';
 import type { Mounts } from './mounts';
 
 /**

@@ -1,4 +1,5 @@
 // A copy of a project that stands where the checkout does, so that whatever names the checkout leads to the copy.
+
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { isAtOrInside, isInside } from '../files/folders';
@@ -6,16 +7,7 @@ import { readIfThere } from '../process/namespaces';
 import type { Scope } from '../process/scope';
 import type { Launch } from '../process/spawn';
 import { hasOverlays, requireSandbox } from './availability';
-import { Mounts } from './mounts';
-
-/** A folder that can be written, while what it shows stays as it is. */
-export interface Layer {
-  path: string;
-  /** What it shows. A later one lies over an earlier one. */
-  sources: string[];
-  /** The folder that takes the writes. Without one they are thrown away. */
-  kept?: string;
-}
+import { type Layer, Mounts } from './mounts';
 
 export interface View {
   copy: string;

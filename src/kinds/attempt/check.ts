@@ -8,7 +8,7 @@ import type { Changes } from '../../git/shapes';
 import type { EnvChanges } from '../../process/environment';
 import { Scope } from '../../process/scope';
 import { writableCaches } from '../../sandbox/caches';
-import type { Layer } from '../../sandbox/view';
+import type { Layer } from '../../sandbox/mounts';
 import { findInstalled, outermost } from './installed';
 import { copyPrepared, installedFolders, layerOf, type Prepared, prepareInView } from './prepared';
 import { Redirection } from './redirection';

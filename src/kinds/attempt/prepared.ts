@@ -6,7 +6,7 @@ import { isAtOrInside, listFolder, realPathIfThere } from '../../files/folders';
 import { listIgnored } from '../../git/listing';
 import { copyWorkingTree } from '../../git/working-tree';
 import type { Scope } from '../../process/scope';
-import type { Layer } from '../../sandbox/view';
+import type { Layer } from '../../sandbox/mounts';
 import { copyTree, findInstalled, isSmall, layIn, outermost } from './installed';
 import { activeEnvironments, sharedPython } from './python';
 import type { AttemptJob } from './saved';

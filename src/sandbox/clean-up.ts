@@ -1,22 +1,15 @@
 // What has to be done outside once the sandbox has closed. It is noted in a file, so that the reaper can do it too.
-import {
-  closeSync,
-  constants,
-  existsSync,
-  fstatSync,
-  openSync,
-  readFileSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs';
+
+import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage } from '../core/errors';
 import { asArray, asObject, parseJson } from '../core/json';
 import { realPathIfThere } from '../files/folders';
+import { replaceFile } from '../files/replace';
 import type { Scope } from '../process/scope';
 import { releaseHold } from './placeholders';
 
-const NOTE = 'sandbox/aftermath.json';
+const NOTE = 'sandbox/clean-up.json';
 const MAX_SIGN_IN_BYTES = 1024 * 1024;
 
 /** A sign-in file, its copy in the sandbox, and a record of what both held when they were last alike. */
@@ -26,7 +19,7 @@ export interface SignInCopy {
   last: string;
 }
 
-export interface Aftermath {
+export interface CleanUp {
   signIn: SignInCopy[];
   /** This call's folders inside the placeholders of protected names. */
   holds: string[];
@@ -49,12 +42,6 @@ function readSignIn(path: string): string | undefined {
   }
 }
 
-function replace(path: string, text: string): void {
-  const draft = `${path}.${process.pid}x${Math.random().toString(36).slice(2)}`;
-  writeFileSync(draft, text, { mode: 0o600, flag: 'wx' });
-  renameSync(draft, path);
-}
-
 const isHalfWritten = (text: string): boolean => text.trimStart().startsWith('{') && parseJson(text) === undefined;
 
 /** In both directions, since a renewal by another call makes the old token worthless. */
@@ -63,15 +50,14 @@ export function syncSignIn({ outer, inner, last }: SignInCopy): void {
   const [inside, outside, before] = [inner, real, last].map(readSignIn);
   const [text, target] = inside !== undefined && inside !== before ? [inside, real] : [outside, inner];
   if (text === undefined || text === before || isHalfWritten(text)) return;
-  replace(target, text);
-  replace(last, text);
+  replaceFile(target, text);
+  replaceFile(last, text);
 }
 
-export const noteAftermath = (scope: Scope, aftermath: Aftermath): void =>
-  void scope.write(NOTE, JSON.stringify(aftermath));
+export const noteCleanUp = (scope: Scope, cleanUp: CleanUp): void => void scope.write(NOTE, JSON.stringify(cleanUp));
 
 /** Returns what went wrong. */
-export function settleAftermath(scratchDir: string): string[] {
+export function cleanUpSandbox(scratchDir: string): string[] {
   const note = join(scratchDir, NOTE);
   const { signIn, holds } = asObject(parseJson(existsSync(note) ? readFileSync(note, 'utf8') : ''));
   for (const hold of asArray(holds)) releaseHold(String(hold));
