@@ -1,11 +1,13 @@
 // Finds files by name in a tree, on every call. A folder is listed again only if it has changed since the last search.
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { usageError } from '../core/errors';
 import { asObject, parseJson } from '../core/json';
 import { withCommas } from '../core/text';
 import { listFolder, walkListings } from './folders';
 import { cacheDir } from './paths';
+import { replaceFile } from './replace';
 
 const MAX_FOLDERS = 50_000;
 /** A folder that changed this recently may change again within the same tick of its clock. */
@@ -42,8 +44,7 @@ function save(path: string, listings: Map<string, Listing>): void {
     if (others.length > MAX_REMEMBERED)
       for (const { name } of others) rmSync(join(dirname(path), name), { force: true });
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    writeFileSync(`${path}.${process.pid}`, JSON.stringify(Object.fromEntries(listings)));
-    renameSync(`${path}.${process.pid}`, path);
+    replaceFile(path, JSON.stringify(Object.fromEntries(listings)));
   } catch {
     // The next search only takes longer.
   }
