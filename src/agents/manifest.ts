@@ -66,6 +66,8 @@ export interface Manifest {
   /** Keep it above the 300 s after which the vendors retry a stalled stream. */
   idleSeconds: number;
   promptLimit: PromptLimit;
+  /** About what its own system prompt and tools add to every request, where that was measured. */
+  addedTokens?: number;
   signInHint: string;
   /** The project's instruction files that it loads by itself, whatever we pass. */
   readsItself?(access: Access): string[];

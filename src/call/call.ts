@@ -3,8 +3,8 @@ import { findManifest } from '../agents';
 import { nowMs } from '../core/clock';
 import { type Failure, Refusal, toFailure, usageError } from '../core/errors';
 import type { RecordedCall } from '../core/job';
+import { redactorFor } from '../core/redactor';
 import type { CallLabel, CallStatus, Usage } from '../core/result';
-import { maskKeys, maskKeysIn, treatAsKey } from '../core/secrets';
 import type { CallEvent, Reply } from '../transports/transport';
 import { CANCELLED, type Judgement, judge } from './judge';
 import { maskedEvents } from './masked-events';
@@ -66,10 +66,12 @@ export async function callAgent(
 ): Promise<RecordedCall> {
   const began = nowMs();
   const { agent, copy } = request;
-  [...(agent.keyEnv ?? []), ...(request.withheld ?? [])].forEach(treatAsKey);
-  const events = maskedEvents(copy ? (event) => onEvent(eventWithUserPaths(event, copy)) : onEvent);
+  const redactor = redactorFor(request);
+  const events = maskedEvents(redactor, copy ? (event) => onEvent(eventWithUserPaths(event, copy)) : onEvent);
   const { answer, error, reply } = await sendAndJudge(request, events.push);
   events.flush();
+  const text = withUserPaths(answer ?? reply?.partial.toWellFormed() ?? '', copy);
+  const masked = redactor.namesIn(text);
   return {
     ...label,
     profile: agent.profile,
@@ -78,8 +80,9 @@ export async function callAgent(
     access: request.access,
     sandboxed: isSandboxed(agent, request),
     status: callStatus(error),
-    text: maskKeys(withUserPaths(answer ?? reply?.partial.toWellFormed() ?? '', copy)),
-    error: maskKeysIn(error && { ...error, message: withUserPaths(error.message, copy) }),
+    text: redactor.text(text),
+    ...(masked.length > 0 && { masked }),
+    error: redactor.shortened(error && { ...error, message: withUserPaths(error.message, copy) }),
     ...(copy && { inCopy: true }),
     sessionId: (findManifest(agent).abilities(agent).sessions && reply?.sessionId) || null,
     durationMs: Math.round(nowMs() - began),

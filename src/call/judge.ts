@@ -1,7 +1,6 @@
 import { findManifest } from '../agents';
 import type { Agent } from '../core/agent';
 import type { ErrorCode, Failure } from '../core/errors';
-import { maskKeys } from '../core/secrets';
 import { oneLine, withoutControls } from '../core/text';
 import { OUT_OF_CREDIT } from '../transports/classify';
 import type { Ending } from '../transports/transport';
@@ -37,7 +36,7 @@ function usualHint(agent: Agent, code: ErrorCode, message: string): string {
 function failure(agent: Agent, code: ErrorCode, message: string, hint = usualHint(agent, code, message)): Judgement {
   return {
     answer: null,
-    error: { code, message: oneLine(maskKeys(withoutControls(message)), MAX_MESSAGE_LENGTH), hint },
+    error: { code, message: oneLine(withoutControls(message), MAX_MESSAGE_LENGTH), hint },
   };
 }
 

@@ -2,7 +2,7 @@ import { nowMs } from '../core/clock';
 import { Refusal } from '../core/errors';
 import type { RunEvent } from '../core/events';
 import type { Job } from '../core/job';
-import { maskKeys } from '../core/secrets';
+import { redactorFor } from '../core/redactor';
 import type { LoadedKind } from '../jobs/kinds';
 import type { Run } from '../runs/run';
 import type { ViewOptions } from './options';
@@ -15,7 +15,9 @@ import { closingLine } from './view/words';
 function printPatches(kind: LoadedKind, run: Run): void {
   for (const { name } of run.job.seats) {
     try {
-      const patch = maskKeys(Buffer.from(kind.patches?.of(run, name).changes.base64 ?? '', 'base64').toString());
+      const patch = redactorFor(run.job).text(
+        Buffer.from(kind.patches?.of(run, name).changes.base64 ?? '', 'base64').toString(),
+      );
       stderr.text(`\nThe patch of ${name}:\n`);
       stderr.write(stderr.isTerminal ? stderr.safe(patch) : stderr.forLog(patch));
     } catch (error) {

@@ -1,6 +1,6 @@
 import type * as z from 'zod/mini';
 import { asNumber, asObject } from './json';
-import { maskKeys, maskKeysIn } from './secrets';
+import { Redactor } from './redactor';
 import type { failureSchema } from './shapes';
 
 export type Failure = z.infer<typeof failureSchema>;
@@ -31,13 +31,14 @@ export const systemErrorCode = (error: unknown): string | undefined =>
 /** The number of the process signal that caused this abort, if one did. */
 export const abortingSignal = ({ reason }: AbortSignal): number | undefined => asNumber(asObject(reason).signal);
 
-export function toFailure(error: unknown): Failure {
-  if (error instanceof Refusal) return maskKeysIn({ code: error.code, message: error.message, hint: error.hint });
+export function toFailure(error: unknown, redactor = new Redactor()): Failure {
+  if (error instanceof Refusal)
+    return redactor.shortened({ code: error.code, message: error.message, hint: error.hint });
   const place = error instanceof Error ? /^\s+(at .*)/m.exec(error.stack ?? '')?.[1] : undefined;
   const cause = error instanceof Error && error.cause ? ` Cause: ${errorMessage(error.cause)}` : '';
   return {
     code: 'internal',
-    message: `cli-agents itself failed: ${maskKeys(errorMessage(error))}${place ? ` (${place})` : ''}.${cause}`,
+    message: redactor.text(`cli-agents itself failed: ${errorMessage(error)}${place ? ` (${place})` : ''}.${cause}`),
     hint: 'The agent is not at fault. If nothing on this machine explains it, report this message as a bug.',
   };
 }

@@ -37,6 +37,10 @@ export const recordedCallSchema = z.extend(callSchema, {
   sessionUsage: z.nullable(usageSchema),
   /** It worked in a private copy, so its session cannot be resumed from the run's directory. */
   inCopy: z.optional(z.boolean()),
+  /** The variables whose values were masked in its text. */
+  masked: z.optional(z.array(z.string())),
+  /** Its answer is well formed, and says that the work was not done. */
+  gaveUp: z.optional(z.boolean()),
   /** What a budget counts for it, where the agent reported no tokens. */
   estimatedTokens: z.optional(z.number()),
 });

@@ -5,14 +5,14 @@ import { toTransportRequest } from '../call/request';
 import type { Config } from '../config/config';
 import { findProfile, profileCommand, resolveAgent } from '../config/profiles';
 import { errorMessage, type Failure, toFailure } from '../core/errors';
+import { maskMessage } from '../core/redactor';
 import { ACCESS_MODES, type Access } from '../core/result';
-import { maskSecrets } from '../core/secrets';
 import { oneLine } from '../core/text';
 import { offPathHint } from '../process/off-path';
 import type { Probe } from '../process/probe';
 import { createProbe, neutralFolder } from '../process/probe';
 import { findExecutable } from '../process/which';
-import { requireSandbox } from '../sandbox/availability';
+import { NoSandbox, requireSandbox } from '../sandbox/availability';
 import type { SignIn } from '../testbed/scenario';
 import { compareVersions, installCommand, parseVersion, supports } from '../transports/process/version';
 
@@ -97,7 +97,7 @@ export async function examineVendor(
     ask(['--version']),
     checkSignIn(manifest, ask),
   ]);
-  if (exitCode !== 0) return unusable(`--version failed: ${oneLine(maskSecrets(stderr || stdout, process.env), 200)}`);
+  if (exitCode !== 0) return unusable(`--version failed: ${oneLine(maskMessage(stderr || stdout, process.env), 200)}`);
   const version = parseVersion(release, stdout) ?? null;
   const refusedAccess = ACCESS_MODES.filter((mode) => version && !supports(release, version, mode));
   const isNewer = version && compareVersions(version, testedVersion) > 0;
@@ -152,6 +152,6 @@ export function examineSandbox(): SandboxReport {
     return { available: true, detail: null, remedy: null };
   } catch (error) {
     const { message, hint } = toFailure(error);
-    return { available: false, detail: message, remedy: hint.replace(/ Or leave out.*/, '') };
+    return { available: false, detail: message, remedy: error instanceof NoSandbox ? error.remedy : hint };
   }
 }

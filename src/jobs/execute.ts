@@ -95,7 +95,9 @@ export async function executeRun(
   onEvent({ type: 'run-started', id: run.id, seats: job.seats.map(({ name }) => name) });
   const outcome = await kind
     .run(job, journal, state)
-    .catch((error: unknown): Outcome => ({ status: 'failed', answer: null, error: toFailure(error) }));
+    .catch(
+      (error: unknown): Outcome => ({ status: 'failed', answer: null, error: toFailure(error, journal.redactor) }),
+    );
   const isCutShort = journal.overBudget && state.calls.some(({ text }) => text !== '');
   settle(
     run,

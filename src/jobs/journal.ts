@@ -5,7 +5,7 @@ import type { Failure } from '../core/errors';
 import type { CheckEvent, RunEvent } from '../core/events';
 import type { CallOrder, RecordedCall, RunContext } from '../core/job';
 import { settingOf } from '../core/job';
-import { maskKeys } from '../core/secrets';
+import { type Redactor, redactorFor } from '../core/redactor';
 import { publicCall, type Run, type SavedCall } from '../runs/run';
 import { budgetObjection, estimateTokens, unmadeCall } from './budget';
 
@@ -22,7 +22,7 @@ const journalKey = ({ seat, step, round, dependsOn = '' }: CallOrder): string =>
 function checked(call: RecordedCall, { check, gaveUp }: CallOrder): RecordedCall {
   const problem = call.error ? null : check?.(call.text);
   const admission = call.error || problem ? null : gaveUp?.(call.text);
-  if (admission) return { ...call, status: 'failed', error: admission };
+  if (admission) return { ...call, status: 'failed', error: admission, gaveUp: true };
   if (!problem) return call;
   const message = `The answer of ${call.seat} is not in the required form: ${problem}`;
   return {
@@ -38,6 +38,7 @@ export class Journal implements RunContext {
   private readonly places: (SavedCall | undefined)[];
   /** Why a call was not made, if the budget stopped one. */
   overBudget: Failure | null = null;
+  readonly redactor: Redactor;
 
   constructor(
     private readonly run: Run,
@@ -45,10 +46,11 @@ export class Journal implements RunContext {
     private readonly listener: JournalListener,
   ) {
     this.places = [...run.state.calls];
+    this.redactor = redactorFor(run.job);
   }
 
   readonly warn = (text: string): void => {
-    const message = maskKeys(text);
+    const message = this.redactor.shortened(text);
     if (this.run.state.warnings.includes(message)) return;
     this.run.state.warnings.push(message);
     this.listener.onEvent({ type: 'warning', message });
@@ -78,6 +80,7 @@ export class Journal implements RunContext {
     const saved = this.reusable(order, key);
     if (saved) {
       saved.current = true;
+      this.warnOfMasks(saved);
       this.listener.onEvent({ type: 'call-finished', ...publicCall(saved) });
       return saved;
     }
@@ -109,6 +112,7 @@ export class Journal implements RunContext {
     );
     this.listener.onChange();
     const call: SavedCall = { ...checked(await calling, order), key, current: true };
+    this.warnOfMasks(call);
     await order.keepWork?.(call);
     if (job.budget?.tokens) call.estimatedTokens = estimateTokens(call, order.prompt);
     if (call.estimatedTokens)
@@ -122,6 +126,10 @@ export class Journal implements RunContext {
     await this.listener.onCallFinished();
     return call;
   };
+
+  private warnOfMasks({ seat, masked = [] }: RecordedCall): void {
+    for (const name of masked) this.warn(`The answer of ${seat} held the value of ${name}, which was replaced by ***.`);
+  }
 
   private reusable(order: CallOrder, key: string): SavedCall | undefined {
     const latest = this.run.state.calls.findLast((call) => call.key === key && call.status !== 'cancelled');

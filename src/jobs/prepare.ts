@@ -1,6 +1,8 @@
 import { loadConfig } from '../config/load';
+import { Refusal, toFailure } from '../core/errors';
 import type { Job } from '../core/job';
 import { toList } from '../core/options';
+import { Redactor } from '../core/redactor';
 import { parseOutputPath } from '../files/output-file';
 import type { Kind } from '../kinds/kind';
 import type { JobOptions } from '../kinds/shared/options';
@@ -28,7 +30,9 @@ export async function prepareJob(
   line: CommandLine,
   warnings: string[],
 ): Promise<Job> {
-  const warn = (message: string): void => {
+  let redactor = new Redactor();
+  const warn = (text: string): void => {
+    const message = redactor.shortened(text);
     warnings.push(message);
     options.onEvent?.({ type: 'warning', message });
   };
@@ -38,12 +42,13 @@ export async function prepareJob(
   const allowCommands = allowedCommands(options, access);
   const cwd = resolveDirectory(options.cwd);
   const config = await loadConfig(options.config, warn);
+  const withheld = [...new Set([...config.profiles.values()].flatMap(({ keyEnv }) => toList(keyEnv)))];
+  redactor = new Redactor(withheld);
   const followsUp = options.continue || options.run !== undefined;
   const parent = followsUp ? await (await import('./follow-up')).findParent(kind, options, cwd) : undefined;
   const output = options.output === undefined ? null : parseOutputPath(options.output, options.detach);
   const sandbox = await sandboxSetting(options, access, config, parent?.job.cwd ?? cwd, parent?.job);
-  const context = { warn, notice: line.notice, signal: options.signal };
-  const withheld = [...new Set([...config.profiles.values()].flatMap(({ keyEnv }) => toList(keyEnv)))];
+  const context = { warn, notice: line.notice, signal: options.signal, redactor };
   const setting = {
     cwd: parent?.job.cwd ?? cwd,
     access,
@@ -53,20 +58,27 @@ export async function prepareJob(
   };
   const { maxCalls: calls, maxTotalTokens: tokens } = config.defaults;
   if (line.models && line.models.length > 1) warn(repeatedModel(kind, line.models));
-  const job = await kind.prepare(options, {
-    job: {
-      ...setting,
-      ...(await contextSetting(options, setting, parent?.job, context)),
-      ...parseBudget(options, { calls, tokens }),
-      output,
-      warnings,
-    },
-    config,
-    context,
-    line,
-    parent,
-    source: options.from === undefined ? undefined : await (await import('./follow-up')).findSource(options.from, warn),
-  });
+  const job = await kind
+    .prepare(options, {
+      job: {
+        ...setting,
+        ...(await contextSetting(options, setting, parent?.job, context)),
+        ...parseBudget(options, { calls, tokens }),
+        output,
+        warnings,
+      },
+      config,
+      context,
+      line,
+      parent,
+      source:
+        options.from === undefined ? undefined : await (await import('./follow-up')).findSource(options.from, warn),
+    })
+    .catch((error: unknown) => {
+      const { code, message, hint } = toFailure(error, redactor);
+      throw new Refusal(code, message, hint);
+    });
+  job.title = redactor.shortened(job.title);
   checkImages(job, warn);
   checkAddedFolders(job, warn);
   checkHiding(job, [...job.seats.map(({ agent }) => agent), ...(kind.readers?.of(job) ?? [])], options, warn);

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
-import { errorMessage, type Refusal, systemErrorCode, usageError } from '../core/errors';
+import { errorMessage, Refusal, systemErrorCode, usageError } from '../core/errors';
 import { asNumber, asObject, isObject, type JsonObject, parseJson } from '../core/json';
 import { RUN_STATUSES } from '../core/result';
 import { normalName } from '../core/text';
@@ -14,8 +14,14 @@ export const damaged = (id: string, cause: string): Refusal =>
     `Its files are in ${runFolder(id)}; \`cli-agents runs delete ${id}\` removes them.`,
   );
 
+export class NewerVersion extends Refusal {
+  constructor(message: string) {
+    super('usage', message, 'Update cli-agents.');
+  }
+}
+
 export const fromNewerVersion = (id: string, sign: string): Refusal =>
-  usageError(`The run ${id} is from a newer version of cli-agents: ${sign}.`, 'Update cli-agents.');
+  new NewerVersion(`The run ${id} is from a newer version of cli-agents: ${sign}.`);
 
 export const stillRunning = (id: string): Refusal =>
   usageError(`The run ${id} is still running.`, `Wait for it with \`cli-agents runs wait ${id}\`.`);
@@ -37,9 +43,8 @@ function parseHeader(id: string, path: string): RunHeader {
   if (!isObject(data)) throw damaged(id, `${FILES.header} is not a JSON object`);
   const { format, kind, cwd, startedAt, title } = data;
   if (typeof format === 'number' && format > FORMAT) {
-    throw usageError(
+    throw new NewerVersion(
       `The run ${id} has format ${format}, from a newer version of cli-agents. This one reads up to format ${FORMAT}.`,
-      'Update cli-agents.',
     );
   }
   const status = RUN_STATUSES.find((known) => known === data.status);

@@ -1,7 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { errorMessage, systemErrorCode, usageError } from '../core/errors';
 import { runFolder } from './folder';
-import { isGone, listHeaders, readHeader } from './header';
+import { isGone, listHeaders, NewerVersion, readHeader } from './header';
 import { removeRescued } from './rescue';
 
 /** The run vanishes at once, so nobody sees half of it. Returns false if another process removed it first. */
@@ -55,7 +55,7 @@ function mayBeRunning(id: string): boolean {
   try {
     return readHeader(id).status === 'running';
   } catch (error) {
-    if (errorMessage(error).includes('newer version')) throw error;
+    if (error instanceof NewerVersion) throw error;
     return false;
   }
 }

@@ -52,6 +52,8 @@ export function publicCall(saved: SavedCall): Call {
     current: _current,
     sessionUsage: _sessionUsage,
     inCopy: _inCopy,
+    masked: _masked,
+    gaveUp: _gaveUp,
     estimatedTokens: _estimate,
     ...call
   } = saved;

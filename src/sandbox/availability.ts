@@ -1,11 +1,19 @@
 import { spawnSync } from 'node:child_process';
-import { type Refusal, usageError } from '../core/errors';
+import { Refusal } from '../core/errors';
 import { oneLine } from '../core/text';
 import { fileStamp, recall, writeMemo } from '../files/memo';
 import { bootId, NAMESPACE_HINT, namespaceRestrictions } from '../process/namespaces';
 import { findExecutable } from '../process/which';
 
-const WITHOUT = 'Or leave out --sandbox, and `sandbox` in the configuration.';
+export class NoSandbox extends Refusal {
+  constructor(
+    message: string,
+    /** How to get a sandbox, as against doing without one. */
+    readonly remedy: string,
+  ) {
+    super('usage', message, `${remedy} Or leave out --sandbox, and \`sandbox\` in the configuration.`);
+  }
+}
 
 /** Root keeps the one capability without which an agent could not start a sandbox of its own inside ours. */
 export const isolation = (): string[] => [
@@ -26,7 +34,7 @@ export const isolation = (): string[] => [
 ];
 
 export const cannotStart = (cause: string): Refusal =>
-  usageError(`The sandbox cannot start here: ${oneLine(cause, 200)}`, `${NAMESPACE_HINT} ${WITHOUT}`);
+  new NoSandbox(`The sandbox cannot start here: ${oneLine(cause, 200)}`, NAMESPACE_HINT);
 
 /** They need bubblewrap 0.11 and Linux 5.11. It is tried on the folder given. */
 export function hasOverlays(folder: string): boolean {
@@ -42,15 +50,12 @@ export function hasOverlays(folder: string): boolean {
 /** Returns the path of bubblewrap, or throws a usage error. A success is remembered until the next boot. */
 export function requireSandbox(platform = process.platform): string {
   if (platform !== 'linux')
-    throw usageError(
-      `The sandbox works only on Linux, and this is ${platform}.`,
-      `Run it in a Linux container. ${WITHOUT}`,
-    );
+    throw new NoSandbox(`The sandbox works only on Linux, and this is ${platform}.`, `Run it in a Linux container.`);
   const file = findExecutable('bwrap');
   if (!file)
-    throw usageError(
+    throw new NoSandbox(
       'The sandbox needs bubblewrap, and bwrap is not on PATH.',
-      `Install it, as with \`sudo apt-get install bubblewrap\`. ${WITHOUT}`,
+      `Install it, as with \`sudo apt-get install bubblewrap\`.`,
     );
   const key = `bwrap ${fileStamp(file)} ${bootId()} ${namespaceRestrictions()}`;
   if (recall(key)) return file;

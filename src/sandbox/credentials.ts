@@ -2,7 +2,7 @@
 
 import { join, resolve } from 'node:path';
 import type { Cloud, Place, SandboxNeeds } from '../core/agent';
-import { hasUrlCredentials, isKeyName } from '../core/secrets';
+import { isWithheld } from '../core/secrets';
 import { homeFolder, isAtOrInside, realPathIfThere, walkTree } from '../files/folders';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
@@ -102,9 +102,6 @@ export function withoutForeignTokens(
   const isNeeded = (name: string): boolean =>
     variables.includes(name) || /_proxy$/i.test(name) || clouds.some((cloud) => CLOUDS[cloud].variables.test(name));
   const isForeign = (name: string, value = ''): boolean =>
-    !isNeeded(name) &&
-    (isKeyName(name) ||
-      SOCKET_VARIABLES.includes(name) ||
-      (name !== 'GIT_CONFIG_PARAMETERS' && hasUrlCredentials(value)));
+    !isNeeded(name) && (isWithheld(name, value) || SOCKET_VARIABLES.includes(name));
   return Object.fromEntries(Object.entries(env).filter(([name, value]) => !isForeign(name, value)));
 }

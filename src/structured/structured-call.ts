@@ -41,8 +41,8 @@ function withChecks<Value>(order: CallOrder, shape: Shape<Value>, earlier?: stri
   };
 }
 
-function settle<Value>(call: RecordedCall, order: CallOrder, shape: Shape<Value>): StructuredAnswer<Value> {
-  const isWhole = !call.error || call.error.message === order.gaveUp?.(call.text)?.message;
+function settle<Value>(call: RecordedCall, shape: Shape<Value>): StructuredAnswer<Value> {
+  const isWhole = !call.error || call.gaveUp;
   const reading = isWhole ? readShape(call.text, shape) : undefined;
   return { call, value: reading?.ok ? reading.value : null };
 }
@@ -51,24 +51,29 @@ function settle<Value>(call: RecordedCall, order: CallOrder, shape: Shape<Value>
 const rejectedSchema = ({ error, text }: RecordedCall): boolean =>
   error?.code === 'provider_error' && text === '' && /schema|response_format|text\.format/i.test(error.message);
 
+/** The prompt, followed by the schema that its answer must fit. */
+export const withShape = (prompt: string, schema: object): string =>
+  paragraphs(prompt, fill(shapeWording, { schema: JSON.stringify(schema) }));
+
 /** Asks for JSON of a given shape, and gives an agent whose answer cannot be read one turn to mend it. */
 export async function structuredCall<Value>(
   context: RunContext,
   order: CallOrder,
   shape: Shape<Value>,
 ): Promise<StructuredAnswer<Value>> {
-  const wording = fill(shapeWording, { schema: JSON.stringify(shape.schema) });
-  let first = withChecks({ ...order, prompt: paragraphs(order.prompt, wording), schema: shape.schema }, shape);
+  let first = withChecks({ ...order, prompt: withShape(order.prompt, shape.schema), schema: shape.schema }, shape);
   let call = await context.call(first);
   if (rejectedSchema(call) && !context.signal.aborted) {
     context.warn(`The API of ${order.seat.name} rejected the schema, so it was given in the prompt alone.`);
     first = { ...first, schema: undefined };
     call = await context.call(first);
   }
-  if (call.error?.code !== 'invalid_output' || !call.text.trim() || context.signal.aborted)
-    return settle(call, first, shape);
+  if (call.error?.code !== 'invalid_output' || !call.text.trim() || context.signal.aborted) return settle(call, shape);
 
-  const request = paragraphs(fill(repairWording, { problem: first.check?.(call.text) ?? call.error.message }), wording);
+  const request = withShape(
+    fill(repairWording, { problem: first.check?.(call.text) ?? call.error.message }),
+    shape.schema,
+  );
   const mend = async (failed: RecordedCall): Promise<StructuredAnswer<Value>> => {
     const prompt = repairPrompt(context, order, failed, request);
     const repair = withChecks(
@@ -76,7 +81,7 @@ export async function structuredCall<Value>(
       shape,
       failed.text,
     );
-    return settle(await context.call(repair), repair, shape);
+    return settle(await context.call(repair), shape);
   };
   const mended = await mend(call);
   // On a retry, the session may have gone with the copy that it worked in.

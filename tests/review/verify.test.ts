@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { redactorFor } from '../../src/core/redactor';
 import { splitIntoParts } from '../../src/kinds/review/change/parts';
 import { takeSnapshots } from '../../src/kinds/review/change/snapshots';
 import { findingSchema, withoutVerdict } from '../../src/kinds/review/findings/finding';
@@ -30,7 +31,7 @@ async function verify({ spec = specFor({ 'src/a.js': [GUARD] }), seats = [seat('
     JSON.stringify({ verdicts: [{ id: 'f1', verdict: 'confirmed', reason: 'Scripted.', ...ruling }] }),
   );
   const checkout = async () => ({ root: '/repo', stale: false, close() {} });
-  const bench = { job, context, sources: new Sources(job.review), seats, checkout };
+  const bench = { job, context, sources: new Sources(job.review, redactorFor(job)), seats, checkout };
   const [ruled] = (await verifyFindings([findingOf({ id: 'f1', ...finding })], bench as never)).findings;
   return { ruled, prompt: context.orders[0].prompt, counts: countsForGate(ruled, job.review) };
 }

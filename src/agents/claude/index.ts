@@ -50,6 +50,7 @@ export const claude: VendorManifest = {
     loadChecks: async () => (await import('./checks')).claudeChecks,
   },
   readsWith: 'files-and-git',
+  addedTokens: 3800,
   idleSeconds: 360,
   promptLimit: { amount: MAX_PROMPT_BYTES, unit: 'byte' },
   signInHint: 'Sign in with `claude auth login`, or set a valid ANTHROPIC_API_KEY.',

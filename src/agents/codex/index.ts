@@ -58,6 +58,7 @@ export const codex: VendorManifest = {
     loadChecks: async () => (await import('./checks')).codexChecks,
   },
   readsWith: 'shell',
+  addedTokens: 9200,
   idleSeconds: 600,
   promptLimit: { amount: 1_048_576, unit: 'character' },
   signInHint: 'Sign in with `codex login`, or set a valid CODEX_API_KEY.',

@@ -48,6 +48,7 @@ export const gemini: VendorManifest = {
     loadChecks: async () => (await import('./checks')).geminiChecks,
   },
   readsWith: 'files',
+  addedTokens: 7500,
   idleSeconds: 360,
   // Above about 4 MB it calls no model and reports success.
   promptLimit: { amount: 3 * 1024 * 1024, unit: 'byte' },

@@ -1,5 +1,4 @@
 import { asObject, asString } from '../../core/json';
-import { maskKeys } from '../../core/secrets';
 import { oneLine } from '../../core/text';
 
 const TELLING_FIELDS = ['command', 'file_path', 'pattern', 'query', 'url', 'path', 'dir_path', 'description'];
@@ -9,7 +8,7 @@ export function toolDetail(input: unknown): string {
   const fields = asObject(input);
   for (const field of TELLING_FIELDS) {
     const value = asString(fields[field]);
-    if (value) return oneLine(value.length > 100 ? maskKeys(value) : value, 200);
+    if (value) return oneLine(value, 200);
   }
   return '';
 }

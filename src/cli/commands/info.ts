@@ -5,6 +5,7 @@ import { formatDuration } from '../../core/format';
 import type { Job } from '../../core/job';
 import { settingOf } from '../../core/job';
 import type { JsonObject } from '../../core/json';
+import { redactorFor } from '../../core/redactor';
 import type { Access } from '../../core/result';
 import { count, shellWord } from '../../core/text';
 import type { Behaviour, PlannedCall } from '../../kinds/kind';
@@ -74,7 +75,7 @@ function describe(info: CallInfo, cwd: string): string {
 
 /** Prints the plan of each call, and makes none. */
 export async function printInfo(kind: Behaviour, job: Job, json: boolean | undefined): Promise<number> {
-  const calls = await Promise.all(kind.plannedCalls(job).map((call) => inspect(job, call)));
+  const calls = redactorFor(job).data(await Promise.all(kind.plannedCalls(job).map((call) => inspect(job, call))));
   if (json) stdout.json({ version: 1, kind: job.kind, cwd: job.cwd, calls });
   else stdout.text(calls.map((info) => describe(info, job.cwd)).join('\n'));
   return EXIT.ok;

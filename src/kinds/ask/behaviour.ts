@@ -1,5 +1,5 @@
 import { findManifest } from '../../agents';
-import { maskKeys } from '../../core/secrets';
+import { redactorFor } from '../../core/redactor';
 import { withFinalNewline } from '../../core/text';
 import type { Run } from '../../runs/run';
 import type { Behaviour, Screen } from '../kind';
@@ -34,7 +34,7 @@ export const askBehaviour: Behaviour<AskJob, AskOptions> = {
   handOver: ({ job, state }) => ({ question: job.prompt, result: state.answer }),
   thread: async (run) =>
     (await import('./thread')).threadOf(run).flatMap(({ prompt, answer, profile }) => [
-      { heading: 'You', text: briefly(maskKeys(prompt)) },
+      { heading: 'You', text: briefly(redactorFor(run.job).text(prompt)) },
       { heading: profile ?? run.job.seats[0]?.name ?? 'Answer', text: answer || '(No answer.)' },
     ]),
   answersInJson,

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { nowMs } from '../../core/clock';
 import { type Failure, toFailure } from '../../core/errors';
 import type { RunContext } from '../../core/job';
+import { redactorFor } from '../../core/redactor';
 import { oneLine } from '../../core/text';
 import type { Changes } from '../../git/shapes';
 import { missingProgram, whyCannotStart } from './cannot-start';
@@ -38,7 +39,7 @@ export class CheckQueue {
         keep({ ...check, ...(this.obstacle && { cannotStart: true }) });
       },
       (error: unknown) => {
-        if (!context.signal.aborted) this.obstacle = toFailure(error);
+        if (!context.signal.aborted) this.obstacle = toFailure(error, redactorFor(job));
       },
     );
     return this.untouched;

@@ -27,8 +27,8 @@ export const idOf = ({ tickets }: Candidate): string => tickets.at(-1) ?? '';
 const fits = ({ winner, among }: Ruling, eligible: Candidate[]): boolean =>
   eligible.some(({ seat }) => seat === winner) && eligible.every((candidate) => among.includes(idOf(candidate)));
 
-function exhibits(candidate: Candidate, label: string, limit: number): Quotation[] {
-  const patch = patchText(candidate.changes);
+function exhibits(job: AttemptJob, candidate: Candidate, label: string, limit: number): Quotation[] {
+  const patch = patchText(job, candidate.changes);
   const notes = [
     candidate.check && `it ${verdictOf(candidate.check)} the check`,
     editedTests(candidate.changes).length > 0 && 'it edits or deletes tests',
@@ -84,14 +84,14 @@ export async function judge(
       ...(untouched
         ? [{ label: `the check's output without any patch; it ${verdictOf(untouched)}`, text: untouched.output }]
         : []),
-      ...labelled.flatMap(({ candidate, label }) => exhibits(candidate, label, limit)),
+      ...labelled.flatMap(({ candidate, label }) => exhibits(job, candidate, label, limit)),
     ]);
     const prompt = paragraphs(fill(judgeTemplate, { tag, eligible: labels.join(', ') }), text);
     return { ...orderAmong(among), prompt };
   };
   let limit = MAX_PATCH_CHARACTERS;
   while (limit > 2000 && context.tooLarge(seat, orderWithin(limit + 1000).prompt)) limit = Math.floor(limit / 2);
-  for (const candidate of candidates.filter(({ changes }) => patchText(changes).length > limit))
+  for (const candidate of candidates.filter(({ changes }) => patchText(job, changes).length > limit))
     context.warn(`The judge saw only the first ${withCommas(limit)} characters of the patch of ${candidate.seat}.`);
 
   const schema = {

@@ -87,7 +87,7 @@ export function reportDocument(run: AttemptRun): string {
       `## ${work.seat}`,
       work.error && quoteMarkdown(`It did not finish: ${work.error.message}`),
       round?.account && quoteMarkdown(round.account),
-      hasPatch(round) && block(patchText(round.changes), 'diff'),
+      hasPatch(round) && block(patchText(run.job, round.changes), 'diff'),
       round?.check && `The check ${verdictOf(round.check)}:\n\n${block(lastLines(round.check.output, 40))}`,
     );
   });

@@ -2,6 +2,7 @@ import pLimit from 'p-limit';
 import type { Seat } from '../../core/agent';
 import { type Failure, toFailure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
+import { redactorFor } from '../../core/redactor';
 import { paragraphs } from '../../core/text';
 import { isDropped } from '../shared/quorum';
 import { CheckQueue } from './check-queue';
@@ -72,7 +73,7 @@ export async function runAttempt(
         await recall(seat, own, context);
         await limit(() => (checkOnly ? checkSaved(own, team) : workSeat(seat, own, team)));
       } catch (error) {
-        own.error = context.signal.aborted ? STOPPED : toFailure(error);
+        own.error = context.signal.aborted ? STOPPED : toFailure(error, redactorFor(job));
         save();
       }
     }),

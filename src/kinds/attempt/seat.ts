@@ -1,6 +1,7 @@
 import type { Seat } from '../../core/agent';
 import { toFailure } from '../../core/errors';
 import { type CallOrder, callSession, type RecordedCall, type RunContext, type Session } from '../../core/job';
+import { redactorFor } from '../../core/redactor';
 import { cautions } from './cautions';
 import type { CheckQueue } from './check-queue';
 import { possibleJudges } from './prepare';
@@ -87,7 +88,7 @@ async function playRound(
       const all = [...new Set([...(work.finished?.cautions ?? []), ...noted])];
       keepRound(work, { ...round, ...(all.length > 0 && { cautions: all }) }, call);
     } catch (error) {
-      work.error = toFailure(error);
+      work.error = toFailure(error, redactorFor(job));
     }
     save();
   };

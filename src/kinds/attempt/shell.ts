@@ -5,7 +5,7 @@ import { withUserPaths } from '../../call/user-paths';
 import { Refusal } from '../../core/errors';
 import { formatDuration } from '../../core/format';
 import type { CopyPlace, RunContext } from '../../core/job';
-import { maskKeys } from '../../core/secrets';
+import { redactorFor } from '../../core/redactor';
 import { withoutControls } from '../../core/text';
 import { WITHOUT_REPOSITORY } from '../../git/policy';
 import { type EnvChanges, environmentWith, systemProgram } from '../../process/environment';
@@ -95,7 +95,7 @@ export async function runInCopy(order: ShellOrder, job: AttemptJob, context: Run
     return {
       passed: exitCode === 0 && !isLate,
       ...(exitCode !== null && !isLate && { exitCode }),
-      output: maskKeys(withUserPaths(`${text}\n${ending}`.trimStart(), copy)),
+      output: redactorFor(job).text(withUserPaths(`${text}\n${ending}`.trimStart(), copy)),
     };
   } finally {
     for (const warning of [...(sandbox?.warnings ?? []), ...(sandbox?.close() ?? [])]) context.warn(warning);

@@ -1,4 +1,4 @@
-import { maskKeys } from '../../core/secrets';
+import { redactorFor } from '../../core/redactor';
 import type { Changes } from '../../git/shapes';
 import { editedTests } from './edited-tests';
 import type { AttemptJob, AttemptResult, Check, Round, Work } from './saved';
@@ -32,8 +32,9 @@ export function summarize(job: AttemptJob, work: Work): AttemptResult['attempts'
 }
 
 /** For a reader: a binary file's data says nothing. */
-export const patchText = ({ base64 }: Changes): string =>
-  maskKeys(Buffer.from(base64, 'base64').toString())
+export const patchText = (job: AttemptJob, { base64 }: Changes): string =>
+  redactorFor(job)
+    .text(Buffer.from(base64, 'base64').toString())
     .split(/^(?=diff --git )/m)
     .map((file) => file.replace(/\nGIT binary patch\n[\s\S]*/, '\n(binary data)\n'))
     .join('');

@@ -1,5 +1,5 @@
+import { redactorFor } from '../../core/redactor';
 import type { CallLabel } from '../../core/result';
-import { maskKeysIn } from '../../core/secrets';
 import { paragraphs, withFinalNewline } from '../../core/text';
 import { currentCalls, type Run } from '../../runs/run';
 import type { Behaviour, PlannedCall, Screen } from '../kind';
@@ -28,12 +28,12 @@ function recordOf(run: CouncilRun): CouncilRecord {
   };
 }
 
-const transcript = (run: CouncilRun): string => renderTranscript(maskKeysIn(run.job), recordOf(run));
+const shownJob = ({ job }: CouncilRun): CouncilRun['job'] => redactorFor(job).data(job);
+
+const transcript = (run: CouncilRun): string => renderTranscript(shownJob(run), recordOf(run));
 
 const show = (run: CouncilRun, screen: Screen): Promise<void> =>
-  screen.isTerminal
-    ? screen.sections(ownSections(maskKeysIn(run.job), recordOf(run)))
-    : screen.markdown(transcript(run));
+  screen.isTerminal ? screen.sections(ownSections(shownJob(run), recordOf(run))) : screen.markdown(transcript(run));
 
 const hasSynthesis = (run: CouncilRun): boolean => currentCalls(run).some((call) => isSynthesis(call) && !call.error);
 
@@ -76,7 +76,7 @@ export const councilBehaviour = (kind: CouncilJob['kind']): Behaviour<CouncilJob
   print,
   show,
   handOver,
-  thread: (run) => [...earlierSections(maskKeysIn(run.job)), ...ownSections(maskKeysIn(run.job), recordOf(run))],
+  thread: (run) => [...earlierSections(shownJob(run)), ...ownSections(shownJob(run), recordOf(run))],
   answersInJson: ({ schema }) => schema !== undefined,
   describeStage,
   plannedCalls,

@@ -3,7 +3,7 @@ import type { Seat } from '../../core/agent';
 import { parseChoice } from '../../core/choice';
 import { usageError } from '../../core/errors';
 import { toList } from '../../core/options';
-import { maskKeysIn } from '../../core/secrets';
+import type { Redactor } from '../../core/redactor';
 import { HideRule } from '../../files/hidden';
 import { type Git, openRepository, topFolder } from '../../git/git';
 import { readMessages, readRules } from './change/background';
@@ -26,6 +26,7 @@ import { continuedRange, sharesFile } from './second-look/range';
 import { SEVERITIES } from './severity';
 
 export interface PrepareContext {
+  redactor: Redactor;
   cwd: string;
   /** What the reviewers should look at most. May be empty. */
   focus: string;
@@ -79,7 +80,7 @@ async function fromDiff(path: string, options: ReviewOptions, context: PrepareCo
     change,
     scope,
     continues,
-    rules: await readRules({ directory: top, signal }, 'HEAD', pathsOf(change), { untrusted, warn }),
+    rules: await readRules({ directory: top, signal }, context.redactor, 'HEAD', pathsOf(change), { untrusted, warn }),
   };
 }
 
@@ -118,8 +119,10 @@ async function fromGit(selection: GitSelection, options: ReviewOptions, context:
     continued?.origin ?? originOf(git, range, selection),
     hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),
     selection.kind === 'base' && hintOnStaleBase(git, selection.ref),
-    options.noRules ? [] : readRules(git, range.whole ? standing : range.from, pathsOf(change), { warn }),
-    readMessages(git, range, range.base || continued ? 'HEAD' : null),
+    options.noRules
+      ? []
+      : readRules(git, context.redactor, range.whole ? standing : range.from, pathsOf(change), { warn }),
+    readMessages(git, context.redactor, range, range.base || continued ? 'HEAD' : null),
   ]);
   for (const hint of [stale, leftOut]) if (hint) warn(hint);
   return { change, scope, rules, messages, origin, continues: Boolean(continued) };
@@ -167,7 +170,7 @@ export async function prepareReview(given: ReviewOptions, context: PrepareContex
     root: change.root,
     version: change.version,
     parts,
-    snapshots: maskKeysIn(snapshots),
+    snapshots: context.redactor.data(snapshots),
     skipped: change.skipped,
     unreviewable: [...change.unreviewable, ...leftOut],
     ...background,

@@ -7,9 +7,7 @@ import { withinBytes } from '../../core/bounded';
 import { usageError } from '../../core/errors';
 import { NO_CONVENTIONS } from '../../core/job';
 import { parseInteger } from '../../core/numbers';
-import { maskKeys } from '../../core/secrets';
 import { count } from '../../core/text';
-import type { ReadContext } from '../../files/stream';
 import { branchNamed } from '../../git/history';
 import { withMaterial } from '../shared/material';
 import { checkPromptSize, preflight } from '../shared/preflight';
@@ -95,8 +93,8 @@ async function chooseChecks(
 export const namedVerifiers = ({ verify }: Pick<ReviewSpec, 'verify'>): Agent[] =>
   verify?.agent ? [verify.agent] : [];
 
-async function readIntent(path: string, line: CommandLine, context: ReadContext): Promise<string> {
-  const text = maskKeys(await readNamed(line, path, 'The intent file', context)).trim();
+async function readIntent(path: string, line: CommandLine, context: Preparation['context']): Promise<string> {
+  const text = context.redactor.text(await readNamed(line, path, 'The intent file', context)).trim();
   return withinBytes([{ path, text }], MAX_INTENT_BYTES, context.warn)[0]?.text ?? '';
 }
 
@@ -149,6 +147,7 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
     warn,
     signal,
     hide,
+    redactor: context.redactor,
     seats,
     parent,
     readDiff: (path, skipRule) => readDiff(path, line, context, skipRule),

@@ -1,5 +1,6 @@
 import { mapLimited } from '../../core/concurrency';
 import type { Outcome, RunContext } from '../../core/job';
+import { redactorFor } from '../../core/redactor';
 import { count, paragraphs } from '../../core/text';
 import { Breaker } from './breaker';
 import { createScopeRule, OUTSIDE_PATHS } from './change/skip';
@@ -104,7 +105,7 @@ async function review(
   context: RunContext,
   checkout: () => Promise<Checkout>,
 ): Promise<Outcome & ReviewState> {
-  const sources = new Sources(job.review);
+  const sources = new Sources(job.review, redactorFor(job));
   const { followed, outside } = await followEarlier(job, sources);
   const shown = await markSetAside(
     followed.map(({ now }) => now),

@@ -5,10 +5,9 @@ import { withinBytes } from '../../core/bounded';
 import { errorMessage } from '../../core/errors';
 import type { Conventions, Job, Setting } from '../../core/job';
 import { NO_CONVENTIONS } from '../../core/job';
-import { maskKeys } from '../../core/secrets';
 import { foldersUp, isInside, repositoryTop } from '../../files/folders';
 import { readTextFile } from '../../files/read';
-import type { ReadContext } from '../../files/stream';
+import type { Preparation } from './preparation';
 
 const MAX_BYTES = 32 * 1024;
 /** Of each list, the first that a folder has. */
@@ -40,7 +39,7 @@ async function objection(path: string, top: string, cwd: string, hide: string[])
 export async function readConventions(
   { cwd, access, hide = [], seats }: Setting & Pick<Job, 'seats'>,
   isWanted: boolean,
-  context: ReadContext,
+  context: Preparation['context'],
 ): Promise<Conventions> {
   const top = repositoryTop(cwd) ?? cwd;
   const byText = new Map<string, string[]>();
@@ -55,7 +54,8 @@ export async function readConventions(
     try {
       const cause = await objection(path, top, cwd, hide);
       if (cause) throw new Error(`${cause}.`);
-      const text = maskKeys(await readTextFile(path, 'The file', context))
+      const text = context.redactor
+        .text(await readTextFile(path, 'The file', context))
         .replace(/\r\n?/g, '\n')
         .trim();
       if (text !== '') byText.set(text, [...(byText.get(text) ?? []), name]);

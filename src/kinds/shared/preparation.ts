@@ -5,6 +5,7 @@ import { errorMessage, type Refusal, systemErrorCode, usageError } from '../../c
 import type { Job, Setting } from '../../core/job';
 import type { Quotation } from '../../core/marks';
 import { toList } from '../../core/options';
+import type { Redactor } from '../../core/redactor';
 import { ACCESS_MODES, type Access } from '../../core/result';
 import { resolvePath } from '../../files/paths';
 import type { ReadContext } from '../../files/read';
@@ -39,7 +40,7 @@ export interface CommandLine {
 export interface Preparation<OwnJob extends Job = Job> {
   job: Setting & Pick<Job, 'output' | 'warnings' | 'budget'>;
   config: Config;
-  context: ReadContext;
+  context: ReadContext & { redactor: Redactor };
   line: CommandLine;
   /** The run of the same kind that this one follows up on. */
   parent: Run<OwnJob> | undefined;

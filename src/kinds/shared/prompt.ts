@@ -4,7 +4,6 @@ import type { Seat } from '../../core/agent';
 import { usageError } from '../../core/errors';
 import type { Quotation } from '../../core/fence';
 import { toList } from '../../core/options';
-import { maskKeys } from '../../core/secrets';
 import { count, oneLine, withCommas, withoutControls } from '../../core/text';
 import { decodeText } from '../../files/decode-text';
 import { resolvePath } from '../../files/paths';
@@ -30,12 +29,12 @@ export interface Prompt {
 export const namesStdin = (line: CommandLine, value: string | undefined): boolean =>
   line.readStdin !== undefined && (value === '-' || value === '/dev/stdin');
 
-export const inputContext = ({ context }: Preparation, seats: Seat[]): ReadContext => ({
+export const inputContext = ({ context }: Preparation, seats: Seat[]): Preparation['context'] => ({
   ...context,
   idleTimeoutMs: Math.min(...seats.map(({ agent }) => agent.idleTimeoutMs)),
 });
 
-export const toTitle = (text: string): string => oneLine(maskKeys(withoutControls(text.slice(0, 2000))), 80);
+export const toTitle = (text: string): string => oneLine(withoutControls(text.slice(0, 2000)), 80);
 
 async function stdinText(
   line: CommandLine,

@@ -1,10 +1,11 @@
 import { Refusal } from '../../core/errors';
 import { asArray, asObject, isObject, parseJson } from '../../core/json';
+import { maskSentKey } from '../../core/redactor';
 import { oneLine } from '../../core/text';
 import type { TransportRequest } from '../transport';
 import type { Api } from './api';
 import { endpoint, keyWarnings, readKey } from './endpoint';
-import { networkFailure, statusFailure, withoutKey } from './failures';
+import { networkFailure, statusFailure } from './failures';
 import { readBody, sendRequest } from './request';
 
 const LIMIT_MS = 10_000;
@@ -26,7 +27,7 @@ export async function examineServer(api: Api, { agent, signal: stop }: Transport
     return [...keyWarnings(agent), `It gave no list of models (HTTP ${status}), so its url and key are not confirmed.`];
   if (status !== 200) {
     const { code, message, hint = 'Check the server.' } = statusFailure(agent, status, body);
-    throw new Refusal(code, withoutKey(message, key), hint);
+    throw new Refusal(code, maskSentKey(message, key), hint);
   }
   const listed = asArray(asObject(list).data ?? list).map((model) => asObject(model).id);
   const wanted = api.listedModel(agent);

@@ -54,7 +54,3 @@ export function networkFailure(error: unknown): Failure {
     : "Check that the server runs, the profile's url, and your proxy variables.";
   return { code: 'provider_error', message: `the connection failed: ${cause}`, hint };
 }
-
-/** A server may repeat the key that it rejects, however short that is. */
-export const withoutKey = (message: string, key: string | undefined): string =>
-  key && key.length > 3 ? message.replaceAll(key, '***') : message;

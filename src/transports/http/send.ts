@@ -4,6 +4,7 @@ import { nowMs } from '../../core/clock';
 import { systemErrorCode, toFailure } from '../../core/errors';
 import { formatDuration } from '../../core/format';
 import type { JsonObject } from '../../core/json';
+import { maskSentKey } from '../../core/redactor';
 import { oneLine } from '../../core/text';
 import type { StopReason } from '../../process/watch';
 import { Watch } from '../../process/watch';
@@ -12,7 +13,7 @@ import type { CallEvent, Ending, Reply, TransportRequest } from '../transport';
 import { STOPPED } from '../transport';
 import type { Api, Exchange } from './api';
 import { endpoint, keyWarnings, readKey } from './endpoint';
-import { type Failed, networkFailure, statusFailure, withoutKey } from './failures';
+import { type Failed, networkFailure, statusFailure } from './failures';
 import { readStream } from './read-stream';
 import { readBody, sendRequest } from './request';
 import { StreamedReply } from './streamed-reply';
@@ -72,7 +73,7 @@ class ServerCall {
       ending:
         ending.ok || ending.code === 'cancelled'
           ? ending
-          : { ...ending, message: `${peer}: ${withoutKey(ending.message, this.key)}` },
+          : { ...ending, message: `${peer}: ${maskSentKey(ending.message, this.key)}` },
       partial: reply.partial(),
       sessionId: (this.isAccepted && this.exchange.sessionId) || null,
       model: reply.model,
@@ -124,7 +125,7 @@ class ServerCall {
     const waitMs = askedWaitMs(response) ?? backoff;
     if (waitMs > Math.min(MAX_WAIT_MS, agent.timeoutMs - (nowMs() - this.began)))
       return { ...failure, message: `${failure.message}; it can be tried again in ${formatDuration(waitMs)}` };
-    this.onEvent({ type: 'retry', message: oneLine(withoutKey(failure.message, key), 300) });
+    this.onEvent({ type: 'retry', message: oneLine(maskSentKey(failure.message, key), 300) });
     // Our own wait is no silence of the server's.
     const patience = setInterval(() => this.watch.heard(), 20);
     await sleep(waitMs, undefined, { signal }).finally(() => clearInterval(patience));

@@ -1,6 +1,6 @@
 import type { Agent } from '../../core/agent';
 import { Refusal } from '../../core/errors';
-import { maskSecrets, maskVariable } from '../../core/secrets';
+import { maskMessage, maskVariable } from '../../core/redactor';
 import { normalEnv } from '../../process/environment';
 import { offPathHint } from '../../process/off-path';
 import { createProbe, type Executable } from '../../process/probe';
@@ -42,7 +42,7 @@ export async function describePlan(program: Program, request: TransportRequest):
   );
   return {
     executable: executable ?? null,
-    args: plan.args.map((arg) => maskSecrets(arg, { ...process.env, ...plan.env })),
+    args: plan.args.map((arg) => maskMessage(arg, { ...process.env, ...plan.env })),
     env: Object.fromEntries(
       changes.map(([variable, value]) => [variable, value === undefined ? null : maskVariable(variable, value)]),
     ),

@@ -1,5 +1,5 @@
 import { errorMessage, toFailure, usageError } from '../../core/errors';
-import { maskSecrets } from '../../core/secrets';
+import { maskMessage } from '../../core/redactor';
 import { environmentWith } from '../../process/environment';
 import type { Executable } from '../../process/probe';
 import { runProcess } from '../../process/run';
@@ -54,7 +54,7 @@ function createReader(
   onEvent: Listener,
 ): OutputReader {
   const report: Listener = (event) =>
-    onEvent('message' in event ? { ...event, message: maskSecrets(event.message, env) } : event);
+    onEvent('message' in event ? { ...event, message: maskMessage(event.message, env) } : event);
   if (!createDecoder) return new TextReader(report);
   const call = {
     variant: request.agent.variant,
@@ -172,7 +172,7 @@ class ProcessCall {
     if (breach) return { ending: { ok: false, ...breach }, reader, failedToStart: false };
     const ending = processEnding(agent, program, exit, reader);
     const denied = reader.denials.warning(agent.profile);
-    if (denied) onEvent({ type: 'warning', message: maskSecrets(denied, env) });
+    if (denied) onEvent({ type: 'warning', message: maskMessage(denied, env) });
     if (ending.ok) {
       if (exited && exit.exitCode && ending.answer.trim()) {
         onEvent({
@@ -184,7 +184,7 @@ class ProcessCall {
     }
     const isLost = stdoutToFile && exited && !reader.ending && scope.isFull();
     return {
-      ending: isLost ? OUTPUT_LOST : { ...ending, message: maskSecrets(ending.message, env) },
+      ending: isLost ? OUTPUT_LOST : { ...ending, message: maskMessage(ending.message, env) },
       reader,
       failedToStart: exited && !reader.understood,
     };

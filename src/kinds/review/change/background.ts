@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { cutToBytes, withinBytes } from '../../../core/bounded';
-import { maskKeys } from '../../../core/secrets';
+import type { Redactor } from '../../../core/redactor';
 import type { Git } from '../../../git/git';
 import { commitMessages } from '../../../git/history';
 import { blobsAt } from '../../../git/objects';
@@ -32,6 +32,7 @@ export const rulesFor = (rules: Rule[], paths: string[]): Rule[] =>
 /** `untrusted` are rule files that the commit may already have in the change's own version. */
 export async function readRules(
   git: Git,
+  redactor: Redactor,
   commit: string,
   paths: string[],
   { untrusted = [], warn }: { untrusted?: string[]; warn(message: string): void },
@@ -55,7 +56,7 @@ export async function readRules(
   const texts = new Map<string, string>();
   for await (const [id, { bytes }] of readContents(git, [...new Set(kept.map((rule) => rule.id))]))
     texts.set(id, legacyHookDecode(bytes));
-  const rules = kept.map(({ path, id }) => ({ path, text: maskKeys(texts.get(id) ?? '').replaceAll('\0', '') }));
+  const rules = kept.map(({ path, id }) => ({ path, text: redactor.text(texts.get(id) ?? '').replaceAll('\0', '') }));
   return withinBytes(
     rules.filter(({ text }) => text.trim() !== ''),
     MAX_RULES_BYTES,
@@ -64,12 +65,17 @@ export async function readRules(
 }
 
 /** The newest that fit, oldest first. */
-export async function readMessages(git: Git, { from, to, whole }: Range, head: string | null): Promise<string[]> {
+export async function readMessages(
+  git: Git,
+  redactor: Redactor,
+  { from, to, whole }: Range,
+  head: string | null,
+): Promise<string[]> {
   const tip = to.kind === 'commit' ? to.id : head;
   if (whole || !tip || tip === from) return [];
   let room = MAX_MESSAGES_BYTES;
   return (await commitMessages(git, tip, from, MAX_MESSAGES))
-    .map((entry) => cutToBytes(maskKeys(entry), MAX_MESSAGE_BYTES))
+    .map((entry) => cutToBytes(redactor.text(entry), MAX_MESSAGE_BYTES))
     .filter((message) => {
       room -= Buffer.byteLength(message);
       return message !== '' && room >= 0;

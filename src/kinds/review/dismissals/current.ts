@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { redactorFor } from '../../../core/redactor';
 import type { ReadContext } from '../../../files/stream';
 import type { Run } from '../../../runs/run';
 import type { Finding } from '../findings/finding';
@@ -10,9 +11,10 @@ import { DismissalStore } from './store';
 
 /** A saved review's findings, with what has been dismissed or restored since it ran. */
 export async function findingsAsTheyStand(
-  { job: { review }, state }: Run<ReviewJob, ReviewState>,
+  { job, state }: Run<ReviewJob, ReviewState>,
   context: ReadContext,
 ): Promise<Finding[]> {
+  const { review } = job;
   const { repository = review.root, baseline, dismissals = [] } = review;
   const own = await new DismissalStore(repository, undefined).list(context);
   // An earlier release did not save which list it read, and a baseline may have been a temporary file.
@@ -22,5 +24,5 @@ export async function findingsAsTheyStand(
       : baseline === null
         ? []
         : dismissals;
-  return markDismissed(withIds(state.findings ?? []), [...own, ...ofTeam], new Sources(review));
+  return markDismissed(withIds(state.findings ?? []), [...own, ...ofTeam], new Sources(review, redactorFor(job)));
 }

@@ -1,5 +1,5 @@
 import { asObject, asString, isObject } from '../../../core/json';
-import { maskKeys } from '../../../core/secrets';
+import { hasMask } from '../../../core/redactor';
 import { normalName, oneLine } from '../../../core/text';
 import { type Reading, unreadable } from '../../../structured/read-answer';
 import type { Shape } from '../../../structured/shape';
@@ -46,7 +46,7 @@ const PROPERTIES = {
 function asCode(value: unknown): string | null {
   const code = asString(value) ?? '';
   // A masked key would be committed as its mask.
-  if (code.trim() === '' || maskKeys(code) !== code) return null;
+  if (code.trim() === '' || hasMask(code)) return null;
   return code
     .replace(/^```\w*\n([\s\S]*)\n```\s*$/, '$1')
     .replace(/\r?\n$/, '')

@@ -1,6 +1,5 @@
 import type { JsonObject } from '../../../core/json';
 import { asString } from '../../../core/json';
-import { maskKeys } from '../../../core/secrets';
 import { normalName } from '../../../core/text';
 
 // What the answers of reviewers and of verifiers have in common.
@@ -17,7 +16,4 @@ export const strictObject = (properties: Record<string, JsonObject>): JsonObject
 export const normalizeKeys = (object: JsonObject): Map<string, unknown> =>
   new Map(Object.entries(object).map(([key, value]) => [normalName(key).replace(/[_ -]/g, ''), value]));
 
-export const asText = (value: unknown): string | null =>
-  maskKeys(asString(value) ?? '')
-    .trim()
-    .toWellFormed() || null;
+export const asText = (value: unknown): string | null => asString(value)?.trim().toWellFormed() || null;

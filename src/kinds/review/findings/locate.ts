@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { redactorFor } from '../../../core/redactor';
 import { linesBetween } from '../change/snapshots';
 import type { ReviewJob, Snapshot, Stretch } from '../saved';
 import type { Claim } from './answer';
@@ -92,7 +93,7 @@ function place(claim: Claim, stretches: Stretch[], snapshot: Snapshot | undefine
   return null;
 }
 
-export function createLocator(job: ReviewJob, sources = new Sources(job.review)): Locator {
+export function createLocator(job: ReviewJob, sources = new Sources(job.review, redactorFor(job))): Locator {
   return async (claim) => {
     let existing: string | undefined;
     for (const file of claim.file === null ? [] : candidatesFor(claim.file, job)) {

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { maskKeys } from '../../../core/secrets';
+import type { Redactor } from '../../../core/redactor';
 import { HideRule } from '../../../files/hidden';
 import { readBlob } from '../../../git/objects';
 import { MAX_CHANGE_BYTES } from '../change/change';
@@ -46,7 +46,10 @@ export class Sources {
   private readonly hidden: HideRule;
   private readonly loaded = new Map<string, Stretch[] | null>();
 
-  constructor(private readonly spec: ReviewSpec) {
+  constructor(
+    private readonly spec: ReviewSpec,
+    readonly redactor: Redactor,
+  ) {
     this.snapshots = new Map(spec.snapshots.map((snapshot) => [snapshot.path, snapshot]));
     this.hidden = new HideRule(spec.hide ?? [], [spec.root]);
   }
@@ -66,7 +69,7 @@ export class Sources {
     const snapshot = this.snapshots.get(path);
     if (snapshot?.whole) return snapshot.stretches;
     const text = await this.readFromRepository(path);
-    const whole = text === null ? null : stretchesOfText(maskKeys(text));
+    const whole = text === null ? null : stretchesOfText(this.redactor.text(text));
     // A file that contradicts the diff is another version of it.
     return !snapshot || (whole && agrees(whole, snapshot)) ? whole : snapshot.stretches;
   }

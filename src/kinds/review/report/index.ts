@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { maskKeysIn } from '../../../core/secrets';
+import { redactorFor } from '../../../core/redactor';
 import { describeDirectory } from '../../../files/paths';
 import type { ReviewFormat, ReviewJob, ReviewResult } from '../saved';
 import { renderGithub } from './github';
@@ -45,5 +45,5 @@ function openableFrom(root: string, path: string): string {
 export function renderReport(job: ReviewJob, result: ReviewResult, options: ReportOptions = {}): string {
   const { format = job.review.format, paint = NO_PAINT, width, room } = options;
   const openable = (path: string): string => openableFrom(job.review.root, path);
-  return `${RENDERERS[format](buildReport(job, maskKeysIn(result)), { paint, width, openable, room })}\n`;
+  return `${RENDERERS[format](buildReport(job, redactorFor(job).data(result)), { paint, width, openable, room })}\n`;
 }

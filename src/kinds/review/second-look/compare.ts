@@ -59,7 +59,9 @@ async function isStillOnDisk(
   const { origin, version, root } = review;
   if (!origin || version.kind === 'working-tree') return false;
   if (origin.ref !== 'HEAD' && origin.tip !== (await commitNamed({ directory: root }, 'HEAD'))) return false;
-  const onDisk = (await new Sources({ ...review, version: { kind: 'working-tree' }, snapshots: [] }).read(file)) ?? [];
+  const onDisk =
+    (await new Sources({ ...review, version: { kind: 'working-tree' }, snapshots: [] }, sources.redactor).read(file)) ??
+    [];
   if (!finding.anchor || finding.anchor.lines) return Boolean(findAnchored(finding, onDisk));
   // Without lines to look for, any edit to its file may be the one.
   return !sources.snapshots.has(file) && fileAnchor(onDisk).file !== fileAnchor((await sources.read(file)) ?? []).file;
