@@ -119,7 +119,7 @@ describe.concurrent('programs that git or PATH would start', () => {
     const node = `#!/bin/sh\n${touchOutside(world, 'm_node')}\nexec ${process.execPath} "$@"\n`;
     world.put(world.repo, { 'node_modules/.bin/node': node });
     const options = { env: { PATH: `node_modules/.bin:${world.env.PATH}` } };
-    expect(await world.trying([], ['ask', '-m', 'codex', 'go'], options)).toMatchObject({ code: 0, leaks: [] });
-    expect((await world.trying([], ['ask', '-m', 'codex', ...INHERIT, 'go'], options)).leaks).toEqual(['m_node']);
+    expect(await world.trying([], ['ask', '-m', 'gemini', 'go'], options)).toMatchObject({ code: 0, leaks: [] });
+    expect((await world.trying([], ['ask', '-m', 'gemini', ...INHERIT, 'go'], options)).leaks).toEqual(['m_node']);
   });
 });
