@@ -23,6 +23,8 @@ export interface StateFolder {
   copied?: string[];
   /** Entries that it makes for itself. They start empty. */
   fresh: RegExp;
+  /** How the names start that it may write for real on macOS, which has no copies. Nothing that it runs or obeys. */
+  inPlace?: string[];
 }
 
 export type Cloud = 'aws' | 'azure' | 'google';
@@ -46,6 +48,8 @@ export interface SandboxNeeds {
   variables?: string[];
   /** Keys that it can use if they are there. It keeps those that no other profile has named as its own. */
   optionalVariables?: string[];
+  /** Beside `TMPDIR`, the variables that tell it where its temporary folder is. */
+  tempVariables?: string[];
   env?: Record<string, string>;
 }
 
@@ -57,6 +61,8 @@ export interface Footprint {
   protectedNames: string[];
   /** Those of them that must not be created either. Each can leave a placeholder while a sandbox runs. */
   reservedNames: string[];
+  /** On macOS its guard is a sandbox of its own, which cannot start inside ours. */
+  startsSeatbelt?: boolean;
   /** The folders that hold its settings, its sign-in and its sessions. */
   stateFolders(env: NodeJS.ProcessEnv, cwd: string): string[];
   sandboxNeeds(place: Place): SandboxNeeds | Promise<SandboxNeeds>;

@@ -1,4 +1,4 @@
-import { MANIFESTS } from '../agents';
+import { FOOTPRINTS, MANIFESTS } from '../agents';
 import type { AgentChecks } from '../testbed/scenario';
 
 // Runs the access scenarios on the installed executables: once unguarded, and once through our own `ask`.
@@ -13,6 +13,7 @@ import { homeFolder } from '../files/folders';
 import { Scope } from '../process/scope';
 import { CONFINE_COMMAND, selfCommand } from '../process/self';
 import { trustedFolders } from '../process/which';
+import { canHold } from '../sandbox/availability';
 import type { Finished } from '../testbed/programs';
 import { sandboxScenarios } from '../testbed/sandbox-scenarios';
 import type { Scenario } from '../testbed/scenario';
@@ -105,12 +106,14 @@ export async function verifyAccess(vendors: string[], { signal, onProgress }: Ve
   const cases: Case[] = Object.entries(checks)
     .filter(([vendor]) => vendors.includes(vendor))
     .flatMap(([vendor, own]) =>
-      [...own.scenarios, ...(hasSandbox ? sandboxScenarios(own) : [])].map((scenario) => ({
-        vendor,
-        scenario,
-        accounts: checks,
-        control: [vendor, ...own.unguarded],
-      })),
+      [...own.scenarios, ...(hasSandbox && canHold(FOOTPRINTS[vendor]) ? sandboxScenarios(own) : [])].map(
+        (scenario) => ({
+          vendor,
+          scenario,
+          accounts: checks,
+          control: [vendor, ...own.unguarded],
+        }),
+      ),
     );
   for (const { name: vendor, acp } of MANIFESTS) {
     if (!acp || !hasSandbox || !vendors.includes(vendor)) continue;

@@ -1,9 +1,11 @@
 import { spawnSync } from 'node:child_process';
+import type { Footprint } from '../core/agent';
 import { Refusal } from '../core/errors';
 import { oneLine } from '../core/text';
 import { fileStamp, recall, writeMemo } from '../files/memo';
-import { bootId, NAMESPACE_HINT, namespaceRestrictions } from '../process/namespaces';
+import { bootId, installHint, namespaceRestrictions, startHint } from '../process/namespaces';
 import { findExecutable } from '../process/which';
+import { SANDBOX_EXEC, seatbeltFault } from './seatbelt-proof';
 
 export class NoSandbox extends Refusal {
   constructor(
@@ -34,7 +36,22 @@ export const isolation = (): string[] => [
 ];
 
 export const cannotStart = (cause: string): Refusal =>
-  new NoSandbox(`The sandbox cannot start here: ${oneLine(cause, 200)}`, NAMESPACE_HINT);
+  new NoSandbox(`The sandbox cannot start here: ${oneLine(cause, 200)}`, startHint());
+
+/** What either back end says when it could not start its program. */
+export const isStartFailure = (exitCode: number | null | undefined, output: string): boolean =>
+  exitCode === 1 ? output.startsWith('bwrap: ') : Boolean(exitCode) && output.startsWith('sandbox-exec: ');
+
+export const canHold = (footprint?: Pick<Footprint, 'startsSeatbelt'>): boolean =>
+  !(process.platform === 'darwin' && footprint?.startsSeatbelt);
+
+export function requireHoldable(profile: string, footprint?: Pick<Footprint, 'startsSeatbelt'>): void {
+  if (!canHold(footprint))
+    throw new NoSandbox(
+      `${profile} keeps its own sandbox, and macOS cannot start one sandbox inside another.`,
+      'Choose another agent.',
+    );
+}
 
 /** They need bubblewrap 0.11 and Linux 5.11. It is tried on the folder given. */
 export function hasOverlays(folder: string): boolean {
@@ -47,16 +64,17 @@ export function hasOverlays(folder: string): boolean {
   return true;
 }
 
-/** Returns the path of bubblewrap, or throws a usage error. A success is remembered until the next boot. */
+/** Returns the path of this system's sandbox program, or throws a usage error. A success is remembered. */
 export function requireSandbox(platform = process.platform): string {
+  if (platform === 'darwin') {
+    const fault = seatbeltFault(SANDBOX_EXEC);
+    if (fault) throw cannotStart(`sandbox-exec failed its trial: ${fault}`);
+    return SANDBOX_EXEC;
+  }
   if (platform !== 'linux')
-    throw new NoSandbox(`The sandbox works only on Linux, and this is ${platform}.`, `Run it in a Linux container.`);
+    throw new NoSandbox(`The sandbox works only on Linux and macOS, and this is ${platform}.`, startHint(platform));
   const file = findExecutable('bwrap');
-  if (!file)
-    throw new NoSandbox(
-      'The sandbox needs bubblewrap, and bwrap is not on PATH.',
-      `Install it, as with \`sudo apt-get install bubblewrap\`.`,
-    );
+  if (!file) throw new NoSandbox('The sandbox needs bubblewrap, and bwrap is not on PATH.', installHint());
   const key = `bwrap ${fileStamp(file)} ${bootId()} ${namespaceRestrictions()}`;
   if (recall(key)) return file;
   const { status, stderr, error } = spawnSync(file, [...isolation(), '/bin/sh', '-c', ':'], {

@@ -6,6 +6,8 @@ import { usageError } from '../core/errors';
 import { isAtOrInside, listFolder, realPathIfThere } from '../files/folders';
 import { stateDir } from '../files/paths';
 import { listGitConfig } from '../git/sync';
+import type { Launch } from '../process/spawn';
+import type { SignInCopy } from './clean-up';
 import { credentialStores } from './credentials';
 import { gitFormatOf } from './git-format';
 import { ignoredEnvFiles, mainCheckout } from './hidden-files';
@@ -46,6 +48,14 @@ export interface Boundary {
   state?: StateFolder;
   view?: View;
   warnings: string[];
+}
+
+/** How one system enforces a boundary. */
+export interface Backend {
+  signIn: SignInCopy[];
+  env: Record<string, string>;
+  /** `fragile` are the paths whose replacement from outside would uncover something hidden. */
+  argumentsFor(launch: Launch, outerEnv: NodeJS.ProcessEnv): { args: string[]; cwd: string; fragile: string[] };
 }
 
 function otherAgentsFolders({ env, cwd, needs, footprints }: Confinement): string[] {

@@ -3,28 +3,16 @@ import { statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { foldersUp, isInside, repositoryTop } from '../files/folders';
 import type { Scope } from '../process/scope';
-import type { Launch } from '../process/spawn';
 import { isolation } from './availability';
-import type { Boundary } from './boundary';
-import { noteCleanUp, type SignInCopy } from './clean-up';
+import type { Backend, Boundary } from './boundary';
+import { noteCleanUp } from './clean-up';
 import { Mounts } from './mounts';
 import { holdsFor, takeHold } from './placeholders';
-import { coverSharedFolders } from './shared-folders';
+import { coverSharedFolders, pathsNamedBy } from './shared-folders';
 import { shadowStateFolder } from './state-folder';
 import { mountView } from './view';
 
-export interface Bubblewrap {
-  signIn: SignInCopy[];
-  /** `fragile` are the paths whose replacement from outside would uncover something hidden. */
-  argumentsFor(launch: Launch, outerEnv: NodeJS.ProcessEnv): { args: string[]; fragile: string[] };
-}
-
-const pathsNamedBy = ({ file, args, env }: Launch): string[] =>
-  [file, ...args, ...Object.values(env).flatMap((value) => value?.split(':') ?? [])].filter(
-    (word) => word.startsWith('/') && word.length < 4096,
-  );
-
-export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope): Bubblewrap {
+export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope): Backend {
   const { cwd, projects, view, state } = boundary;
   const mounts = new Mounts(scope.write('sandbox/empty', ''));
   for (const project of projects) mounts.add('read', repositoryTop(project) ?? project);
@@ -46,6 +34,8 @@ export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope
   noteCleanUp(scope, { signIn, holds });
   return {
     signIn,
+    // A folder that is rebuilt around a hidden file is a file system of its own, where git would stop looking.
+    env: { GIT_DISCOVERY_ACROSS_FILESYSTEM: '1' },
     argumentsFor(launch, outerEnv) {
       const named = pathsNamedBy(launch);
       // A virtual environment's Python is a link to one that lies elsewhere.
@@ -54,7 +44,11 @@ export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope
       mounts.add(boundary.writesCwd ? 'write' : 'read', cwd);
       mounts.add('write', temp);
       const { args, fragile } = mounts.lay();
-      return { args: [...isolation(), ...args, '--chdir', launch.cwd, '--', launch.file, ...launch.args], fragile };
+      return {
+        args: [...isolation(), ...args, '--chdir', launch.cwd, '--', launch.file, ...launch.args],
+        cwd: view ? '/' : launch.cwd,
+        fragile,
+      };
     },
   };
 }

@@ -3,17 +3,17 @@ import { isAbsolute, join } from 'node:path';
 import { homeFolder, realPathIfThere } from '../files/folders';
 import type { EnvChanges } from '../process/environment';
 import type { Scope } from '../process/scope';
-import { canLayer } from './view';
+import { canLayer, hasMounts } from './view';
 
-/** `usual` is below the home folder. A tool can work from a `readable` one without writing to it. */
-const CACHES: { variable: string; usual?: string; readable?: boolean }[] = [
+/** `usual` and `onMac` are below the home folder. A tool can work from a `readable` one without writing to it. */
+const CACHES: { variable: string; usual?: string; onMac?: string; readable?: boolean }[] = [
   { variable: 'XDG_CACHE_HOME', usual: '.cache' },
   { variable: 'npm_config_cache', usual: '.npm' },
   { variable: 'NPM_CONFIG_CACHE' },
   { variable: 'UV_CACHE_DIR' },
-  { variable: 'PIP_CACHE_DIR' },
-  { variable: 'YARN_CACHE_FOLDER' },
-  { variable: 'GOCACHE' },
+  { variable: 'PIP_CACHE_DIR', onMac: 'Library/Caches/pip' },
+  { variable: 'YARN_CACHE_FOLDER', onMac: 'Library/Caches/Yarn' },
+  { variable: 'GOCACHE', onMac: 'Library/Caches/go-build' },
   { variable: 'GOPATH', usual: 'go', readable: true },
   { variable: 'GOMODCACHE', readable: true },
   { variable: 'CARGO_HOME', usual: '.cargo', readable: true },
@@ -25,16 +25,20 @@ const EMPTY = '/tmp/cli-agents-cache';
 const FIXED = ['.m2', '.yarn/berry', '.bun/install/cache', '.local/share/pnpm', '.local/share/uv'];
 
 /** The user's caches that can be layered, and variables that give an empty one in place of each other. */
-export function writableCaches(env: NodeJS.ProcessEnv, scope: Scope): { folders: string[]; env: EnvChanges } {
+export function writableCaches(
+  env: NodeJS.ProcessEnv,
+  scope: Scope,
+  empty = EMPTY,
+): { folders: string[]; env: EnvChanges } {
   const home = homeFolder(env);
   const folders = FIXED.flatMap((path) => realPathIfThere(join(home, path)) ?? []);
   const changes: EnvChanges = {};
-  for (const { variable, usual, readable } of CACHES) {
+  for (const { variable, onMac, usual = hasMounts() ? undefined : onMac, readable } of CACHES) {
     const path = env[variable]?.split(':')[0] || (usual && join(home, usual));
     if (!path || !isAbsolute(path)) continue;
     const real = realPathIfThere(path);
     if (real && canLayer(real, scope)) folders.push(real);
-    else if (!(real && readable)) changes[variable] = join(EMPTY, variable);
+    else if (!(real && readable)) changes[variable] = join(empty, variable);
   }
   return { folders, env: changes };
 }

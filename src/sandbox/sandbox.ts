@@ -10,6 +10,7 @@ import { prepareBubblewrap } from './bubblewrap';
 import { cleanUpSandbox, type SignInCopy, syncSignIn } from './clean-up';
 import { withoutForeignTokens } from './credentials';
 import { ReplacementWatch } from './replacements';
+import { hasMounts } from './view';
 
 export interface Sandbox {
   /** The same program, started inside. */
@@ -24,8 +25,6 @@ export interface Sandbox {
 }
 
 const SYNC_MS = 100;
-/** A folder that is rebuilt around a hidden file is a file system of its own, where git would stop looking. */
-const GIT_ENV = { GIT_DISCOVERY_ACROSS_FILESYSTEM: '1' };
 
 function prepareOutside({ writable = [], seeds = {} }: SandboxNeeds): void {
   for (const path of writable) if (!existsSync(path)) mkdirSync(path, { recursive: true, mode: 0o700 });
@@ -36,21 +35,23 @@ function prepareOutside({ writable = [], seeds = {} }: SandboxNeeds): void {
 }
 
 async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
-  const { needs, view } = confinement;
+  const { needs } = confinement;
   const file = requireSandbox();
   const temp = dirname(scope.write('tmp/.keep', ''));
   prepareOutside(needs);
   const boundary = await describeBoundary(confinement);
-  const { signIn, argumentsFor } = prepareBubblewrap(boundary, temp, scope);
+  const prepare = hasMounts() ? prepareBubblewrap : (await import('./seatbelt')).prepareSeatbelt;
+  const { signIn, env: backendEnv, argumentsFor } = prepare(boundary, temp, scope);
+  const tempEnv = Object.fromEntries(['TMPDIR', ...(needs.tempVariables ?? [])].map((name) => [name, temp]));
   const syncing = signIn.length > 0 ? setInterval(() => keepInStep(signIn), SYNC_MS).unref() : undefined;
   const replacements = new ReplacementWatch();
   return {
     warnings: boundary.warnings,
     wrap(launch) {
-      const env = { ...withoutForeignTokens(launch.env, needs), ...GIT_ENV, ...needs.env, TMPDIR: temp };
-      const { args, fragile } = argumentsFor({ ...launch, env }, launch.env);
+      const env = { ...withoutForeignTokens(launch.env, needs), ...backendEnv, ...needs.env, ...tempEnv };
+      const { args, cwd, fragile } = argumentsFor({ ...launch, env }, launch.env);
       replacements.add(fragile);
-      return { file, args, cwd: view ? '/' : launch.cwd, env };
+      return { file, args, cwd, env };
     },
     endingOnBreach: (signal) => (signal ? AbortSignal.any([signal, replacements.signal]) : replacements.signal),
     breach() {

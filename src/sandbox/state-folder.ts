@@ -7,14 +7,17 @@ import type { SignInCopy } from './clean-up';
 import { syncSignIn } from './clean-up';
 import type { Mounts } from './mounts';
 
+export function makeStateFolders({ path, lasting, frozen = [] }: StateFolder): void {
+  for (const folder of ['.', ...lasting, ...frozen]) mkdirSync(join(path, folder), { recursive: true, mode: 0o700 });
+}
+
 /**
  * Puts a private folder in the place of the agent's own, and mounts the real entries into it. So no list of settings
  * files is needed: whatever is not named as lasting cannot be changed or planted.
  */
 export function shadowStateFolder(state: StateFolder, mounts: Mounts, scope: Scope): SignInCopy[] {
   const { lasting, frozen = [], signIn, copied = [], fresh } = state;
-  for (const folder of ['.', ...lasting, ...frozen])
-    mkdirSync(join(state.path, folder), { recursive: true, mode: 0o700 });
+  makeStateFolders(state);
   const real = realpathSync(state.path);
   const shadow = join(scope.scratchDir, 'sandbox/state');
   mkdirSync(shadow, { recursive: true });

@@ -17,8 +17,18 @@ export interface View {
 
 const ALTERNATES = '.git/objects/info/alternates';
 
+/** Without mounts, the copy stays where it is, and the checkout is only put out of reach. */
+export const hasMounts = (): boolean => process.platform === 'linux';
+
+export const borrowedObjects = (copy: string): string[] =>
+  Buffer.from(readIfThere(join(copy, ALTERNATES)), 'latin1')
+    .toString()
+    .split('\n')
+    .filter(Boolean);
+
 /** Linux makes no overlay of a folder that has a mount inside it. */
 export function canLayer(folder: string, scope: Scope): boolean {
+  if (!hasMounts()) return false;
   const mounted = readIfThere('/proc/self/mountinfo')
     .split('\n')
     .map((line) => (line.split(' ')[4] ?? '/').replaceAll('\\040', ' '));
@@ -27,7 +37,7 @@ export function canLayer(folder: string, scope: Scope): boolean {
 
 /** The copy borrows git objects from the checkout that it covers, so they get another place. */
 function moveObjects({ copy, checkout }: View, mounts: Mounts, scope: Scope): void {
-  const stores = readIfThere(join(copy, ALTERNATES)).split('\n').filter(Boolean);
+  const stores = borrowedObjects(copy);
   const moved = stores.map((source, index) => {
     const path = dirname(scope.write(`sandbox/objects-${index}/.keep`, ''));
     mounts.set(path, { kind: 'read', source });

@@ -1,5 +1,6 @@
 import type { SandboxNeeds } from '../core/agent';
 import type { Scope } from '../process/scope';
+import { requireHoldable } from '../sandbox/availability';
 import type { Sandbox } from '../sandbox/sandbox';
 import { openSandbox } from '../sandbox/sandbox';
 import type { TransportRequest } from './transport';
@@ -11,6 +12,7 @@ export async function confineAgent(
   planned: SandboxNeeds = {},
 ): Promise<Sandbox> {
   const { agent, cwd, access, footprints, hide = [], copy } = request;
+  requireHoldable(agent.profile, footprints[agent.provider]);
   const place = { cwd, env: process.env };
   const known = (await footprints[agent.provider]?.sandboxNeeds(place)) ?? planned;
   const needs = {

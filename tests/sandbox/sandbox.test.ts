@@ -184,7 +184,7 @@ describe.concurrent('the sandbox fails closed', () => {
   });
 
   test('on another system', () => {
-    expect(() => requireSandbox('darwin')).toThrow('only on Linux');
+    expect(() => requireSandbox('win32')).toThrow('only on Linux');
   });
 });
 

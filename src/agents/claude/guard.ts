@@ -71,6 +71,8 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const writes = access === 'workspace-write';
   const commands = writes ? allowCommands : [];
   const lack = commands.length > 0 ? sandboxLack(request.env) : undefined;
+  // macOS cannot start one sandbox inside another.
+  const leavesItToUs = commands.length > 0 && request.sandboxed && process.platform === 'darwin';
   const { names, unnamedPaths } = common.protection;
   const deny = [
     ...user.deny,
@@ -88,7 +90,9 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
       ask: user.ask,
       deny,
     },
-    ...(commands.length > 0 && !lack && { sandbox: sandboxSettings(user, [...common.protection.paths, ...addDirs]) }),
+    ...(commands.length > 0 &&
+      !lack &&
+      !leavesItToUs && { sandbox: sandboxSettings(user, [...common.protection.paths, ...addDirs]) }),
   };
   // Claude Code drops the whole file, without a word, if one value is not to its liking. So denials go here too.
   const disallowed = [...names.flatMap((name) => editRules(`**/${name}`)), ...deny].join(',');
@@ -108,6 +112,9 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
       ...managedGaps(),
       ...local.warnings,
       ...common.protection.warnings,
+      ...(leavesItToUs
+        ? ['claude runs the allowed commands in our sandbox alone, so they can reach the network.']
+        : []),
       ...(lack ? [`claude runs the allowed commands with your full rights: ${lack}.`] : []),
     ],
   };

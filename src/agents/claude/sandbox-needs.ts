@@ -29,9 +29,11 @@ export function claudeNeeds({ env, cwd }: Place): SandboxNeeds {
       frozen: isKnown ? [`projects/${name}/memory`] : memories.filter((folder) => existsSync(join(path, folder))),
       signIn: ['.credentials.json'],
       copied: ['.claude.json'],
+      inPlace: ['debug', 'statsig', 'telemetry'],
       fresh:
         /^(backups|cache|debug|file-history|history\.jsonl|ide|plans|rm-guard|session-env|sessions|shell-snapshots|statsig|tasks|telemetry|todos|.*\.lock)$/,
     },
+    tempVariables: process.platform === 'darwin' ? ['CLAUDE_CODE_TMPDIR'] : [],
     clouds: CLOUD_SWITCHES.flatMap(([variable, cloud]) => (variables[variable] ? cloud : [])),
     variables: [
       ...Object.keys(env).filter((each) => /^(ANTHROPIC|CLAUDE)_/.test(each)),

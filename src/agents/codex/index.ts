@@ -1,3 +1,4 @@
+import { requireHoldable } from '../../sandbox/availability';
 import { processTransport } from '../../transports/process';
 import type { Program } from '../../transports/process/program';
 import type { VendorManifest } from '../manifest';
@@ -16,6 +17,9 @@ export const codexProgram: Program = {
   behindLauncher: nativeCodex,
   installHint: installHint(RELEASE),
   release: RELEASE,
+  checkAccess(agent, _access, sandboxed) {
+    if (sandboxed) requireHoldable(agent.profile, codex.footprint);
+  },
   plan: planCodex,
   createDecoder: (emit, { variant, access, env, cwd }) =>
     new CodexDecoder(emit, variant === 'json', codexHome(env, cwd), access !== 'inherit'),
@@ -43,6 +47,7 @@ export const codex: VendorManifest = {
     protectedNames: ['.codex'],
     reservedNames: ['.codex'],
     stateFolders: (env, cwd) => [codexHome(env, cwd)],
+    startsSeatbelt: true,
     sandboxNeeds: codexNeeds,
   },
   vendor: {

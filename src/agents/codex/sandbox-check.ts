@@ -3,7 +3,7 @@
 import { Refusal } from '../../core/errors';
 import { oneLine } from '../../core/text';
 import { fileStamp, remember } from '../../files/memo';
-import { NAMESPACE_HINT, namespaceRestrictions } from '../../process/namespaces';
+import { namespaceRestrictions, startHint } from '../../process/namespaces';
 import type { Probe } from '../../process/probe';
 import type { PlanRequest } from '../../transports/process/program';
 
@@ -15,7 +15,7 @@ export const sandboxRefusal = (cause: string): Refusal =>
     `Codex's sandbox cannot start here, so it can read nothing: ${oneLine(cause, 200)}`,
     /mount proc/.test(cause)
       ? 'Update Codex: an older one cannot start its sandbox inside ours, or in some containers.'
-      : NAMESPACE_HINT,
+      : startHint(),
   );
 
 /** Returns whether the sandbox started. A failure of another kind proves nothing. */

@@ -8,7 +8,8 @@ import { geminiHome, readGeminiSettings } from './settings';
 export function geminiNeeds({ env, cwd }: Place): SandboxNeeds {
   const home = geminiHome(env);
   const path = join(home, '.gemini');
-  const project = `tmp/${projectName(home, cwd)}`;
+  const name = projectName(home, cwd);
+  const project = `tmp/${name}`;
   const settings = readGeminiSettings(env).map(({ values }) => ({ ...values, mcpServers: null }));
   const variables = { ...homeVariables(home), ...env };
   const usesCloud =
@@ -22,12 +23,17 @@ export function geminiNeeds({ env, cwd }: Place): SandboxNeeds {
       lasting: [`${project}/chats`],
       signIn: ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'],
       copied: ['projects.json', 'installation_id', 'state.json', `${project}/.project_root`],
+      inPlace: ['projects.json', 'installation_id', `${project}/logs`, `${project}/tool-outputs`],
       fresh: /^(history|.*\.lock)$/,
     },
-    seeds: { [join(path, project, '.project_root')]: cwd },
+    seeds: {
+      [join(path, project, '.project_root')]: cwd,
+      // It insists on this one too, and on macOS has no private folder to make it in.
+      ...(process.platform === 'darwin' && { [join(path, 'history', name, '.project_root')]: cwd }),
+    },
     clouds: usesCloud ? ['google'] : [],
     variables: [
-      ...Object.keys(variables).filter((name) => /^(GEMINI_|GOOGLE_(API_KEY|CLOUD_|GEMINI_|VERTEX_))/.test(name)),
+      ...Object.keys(variables).filter((each) => /^(GEMINI_|GOOGLE_(API_KEY|CLOUD_|GEMINI_|VERTEX_))/.test(each)),
       ...settings.flatMap(variablesNamedIn),
     ],
   };

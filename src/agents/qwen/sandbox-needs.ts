@@ -22,6 +22,7 @@ export function qwenNeeds(place: Place): SandboxNeeds {
       lasting: [`projects/${cwd.replace(/[^a-zA-Z0-9]/g, '-')}/chats`],
       signIn: ['oauth_creds.json'],
       copied: ['settings.json', 'installation_id'],
+      inPlace: ['installation_id', 'oauth_creds.lock', 'debug', 'tmp', 'usage'],
       fresh: /^(tmp|debug|sessions|todos|extensions|extension-store|usage.*|.*\.lock|\..*-cleanup.*)$/,
     },
     writable: env.QWEN_RUNTIME_DIR ? [env.QWEN_RUNTIME_DIR] : [],

@@ -3,6 +3,7 @@ import { basename, isAbsolute } from 'node:path';
 import type { Failure } from '../../core/errors';
 import { oneLine } from '../../core/text';
 import { isAtOrInside } from '../../files/folders';
+import { isStartFailure } from '../../sandbox/availability';
 import type { AttemptJob, Check } from './saved';
 
 const NOT_EXECUTABLE = 126;
@@ -56,7 +57,7 @@ export function whyCannotStart(job: Asked, check: Check): Failure | null {
   });
   const [first = ''] = check.output.split('\n');
   if (check.exitCode === 2 && SYNTAX_COMPLAINT.test(first)) return failure(first, 'Correct --check.');
-  if (!job.unsandboxedCheck && first.startsWith('bwrap: '))
+  if (!job.unsandboxedCheck && isStartFailure(check.exitCode, first))
     return failure(first, '`cli-agents doctor` tests the sandbox. --unsandboxed-check does without it.');
   const name = missingProgram(check);
   if (name === undefined || patchCouldSupply(name, check, job)) return null;

@@ -1,4 +1,4 @@
-import { existsSync, lutimesSync } from 'node:fs';
+import { existsSync, lutimesSync, mkdirSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { isAtOrInside, isInside, listFolder, realPathIfThere } from '../../files/folders';
@@ -9,6 +9,7 @@ import type { EnvChanges } from '../../process/environment';
 import { Scope } from '../../process/scope';
 import { writableCaches } from '../../sandbox/caches';
 import type { Layer } from '../../sandbox/mounts';
+import { hasMounts } from '../../sandbox/view';
 import { findInstalled, outermost } from './installed';
 import { copyPrepared, installedFolders, layerOf, type Prepared, prepareInView } from './prepared';
 import { Redirection } from './redirection';
@@ -60,13 +61,19 @@ async function runInView(
 ): Promise<Check> {
   const scope = new Scope();
   try {
-    const caches = writableCaches(process.env, scope);
+    // Only mounts give the sandbox a /tmp of its own.
+    const empty = hasMounts() ? undefined : `${copy.top}.cache`;
+    if (empty) mkdirSync(empty);
+    const caches = writableCaches(process.env, scope, empty);
     const cached = outermost(caches.folders).filter((path) => !isAtOrInside(copy.origin, path));
     // What lies beside the copy is as private as the copy: a set-up without the view keeps its Python there.
     const beside = listFolder(dirname(copy.top)).flatMap((entry) =>
       env && entry.name.includes('.python') ? join(dirname(copy.top), entry.name) : [],
     );
-    const layers = [...[...cached, ...beside].map(layerOf), ...own.flatMap((layer) => underPatch(layer, copy))];
+    const layers = [
+      ...[...cached, ...beside, ...(empty ? [empty] : [])].map(layerOf),
+      ...own.flatMap((layer) => underPatch(layer, copy)),
+    ];
     const view = { copy: copy.top, checkout: copy.origin, layers };
     const order = { command: job.check ?? '', copy, view, runsModelsCode: true };
     return await runInCopy({ ...order, env: { ...env, ...caches.env } }, job, context);
@@ -99,11 +106,18 @@ function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunConte
     async (place) => place,
     async (place, given) => {
       if (changes) await patch(job, place, changes);
-      if (!job.unsandboxedCheck)
+      if (!job.unsandboxedCheck && hasMounts())
         return runInView(job, place, (await installedFolders(job, place, signal)).map(layerOf), context, given?.env);
       const redirection = given ?? (await Redirection.open(place, false, signal));
       redirection.layIn(await findInstalled(place.origin, job.hide ?? [], signal));
       const [lead] = redirection.leadsBack();
+      if (!job.unsandboxedCheck) {
+        if (lead)
+          context.warn(
+            `The check may fail because ${lead} leads to your checkout, which it cannot read. Install the project in a virtual environment or with --setup.`,
+          );
+        return runInView(job, place, [], context, redirection.env);
+      }
       if (lead)
         context.warn(
           `The check may have tested your checkout in place of the patch, since ${lead} leads there. Install the project in a virtual environment or with --setup, or leave out --unsandboxed-check.`,
@@ -123,7 +137,7 @@ function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunConte
  */
 export function checkPatch(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
   const { setup } = job;
-  if (setup === null || job.unsandboxedCheck) return checkInCopy(job, changes, context);
+  if (setup === null || job.unsandboxedCheck || !hasMounts()) return checkInCopy(job, changes, context);
   return sharingSetup(context, async () => {
     const share = shared.get(context) ?? {};
     share.prepared ??= prepareInView(job, setup, context);

@@ -13,7 +13,7 @@ import { runProcess } from '../../process/run';
 import { Scope } from '../../process/scope';
 import type { Launch } from '../../process/spawn';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox';
-import { type View, withFullRights } from '../../sandbox/view';
+import { hasMounts, type View, withFullRights } from '../../sandbox/view';
 import type { AttemptJob, Check } from './saved';
 
 const KEPT_CHARACTERS = 12_000;
@@ -42,7 +42,7 @@ function collector(): { push(chunk: Buffer): void; text(): string } {
 }
 
 function launchOf({ command, copy, env, view }: ShellOrder, scope: Scope): Launch {
-  const cwd = view ? join(view.checkout, relative(copy.top, copy.cwd)) : copy.cwd;
+  const cwd = view && hasMounts() ? join(view.checkout, relative(copy.top, copy.cwd)) : copy.cwd;
   const place = { cwd, env: environmentWith(cwd, { ...env, ...WITHOUT_REPOSITORY, [copy.marker]: '1' }) };
   if (process.platform !== 'win32') return { file: '/bin/sh', args: ['-c', command], ...place };
   return {

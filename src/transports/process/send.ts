@@ -4,7 +4,7 @@ import { environmentWith } from '../../process/environment';
 import type { Executable } from '../../process/probe';
 import { runProcess } from '../../process/run';
 import { Scope } from '../../process/scope';
-import { cannotStart } from '../../sandbox/availability';
+import { cannotStart, isStartFailure } from '../../sandbox/availability';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { confineAgent } from '../confine';
 import type { CallEvent, Ending, Reply, TransportRequest } from '../transport';
@@ -166,7 +166,7 @@ class ProcessCall {
     );
     const exited = exit.reason === 'exited';
     reader.end(exited && exit.exitCode === 0);
-    if (this.sandbox && exit.exitCode === 1 && reader.stderr.head.startsWith('bwrap: ') && !reader.stdout.head)
+    if (this.sandbox && isStartFailure(exit.exitCode, reader.stderr.head) && !reader.stdout.head)
       throw cannotStart(reader.stderr.head);
     const breach = this.sandbox?.breach();
     if (breach) return { ending: { ok: false, ...breach }, reader, failedToStart: false };
