@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { basename } from 'node:path';
 import { transform } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
 import { lazyCrypto } from './scripts/lazy-crypto';
@@ -28,13 +29,24 @@ const chunksToCommonJs: NonNullable<Options['plugins']>[number] = {
   }),
 };
 
+// This must come before the library loads its chunks. The command has the same check in bin/.
+const refuseOldNode: NonNullable<Options['plugins']>[number] = {
+  name: 'refuse-old-node',
+  renderChunk: (code, { path }) =>
+    basename(path) === 'index.cjs'
+      ? {
+          code: `"use strict";if(parseInt(process.versions.node)<20)throw new Error(require("../bin/old-node.js"));\n${code}`,
+        }
+      : undefined,
+};
+
 const chunks: Options = {
   ...shared,
   entry: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
   format: 'esm',
   splitting: true,
   esbuildPlugins: [oneCoreChunk('./src/cli/parse'), lazyCrypto, licenceNotices('dist')],
-  plugins: [chunksToCommonJs],
+  plugins: [chunksToCommonJs, refuseOldNode],
   onSuccess: async () => void execFileSync(process.execPath, ['scripts/bytecode.mjs']),
 };
 

@@ -1,2 +1,6 @@
 #!/usr/bin/env node
-require('./chunks.js').start();
+// Any Node must be able to parse this file.
+if (parseInt(process.versions.node, 10) < 20) {
+  console.error(require('./old-node.js'));
+  process.exitCode = 1;
+} else require('./chunks.js').start();

@@ -4,6 +4,12 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import oldNode from '../bin/old-node.js';
+
+if (parseInt(process.versions.node, 10) < 20) {
+  console.error(oldNode);
+  process.exit(1);
+}
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const SOURCES = [
@@ -50,8 +56,12 @@ function changedAt(path) {
 
 const STEPS = {
   dependencies: () => install(root, '--ignore-scripts'),
-  // Claude Code's install script puts its executable in place.
-  vendors: () => install(join(root, 'tests/vendors'), '--ignore-scripts=false'),
+  vendors() {
+    install(join(root, 'tests/vendors'), '--ignore-scripts=false');
+    // Claude Code comes as a stub, which its install script replaces. npm 12 skips that script.
+    const claude = join(root, 'tests/vendors/node_modules/@anthropic-ai/claude-code');
+    if (statSync(join(claude, 'bin/claude.exe')).size < 2 ** 20) run('node install.cjs', claude);
+  },
   // OpenCode's install script would start it. The lockfile lacks some optional builds, which `npm ci` refuses.
   acp: () => install(join(root, 'tests/acp-agents'), '--ignore-scripts', 'install --no-save'),
   // The optional packages are further copies of the executables.

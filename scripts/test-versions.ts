@@ -1,7 +1,7 @@
 // Runs the access and contract tests on the oldest supported, the pinned and the newest release of each vendor.
 //   npm run test:versions [-- [--install-only | --no-install] SET...]
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { VENDORS } from '../src/agents';
 import type { Release } from '../src/transports/process/version';
@@ -28,6 +28,8 @@ const run = (command: string, env = process.env): boolean =>
 function install(folder: string, { pick }: VersionSet): boolean {
   const packages = VENDORS.map(({ vendor: { release } }) => `${release.packageName}@${pick(release)}`);
   mkdirSync(folder, { recursive: true });
+  const allowScripts = Object.fromEntries(VENDORS.map(({ vendor }) => [vendor.release.packageName, true]));
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ allowScripts }));
   return run(
     `npm install --prefix "${folder}" --no-audit --no-fund --ignore-scripts=false --save-exact ${packages.join(' ')}`,
   );

@@ -48,9 +48,8 @@ async function expectPanel(world, executable) {
 describe.concurrent('outside the checkout', () => {
   test('the tarball is small, typed and self-contained', { timeout: SLOW }, async () => {
     const world = await createWorld();
-    const [{ filename }] = JSON.parse(
-      await run(PROJECT_ROOT, 'npm', 'pack', '--json', '--pack-destination', world.root),
-    );
+    await run(PROJECT_ROOT, 'npm', 'pack', '--pack-destination', world.root);
+    const filename = readdirSync(world.root).find((name) => name.endsWith('.tgz'));
     expect(statSync(join(world.root, filename)).size).toBeLessThan(1e6);
     const app = join(world.root, 'app');
     world.put(app, {
@@ -71,22 +70,13 @@ describe.concurrent('outside the checkout', () => {
     await expectPanel(world, join(app, 'node_modules/.bin/cli-agents'));
   });
 
-  test("the README's git command installs it", { timeout: SLOW }, async () => {
+  test("the README's line installs it from a fresh clone", { timeout: SLOW }, async () => {
     const world = await createWorld();
     const checkout = await copyOfCheckout(world);
-    await world.run('sh', ['-c', 'git init -q && git add -A && git commit -qm all'], { cwd: checkout });
+    const [, line] = /```sh\n(.*)/.exec(readFileSync(join(checkout, 'README.md'), 'utf8'));
+    expect(readFileSync(join(checkout, 'docs/install.md'), 'utf8')).toContain(line);
     const prefix = join(world.root, 'prefix');
-    await run(
-      world.root,
-      'npm',
-      'install',
-      '-g',
-      '--install-links',
-      `git+file://${checkout}`,
-      '--prefix',
-      prefix,
-      '--prefer-offline',
-    );
+    await run(checkout, 'env', `npm_config_prefix=${prefix}`, 'npm_config_prefer_offline=true', 'sh', '-c', line);
     rmSync(checkout, { recursive: true });
     await expectPanel(world, join(prefix, 'bin/cli-agents'));
   });

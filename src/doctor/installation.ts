@@ -97,6 +97,7 @@ export async function examineVendor(
     ask(['--version']),
     checkSignIn(manifest, ask),
   ]);
+  if (release.stub?.test(stderr)) return unusable('only a stub: its install script did not run');
   if (exitCode !== 0) return unusable(`--version failed: ${oneLine(maskMessage(stderr || stdout, process.env), 200)}`);
   const version = parseVersion(release, stdout) ?? null;
   const refusedAccess = ACCESS_MODES.filter((mode) => version && !supports(release, version, mode));

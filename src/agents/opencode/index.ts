@@ -9,7 +9,7 @@ export const opencode: Manifest = {
   profiles: { opencode: { description: 'OpenCode, your default model, in our sandbox' } },
   transport: acpTransport({
     argv: (agent) => agent.command?.argv ?? ['opencode', 'acp'],
-    installHint: 'Install it: npm install -g opencode-ai',
+    installHint: 'Install it: npm install -g opencode-ai --allow-scripts=opencode-ai',
     plan: async (request) => ({ env: (await import('./settings')).openCodeEnv(request) }),
   }),
   footprint: {

@@ -13,12 +13,16 @@ export interface Release {
   packageName: string;
   /** Finds the version in what `--version` prints, where a launcher's banner may come first. */
   pattern: RegExp;
+  /** What it prints in place of running, if its package has an install script and npm skipped that. */
+  stub?: RegExp;
   tested: string;
   /** The oldest that holds in each access mode. */
   oldest: Record<Access, string>;
 }
 
-export const installCommand = ({ packageName }: Release): string => `npm install -g ${packageName}`;
+/** npm 12 runs only the install scripts that are named. Older ones accept the option. */
+export const installCommand = ({ packageName, stub }: Release): string =>
+  `npm install -g ${packageName}${stub ? ` --allow-scripts=${packageName}` : ''}`;
 
 const numbersOf = (version: string): number[] => version.split(/\D/, 3).map(Number);
 
