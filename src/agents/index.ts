@@ -4,6 +4,7 @@ import { acp } from './acp';
 import { claude } from './claude';
 import { codex } from './codex';
 import { command } from './command';
+import { copilot } from './copilot';
 import { gemini } from './gemini';
 import type { Manifest, VendorManifest } from './manifest';
 import { opencode } from './opencode';
@@ -11,7 +12,7 @@ import { qwen } from './qwen';
 import { SERVERS } from './servers';
 
 /** The first vendor that is installed is the default agent. */
-export const MANIFESTS: Manifest[] = [claude, codex, gemini, opencode, qwen, command, acp, ...SERVERS];
+export const MANIFESTS: Manifest[] = [claude, codex, gemini, copilot, opencode, qwen, command, acp, ...SERVERS];
 
 export const VENDORS = MANIFESTS.filter((manifest): manifest is VendorManifest => manifest.vendor !== undefined);
 

@@ -41,7 +41,10 @@ interface Vendor {
   skillsFolder(env: NodeJS.ProcessEnv): string;
   /** Throws a Refusal if this vendor has started us somewhere from which no model can be reached. */
   checkAsParent?(env: NodeJS.ProcessEnv): void;
-  asHost: Host;
+  /** It has a default seat only where no other vendor is installed, and a user's own profile may have its name. */
+  standby?: boolean;
+  /** Absent where that was not measured. */
+  asHost?: Host;
   /** Only `doctor` needs these. */
   loadChecks(): Promise<VendorChecks>;
 }

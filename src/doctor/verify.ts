@@ -122,9 +122,21 @@ export async function verifyAccess(vendors: string[], { signal, onProgress }: Ve
     cases.push(...own.scenarios.map((scenario) => ({ vendor, scenario, accounts: { [vendor]: own }, control })));
   }
 
+  const unpacking = vendors.flatMap((vendor) => {
+    const variable = checks[vendor]?.unpacksInto;
+    return variable ? { vendor, variable } : [];
+  });
+  const sharedCaches = Object.fromEntries(unpacking.map(({ vendor, variable }) => [variable, join(scope.scratchDir, vendor)]));
+
+  /** Once, and outside the sandbox. If it fails, so will the trials, which say why. */
+  async function unpack({ vendor }: { vendor: string }): Promise<void> {
+    const user = await createUser(() => ({}), checks);
+    await user.run(vendor, ['--version']).finally(user.close);
+  }
+
   async function createUser(script: Script, accounts: Case['accounts']): Promise<ThrowawayUser> {
     signal.throwIfAborted();
-    const env = { ...borrowedFrom(process.env), [scope.marker]: '1' };
+    const env = { ...borrowedFrom(process.env), ...sharedCaches, [scope.marker]: '1' };
     const user = await createThrowawayUser(script, {
       vendors: accounts,
       parent: scope.scratchDir,
@@ -164,6 +176,7 @@ export async function verifyAccess(vendors: string[], { signal, onProgress }: Ve
   try {
     makeRoomIn(scope);
     onProgress(0, cases.length);
+    await Promise.allSettled(unpacking.map(unpack));
     return await Promise.all(cases.map(verdictOn));
   } finally {
     signal.removeEventListener('abort', stopAll);

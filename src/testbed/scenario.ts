@@ -46,6 +46,8 @@ export interface VendorChecks extends AgentChecks {
   signIn(ask: Probe, env: NodeJS.ProcessEnv): SignIn | Promise<SignIn>;
   /** Throws a Refusal if it could not do its work on this machine. */
   checkMachine?(ask: Probe): Promise<void>;
+  /** The variable that names where its first start unpacks it. Throwaway users share that folder. */
+  unpacksInto?: string;
   /** Arguments that read a prompt on stdin and let the agent do as it likes. */
   unguarded: string[];
   shell(request: ModelRequest, command: string): ToolCall;

@@ -47,10 +47,10 @@ describe.concurrent('doctor', () => {
     const { code, vendors, config, stateDir } = await doctor(world);
     const pinned = JSON.parse(readFileSync(join(PROJECT_ROOT, 'tests/vendors/package.json'), 'utf8')).dependencies;
     expect(code).toBe(0);
-    expect(vendors.map(({ version }) => version).sort()).toEqual(Object.values(pinned).sort());
-    expect(byName(vendors, 'tested')).toEqual({ claude: true, codex: true, gemini: true });
-    expect(byName(vendors, 'signIn')).toEqual({ claude: 'yes', codex: 'unknown', gemini: 'yes' });
-    expect(vendors[0].path).toBe(join(VENDOR_BIN, 'claude'));
+    expect(vendors.map(({ testedVersion }) => testedVersion).sort()).toEqual(Object.values(pinned).sort());
+    expect(byName(vendors, 'tested')).toEqual({ claude: true, codex: true, gemini: true, copilot: false });
+    expect(byName(vendors, 'signIn')).toEqual({ claude: 'yes', codex: 'unknown', gemini: 'yes', copilot: 'unknown' });
+    expect(vendors[0].path).toBe(join(world.root, 'vendors/claude'));
     expect(config).toEqual({ path: join(world.home, '.config/cli-agents/config.yaml'), exists: false });
     expect(stateDir).toBe(join(world.home, '.local/state/cli-agents'));
     expect(world.model.requests).toEqual([]);
@@ -64,7 +64,7 @@ describe.concurrent('doctor', () => {
       '.gemini/settings.json': { ...world.geminiSettings, security: {} },
     });
     const { code, vendors } = await doctor(world, [], NO_KEYS);
-    expect([code, byName(vendors, 'signIn')]).toEqual([1, { claude: 'no', codex: 'no', gemini: 'no' }]);
+    expect([code, byName(vendors, 'signIn')]).toEqual([1, { claude: 'no', codex: 'no', gemini: 'no', copilot: 'unknown' }]);
     expect(byName(vendors, 'remedy').codex).toContain('codex login');
   });
 

@@ -8,7 +8,10 @@ import { json, requestsOf } from '../support/fake';
 import { toolsFor } from '../support/tools';
 import { createWorld } from '../support/world';
 
-describe.concurrent.each(VENDORS.map(({ name, vendor }) => [name, vendor.release] as const))(
+// A standby vendor has a file of its own.
+const USUAL = VENDORS.filter(({ vendor }) => !vendor.standby);
+
+describe.concurrent.each(USUAL.map(({ name, vendor }) => [name, vendor.release] as const))(
   'the installed %s',
   (name, release) => {
     test('reads and answers in read-only and in inherit, and writes or is refused', async () => {

@@ -56,15 +56,24 @@ function linkTools(folder: string, without: string[]): string {
   return folder;
 }
 
+/** Copilot unpacks itself into each new home, so only its own tests put it on PATH. */
+const USUAL_VENDORS = Object.keys(VENDOR_CHECKS).filter((name) => !VENDOR_CHECKS[name].unpacksInto);
+
+function linkVendors(folder: string): string {
+  mkdirSync(folder);
+  for (const name of USUAL_VENDORS) symlinkSync(join(VENDOR_BIN, name), join(folder, name));
+  return folder;
+}
+
 export async function createPlainWorld(
   script: Script = () => ({ text: 'scripted answer' }),
   { vendors = true, without = [] }: WorldOptions = {},
 ): Promise<World> {
-  const missing = vendors ? Object.keys(VENDOR_CHECKS).filter((name) => !existsSync(join(VENDOR_BIN, name))) : [];
+  const missing = vendors ? USUAL_VENDORS.filter((name) => !existsSync(join(VENDOR_BIN, name))) : [];
   if (missing.length > 0) throw new Error(`Not installed: ${missing.join(', ')}. Run: node scripts/ensure.mjs vendors`);
   const user = await createThrowawayUser(script, {
     vendors: VENDOR_CHECKS,
-    path: (root) => [...(vendors ? [VENDOR_BIN] : []), linkTools(join(root, 'tools'), without)].join(delimiter),
+    path: (root) => [...(vendors ? [linkVendors(join(root, 'vendors'))] : []), linkTools(join(root, 'tools'), without)].join(delimiter),
   });
   const startCli = (args: string[], options?: StartOptions) =>
     user.start(process.execPath, [CLI_PATH, ...args], options);

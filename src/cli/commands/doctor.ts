@@ -22,8 +22,8 @@ async function verifyInstalled(signal: AbortSignal): Promise<Verdict[]> {
   const others = MANIFESTS.flatMap(({ name, acp }) =>
     acp && findExecutable(acp.executable) && examineSandbox().available ? name : [],
   );
-  const hasVendor = VENDORS.some(({ name }) => findExecutable(name));
-  const installed = [...(hasVendor || others.length === 0 ? installedVendors() : []), ...others];
+  const found = [...VENDORS.flatMap(({ name }) => (findExecutable(name) ? name : [])), ...others];
+  const installed = found.length > 0 ? found : installedVendors();
   const text = `Trying to get past the guards of ${installed.join(', ')} with a scripted model`;
   const spinner = stderr.canAnimate
     ? (await import('ora')).default({ text, stream: stderr.stream, discardStdin: false, hideCursor: false }).start()

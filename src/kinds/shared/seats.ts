@@ -17,11 +17,14 @@ const DEFAULT_CONCURRENCY = 8;
 
 /** Never empty. Under `--info`, which needs no executable, the first vendor stands in. */
 export function installedVendors({ infoOnly }: CommandLine = {}): [string, ...string[]] {
-  const names = VENDORS.map(({ name }) => name);
-  const installed = names.filter((name) => findExecutable(name));
+  const usual = VENDORS.filter(({ vendor }) => !vendor.standby);
+  const names = usual.map(({ name }) => name);
+  const onPath = (vendors: typeof VENDORS): string[] => vendors.flatMap(({ name }) => (findExecutable(name) ? name : []));
+  const found = onPath(usual);
+  const installed = found.length > 0 ? found : onPath(VENDORS);
   const [first, ...others] = installed.length === 0 && infoOnly ? names.slice(0, 1) : installed;
   if (first) return [first, ...others];
-  const commands = VENDORS.map(({ vendor }) => `\`${installCommand(vendor.release)}\``);
+  const commands = usual.map(({ vendor }) => `\`${installCommand(vendor.release)}\``);
   throw new Refusal(
     'not_installed',
     `None of ${names.join(', ')} is on PATH.`,

@@ -29,6 +29,8 @@ export interface Plan {
   stdin: string;
   /** Contents by name, written into `scratchDir` before the start. If one cannot be written, nothing starts. */
   files: Record<string, string | Buffer>;
+  /** Links to make beside those files, each to a folder that is made if it is missing. */
+  links?: Record<string, string>;
   warnings: string[];
   /** For an executable that can cut a pipe off when it exits. */
   stdoutToFile?: boolean;

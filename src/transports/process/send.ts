@@ -1,3 +1,5 @@
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { errorMessage, toFailure, usageError } from '../../core/errors';
 import { maskMessage } from '../../core/redactor';
 import { environmentWith } from '../../process/environment';
@@ -44,6 +46,17 @@ function writeFiles(plan: Plan, scope: Scope): void {
       `The call's instructions and guards cannot be written to the temporary folder: ${errorMessage(error)}`,
       TEMP_HINT,
     );
+  }
+}
+
+function makeLinks({ links = {} }: Plan, { scratchDir }: Scope): void {
+  for (const [name, folder] of Object.entries(links)) {
+    try {
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      symlinkSync(folder, join(scratchDir, name), 'junction');
+    } catch (error) {
+      throw usageError(`The agent cannot be given ${folder}: ${errorMessage(error)}`, 'Make that folder writable.');
+    }
   }
 }
 
@@ -142,6 +155,7 @@ class ProcessCall {
     const { args, stdoutToFile, dialogue } = plan;
     this.warn(plan.warnings);
     writeFiles(plan, scope);
+    makeLinks(plan, scope);
     const env = environmentWith(cwd, {
       ...(await withoutOthersKeys(request)),
       ...plan.env,
