@@ -137,7 +137,7 @@ describe.concurrent('what is accepted', () => {
   test('profiles and roles list what there is', async () => {
     const names = async (command) => JSON.parse((await world.cli([command, '--json'])).stdout).map(({ name }) => name);
     expect(await names('profiles')).toEqual(
-      'claude claude-opus claude-sonnet claude-haiku codex codex-json codex-review codex-review-uncommitted gemini gemini-json opencode qwen'.split(
+      'claude claude-opus claude-sonnet claude-haiku codex codex-json codex-review codex-review-uncommitted gemini gemini-json copilot opencode qwen'.split(
         ' ',
       ),
     );

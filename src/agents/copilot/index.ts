@@ -4,7 +4,7 @@ import type { VendorManifest } from '../manifest';
 import { installHint } from '../shared/install';
 import { CopilotDecoder } from './decoder';
 import { copilotHome, copilotNeeds } from './home';
-import { planCopilot } from './plan';
+import { planCopilot, SIGN_IN_HINT } from './plan';
 import { RELEASE } from './release';
 import { readModelCalls } from './telemetry';
 
@@ -27,7 +27,7 @@ export const copilot: VendorManifest = {
   footprint: {
     keyVariables: ['COPILOT_GITHUB_TOKEN', 'COPILOT_PROVIDER_API_KEY', 'COPILOT_PROVIDER_BEARER_TOKEN'],
     protectedNames: ['.copilot'],
-    reservedNames: [],
+    reservedNames: ['.copilot'],
     stateFolders: (env) => [copilotHome(env)],
     sandboxNeeds: copilotNeeds,
   },
@@ -41,6 +41,6 @@ export const copilot: VendorManifest = {
   addedTokens: 2400,
   idleSeconds: 360,
   promptLimit: { amount: 3 * 1024 * 1024, unit: 'byte' },
-  signInHint: 'Run `copilot login`, or set a valid COPILOT_GITHUB_TOKEN.',
+  signInHint: SIGN_IN_HINT,
   abilities: () => ({ sessions: true, takesPrompt: true, seesImages: true, printsJson: false }),
 };

@@ -1,8 +1,18 @@
+import { Refusal } from '../../core/errors';
 import { paragraphs } from '../../core/text';
 import type { Plan, PlanRequest } from '../../transports/process/program';
 import { imageFiles, NO_GUARD, option, privateTemp, sessionUuid } from '../shared/arguments';
 import { guardCopilot } from './guard';
 import { planTelemetry } from './telemetry';
+
+export const SIGN_IN_HINT = 'Run `copilot login`, or set a valid COPILOT_GITHUB_TOKEN.';
+
+function explainFailedStart(stderr: string): undefined {
+  if (/No authentication information/.test(stderr)) throw new Refusal('auth', 'copilot is not signed in.', SIGN_IN_HINT);
+  if (/No session.* matched/.test(stderr))
+    throw new Refusal('session_not_found', 'copilot has no such session.', 'Start a new one, without --session.');
+  return undefined;
+}
 
 export function planCopilot(request: PlanRequest): Plan {
   const { agent, access, instructions, prompt, addDirs = [] } = request;
@@ -32,5 +42,6 @@ export function planCopilot(request: PlanRequest): Plan {
     stdin: text.startsWith('/') ? `\n${text}` : text,
     files: { ...temp.files, ...images.files, ...guard.files },
     warnings: [...guard.warnings, ...telemetry.warnings],
+    recover: explainFailedStart,
   };
 }

@@ -33,7 +33,7 @@ export function readModelCalls(env: NodeJS.ProcessEnv): ModelCall[] {
   return readFileSync(path, 'utf8')
     .split('\n')
     .map((line) => asObject(parseJson(line)))
-    .flatMap(({ type, attributes }) => (type === 'span' ? asObject(attributes) : []))
+    .flatMap(({ type, attributes }) => (type === 'span' ? [asObject(attributes)] : []))
     .filter((span) => span['gen_ai.operation.name'] === 'chat')
     .map((span) => ({
       finishReason: asString(asArray(span['gen_ai.response.finish_reasons']).at(-1)),
