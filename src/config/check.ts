@@ -51,7 +51,8 @@ const baseProvider = (settings: ProfileSettings): string | undefined =>
   ownProvider(settings) ?? BUILT_IN_PROFILES.get(splitSpec(settings.extends ?? '').name)?.provider;
 
 /** A vendor's name always means its guarded executable. Other built-in names give way, since a user may have had them first. */
-const isReserved = (name: string): boolean => VENDORS.some(({ profiles, vendor }) => !vendor.standby && Object.hasOwn(profiles, name));
+const isReserved = (name: string): boolean =>
+  VENDORS.some(({ profiles, vendor }) => !vendor.standby && Object.hasOwn(profiles, name));
 
 function* profileProblems(config: Config, written: string, settings: ProfileSettings): Generator<Problem> {
   const name = normalName(written);

@@ -126,7 +126,9 @@ export async function verifyAccess(vendors: string[], { signal, onProgress }: Ve
     const variable = checks[vendor]?.unpacksInto;
     return variable ? { vendor, variable } : [];
   });
-  const sharedCaches = Object.fromEntries(unpacking.map(({ vendor, variable }) => [variable, join(scope.scratchDir, vendor)]));
+  const sharedCaches = Object.fromEntries(
+    unpacking.map(({ vendor, variable }) => [variable, join(scope.scratchDir, vendor)]),
+  );
 
   /** Once, and outside the sandbox. If it fails, so will the trials, which say why. */
   async function unpack({ vendor }: { vendor: string }): Promise<void> {

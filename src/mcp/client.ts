@@ -19,6 +19,8 @@ export interface Client extends ServerOptions {
 const HOST_REPLY_LIMIT = 40_000;
 
 export function identifyClient(name: string | undefined, options: ServerOptions): Client {
-  const host = VENDORS.flatMap(({ vendor }) => vendor.asHost ?? []).find(({ clientName }) => clientName.test(name ?? ''));
+  const host = VENDORS.flatMap(({ vendor }) => vendor.asHost ?? []).find(({ clientName }) =>
+    clientName.test(name ?? ''),
+  );
   return { ...options, host, maxReply: options.maxReply ?? (host && HOST_REPLY_LIMIT) };
 }

@@ -64,7 +64,10 @@ describe.concurrent('doctor', () => {
       '.gemini/settings.json': { ...world.geminiSettings, security: {} },
     });
     const { code, vendors } = await doctor(world, [], NO_KEYS);
-    expect([code, byName(vendors, 'signIn')]).toEqual([1, { claude: 'no', codex: 'no', gemini: 'no', copilot: 'unknown' }]);
+    expect([code, byName(vendors, 'signIn')]).toEqual([
+      1,
+      { claude: 'no', codex: 'no', gemini: 'no', copilot: 'unknown' },
+    ]);
     expect(byName(vendors, 'remedy').codex).toContain('codex login');
   });
 

@@ -2,7 +2,10 @@ import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { createWorld, VENDOR_BIN } from '../support/world';
 
-const FIND_AGENTS = ['-c', 'for name in claude codex gemini copilot; do found=$(command -v $name) && readlink $found; done'];
+const FIND_AGENTS = [
+  '-c',
+  'for name in claude codex gemini copilot; do found=$(command -v $name) && readlink $found; done',
+];
 
 test('the only agents on PATH are the pinned ones', async () => {
   const [bare, full] = [await createWorld(undefined, { vendors: false }), await createWorld()];

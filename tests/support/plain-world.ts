@@ -73,7 +73,10 @@ export async function createPlainWorld(
   if (missing.length > 0) throw new Error(`Not installed: ${missing.join(', ')}. Run: node scripts/ensure.mjs vendors`);
   const user = await createThrowawayUser(script, {
     vendors: VENDOR_CHECKS,
-    path: (root) => [...(vendors ? [linkVendors(join(root, 'vendors'))] : []), linkTools(join(root, 'tools'), without)].join(delimiter),
+    path: (root) =>
+      [...(vendors ? [linkVendors(join(root, 'vendors'))] : []), linkTools(join(root, 'tools'), without)].join(
+        delimiter,
+      ),
   });
   const startCli = (args: string[], options?: StartOptions) =>
     user.start(process.execPath, [CLI_PATH, ...args], options);

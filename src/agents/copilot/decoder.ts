@@ -12,7 +12,11 @@ import type { ModelCall } from './telemetry';
 
 const OWN_EVENT = /^(session|user|assistant|model|tool)\./;
 const DENIED = /^Tool '.*' does not exist|^Permission /;
-const ERROR_TYPES: Record<string, ErrorCode> = { authentication: 'auth', quota: 'rate_limit', rate_limit: 'rate_limit' };
+const ERROR_TYPES: Record<string, ErrorCode> = {
+  authentication: 'auth',
+  quota: 'rate_limit',
+  rate_limit: 'rate_limit',
+};
 const WHOLE = ['stop', 'end_turn', 'tool_calls'];
 /** The telemetry is written as it exits. */
 const FLUSH_MS = 10_000;
@@ -101,7 +105,8 @@ export class CopilotDecoder implements Decoder {
     const calls = this.modelCalls();
     const inputTokens = sumKnown(calls.map((call) => call.inputTokens));
     const outputTokens = sumKnown(calls.map((call) => call.outputTokens));
-    if (inputTokens) this.emit({ type: 'usage', usage: { inputTokens, outputTokens, costUsd: null }, wholeSession: false });
+    if (inputTokens)
+      this.emit({ type: 'usage', usage: { inputTokens, outputTokens, costUsd: null }, wholeSession: false });
     return calls;
   }
 

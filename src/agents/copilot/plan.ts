@@ -8,7 +8,8 @@ import { planTelemetry } from './telemetry';
 export const SIGN_IN_HINT = 'Run `copilot login`, or set a valid COPILOT_GITHUB_TOKEN.';
 
 function explainFailedStart(stderr: string): undefined {
-  if (/No authentication information/.test(stderr)) throw new Refusal('auth', 'copilot is not signed in.', SIGN_IN_HINT);
+  if (/No authentication information/.test(stderr))
+    throw new Refusal('auth', 'copilot is not signed in.', SIGN_IN_HINT);
   if (/No session.* matched/.test(stderr))
     throw new Refusal('session_not_found', 'copilot has no such session.', 'Start a new one, without --session.');
   return undefined;

@@ -19,7 +19,8 @@ const DEFAULT_CONCURRENCY = 8;
 export function installedVendors({ infoOnly }: CommandLine = {}): [string, ...string[]] {
   const usual = VENDORS.filter(({ vendor }) => !vendor.standby);
   const names = usual.map(({ name }) => name);
-  const onPath = (vendors: typeof VENDORS): string[] => vendors.flatMap(({ name }) => (findExecutable(name) ? name : []));
+  const onPath = (vendors: typeof VENDORS): string[] =>
+    vendors.flatMap(({ name }) => (findExecutable(name) ? name : []));
   const found = onPath(usual);
   const installed = found.length > 0 ? found : onPath(VENDORS);
   const [first, ...others] = installed.length === 0 && infoOnly ? names.slice(0, 1) : installed;
