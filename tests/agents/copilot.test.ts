@@ -46,7 +46,7 @@ describe.concurrent('copilot as a seat', () => {
   }
 
   test('is a default only when it is alone', async () => {
-    const beside = await (await having('copilot', 'gemini')).cli(['council', '--info', 'go']);
+    const beside = await (await having('copilot', 'gemini')).cli(['panel', '--info', 'go']);
     expect(beside.stdout).toContain('gemini');
     expect(beside.stdout).not.toContain('--no-ask-user');
     expect((await (await having('copilot')).cli(['ask', '--info', 'go'])).stdout).toContain('--no-ask-user');
@@ -60,7 +60,7 @@ describe.concurrent('copilot as a seat', () => {
 
   test("gives way to a user's own profile of that name", async () => {
     const world = await having();
-    const config = 'profiles:\n  copilot: { command: [echo, mine], access: [read-only] }\n';
+    const config = 'profiles:\n  copilot: { command: [echo, mine], access: { read-only: [] } }\n';
     world.put(world.home, { '.config/cli-agents/config.yaml': config });
     expect((await world.cli(['ask', '-m', 'copilot', 'go'])).stdout).toContain('mine');
   });

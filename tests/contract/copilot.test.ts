@@ -42,7 +42,7 @@ describe.concurrent('copilot', { timeout: 400_000 }, () => {
     expect(await json(world, ['ask', '-m', 'copilot:other', 'first question'], SLOW)).toMatchObject({
       code: 0,
       answer: 'one two',
-      usage: { inputTokens: 200, outputTokens: 40 },
+      calls: [{ usage: { inputTokens: 200, outputTokens: 40 } }],
     });
     const second = await json(world, ['ask', '--continue', 'last', 'more'], SLOW);
     expect(second).toMatchObject({ code: 1, error: { message: expect.stringContaining('content_filter') } });
