@@ -44,7 +44,7 @@ describe.concurrent('copilot', { timeout: 400_000 }, () => {
       answer: 'one two',
       calls: [{ usage: { inputTokens: 200, outputTokens: 40 } }],
     });
-    const second = await json(world, ['ask', '--continue', 'last', 'more'], SLOW);
+    const second = await json(world, ['ask', '--continue', 'more'], SLOW);
     expect(second).toMatchObject({ code: 1, error: { message: expect.stringContaining('content_filter') } });
     expect(world.model.requests.at(-1)).toMatchObject({
       model: 'other',
