@@ -7,6 +7,7 @@ import { GeminiDecoder } from './decoder';
 import { planGemini } from './plan';
 import { RELEASE } from './release';
 import { keptRepliesIn } from './restarts';
+import { SIGN_IN_HINT } from './sign-in';
 import { geminiNeeds } from './sandbox-needs';
 import { contextFileNames, geminiHome } from './settings';
 import { Telemetry } from './telemetry';
@@ -52,7 +53,7 @@ export const gemini: VendorManifest = {
   idleSeconds: 360,
   // Above about 4 MB it calls no model and reports success.
   promptLimit: { amount: 3 * 1024 * 1024, unit: 'byte' },
-  signInHint: 'Run `gemini` once to sign in, or set a valid GEMINI_API_KEY.',
+  signInHint: SIGN_IN_HINT,
   readsItself: () => contextFileNames(process.env),
   abilities: ({ variant }) => ({ sessions: true, takesPrompt: true, seesImages: true, printsJson: variant === 'json' }),
 };

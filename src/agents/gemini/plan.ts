@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { usageError } from '../../core/errors';
-import { paragraphs } from '../../core/text';
+import { Refusal, usageError } from '../../core/errors';
+import { oneLine, paragraphs } from '../../core/text';
 import type { Plan, PlanRequest } from '../../transports/process/program';
 import { without } from '../guards/common';
 import { readText } from '../guards/files';
@@ -10,6 +10,7 @@ import { guardGemini } from './guard';
 import { RELEASE } from './release';
 import { sessionFiles, sessionWithImages } from './sessions';
 import { geminiHome } from './settings';
+import { SIGN_IN_HINT } from './sign-in';
 import { planTelemetry } from './telemetry';
 
 /** Gemini CLI matches each of these against file names, and rewrites the prompt if it finds one. */
@@ -48,7 +49,10 @@ function planSession(request: PlanRequest): Pick<Plan, 'args' | 'files'> {
   };
 }
 
-function refuseOldVersion(stderr: string): undefined {
+/** The cause comes first, and a stack and the error's fields push it out of the last lines. */
+function explainFailedStart(stderr: string): undefined {
+  const ineligible = /IneligibleTierError.*/.exec(stderr)?.[0];
+  if (ineligible) throw new Refusal('auth', `gemini does not serve this account: ${oneLine(ineligible, 300)}`, SIGN_IN_HINT);
   const unknown = /^Unknown arguments?: ([\w-]+)|^\s*Argument: ([\w-]+), Given/m.exec(stderr);
   if (unknown) throw tooOld('gemini', `--${unknown[1] ?? unknown[2]} as we use it`, RELEASE);
   return undefined;
@@ -88,6 +92,6 @@ export async function planGemini(request: PlanRequest): Promise<Plan> {
       ...(agent.effort ? ['gemini has no reasoning effort to set.'] : []),
     ],
     stdoutToFile: true,
-    recover: refuseOldVersion,
+    recover: explainFailedStart,
   };
 }

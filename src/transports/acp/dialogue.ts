@@ -1,5 +1,4 @@
 import { PassThrough } from 'node:stream';
-import type { RequestPermissionRequest, RequestPermissionResponse } from '@agentclientprotocol/sdk';
 import {
   type AnyMessage,
   type ClientContext,
@@ -12,34 +11,20 @@ import refusedTool from '../../../systemprompts/context/refused-tool.txt';
 import { nowMs } from '../../core/clock';
 import { Refusal, usageError } from '../../core/errors';
 import { asObject, type JsonObject } from '../../core/json';
-import type { Access } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import type { AgentEvent, Decoder, Dialogue, PlanRequest } from '../process/program';
 import type { Ending } from '../transport';
 import { acpFailure } from './failure';
-import { choose, currentModel, openSession } from './session';
+import { Permissions } from './permissions';
+import { signedIn } from './sign-in';
+import { choose, currentModel, openSession, quietFor } from './session';
 import { AcpTurn } from './turn';
-
-const LOOKING = ['read', 'search', 'think'];
-
-/** The sandbox is the guard, and holds whatever is allowed here. Under `inherit`, nobody is there to say yes. */
-const ALLOWED: Record<Access, string[]> = {
-  'read-only': LOOKING,
-  'workspace-write': [...LOOKING, 'edit', 'delete', 'move', 'execute'],
-  inherit: [],
-};
-
-const isAllowed = ({ toolCall }: RequestPermissionRequest, access: Access): boolean =>
-  ALLOWED[access].includes(toolCall.kind ?? 'other');
-
-/** Never "always", which the agent would write into its settings. */
-function decision({ options }: RequestPermissionRequest, allows: boolean): RequestPermissionResponse {
-  const option = options.find(({ kind }) => kind === (allows ? 'allow_once' : 'reject_once'));
-  return { outcome: option ? { outcome: 'selected', optionId: option.optionId } : { outcome: 'cancelled' } };
-}
 
 /** An agent exits when its input ends, and may still have its session to write. */
 const LINGER_MS = 3000;
+
+/** Text may trail the reply. All that comes before the exit counts, but some agents exit as soon as their input ends. */
+const LATE_TEXT_QUIET_MS = 100;
 
 const MAX_NUDGES = 5;
 
@@ -54,6 +39,7 @@ class AcpClient implements Decoder {
   private prompted: string | undefined;
   private heardAt = 0;
   private refusals = 0;
+  private readonly permissions: Permissions;
 
   constructor(
     private readonly request: PlanRequest,
@@ -62,6 +48,7 @@ class AcpClient implements Decoder {
     onlyGreets: boolean,
   ) {
     this.turn = new AcpTurn(emit);
+    this.permissions = new Permissions(request.access);
     const readable = new ReadableStream<AnyMessage>({
       start: (controller) => {
         this.incoming = controller;
@@ -75,20 +62,19 @@ class AcpClient implements Decoder {
     });
     const { agent: peer } = client({ name: 'cli-agents' })
       .onRequest(methods.client.session.requestPermission, ({ params }) => {
-        const allows = isAllowed(params, request.access);
-        if (!allows) {
+        const { response, denied } = this.permissions.decide(params);
+        if (denied !== undefined) {
           this.refusals++;
-          emit({ type: 'denied', call: params.toolCall.title ?? params.toolCall.kind ?? 'a tool' });
+          emit({ type: 'denied', call: denied });
         }
-        return decision(params, allows);
+        return response;
       })
       .connect({ readable, writable });
     void this.converse(peer, onlyGreets)
       .catch(acpFailure)
       .then((ending) => {
-        this.prompted = undefined;
         emit({ type: 'finished', ending, lingerMs: LINGER_MS });
-        input.end();
+        void quietFor(this.prompted && ending.ok ? LATE_TEXT_QUIET_MS : 0, () => this.quietMs()).then(() => input.end());
       });
   }
 
@@ -99,6 +85,7 @@ class AcpClient implements Decoder {
     const { id, method, params, result, error } = asObject(event);
     if (method === 'session/update') {
       const { sessionId, update } = asObject(params);
+      if (asObject(update).toolCallId !== undefined) this.permissions.note(asObject(update));
       if (this.prompted && sessionId === this.prompted) this.turn.update(asObject(update));
     } else if (method === undefined ? (result !== undefined || error) && this.awaited.delete(id) : id !== undefined) {
       this.incoming?.enqueue(event);
@@ -108,6 +95,14 @@ class AcpClient implements Decoder {
 
   partial(): string {
     return this.turn.partial();
+  }
+
+  confirm(ending: Ending): Ending {
+    return this.prompted ? this.turn.answer() : ending;
+  }
+
+  private quietMs(): number {
+    return nowMs() - this.heardAt;
   }
 
   private async converse(peer: ClientContext, onlyGreets: boolean): Promise<Ending> {
@@ -125,7 +120,8 @@ class AcpClient implements Decoder {
     const capabilities = asObject(greeting.agentCapabilities);
     if (images.length > 0 && !asObject(capabilities.promptCapabilities).image)
       throw usageError('it cannot be given an image', 'Choose another agent, or leave out --image.');
-    const session = await openSession(peer, capabilities, this.request, () => nowMs() - this.heardAt);
+    const open = (): ReturnType<typeof openSession> => openSession(peer, capabilities, this.request, () => this.quietMs());
+    const session = await signedIn(open, peer, greeting, this.request.env);
     const { sessionId } = session;
     const chosen = agent.model === null ? session : await choose(peer, session, 'model', agent.model);
     if (!chosen)
@@ -151,6 +147,8 @@ class AcpClient implements Decoder {
     const before = this.refusals;
     const ending = this.turn.end(asObject(await peer.request(methods.agent.session.prompt, { sessionId, prompt })));
     if (!ending.ok || this.refusals === before || !this.turn.isSilent) return ending;
+    await quietFor(LATE_TEXT_QUIET_MS, () => this.quietMs());
+    if (!this.turn.isSilent) return ending;
     if (nudges === MAX_NUDGES)
       return {
         ok: false,

@@ -6,6 +6,9 @@ import type { Ending } from '../transport';
 
 const AUTHENTICATION_REQUIRED = -32000;
 
+export const asksToSignIn = (error: unknown): boolean =>
+  error instanceof RequestError && acpFailure(error).code === 'auth';
+
 /** Agents report a failure of their model as an internal error, with the cause in its message or its data. */
 export function acpFailure(error: unknown): Ending & { ok: false } {
   if (error instanceof Refusal || !(error instanceof RequestError)) return { ok: false, ...toFailure(error) };
@@ -17,7 +20,7 @@ export function acpFailure(error: unknown): Ending & { ok: false } {
   return {
     ok: false,
     code:
-      code === 'provider_error' && error.code === AUTHENTICATION_REQUIRED && /auth|log ?in|key/i.test(message)
+      code === 'provider_error' && error.code === AUTHENTICATION_REQUIRED && /auth|(log|sign)(ged|ed)?[ -]?in|key|credential/i.test(message)
         ? 'auth'
         : code,
     message,

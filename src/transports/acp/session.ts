@@ -9,6 +9,10 @@ import { acpFailure } from './failure';
 /** An agent may go on replaying old turns after it has said that the session is loaded. */
 const REPLAY_QUIET_MS = 250;
 
+export async function quietFor(ms: number, quietMs: () => number): Promise<void> {
+  while (quietMs() < ms) await sleep(ms - quietMs(), undefined, { ref: false });
+}
+
 export async function openSession(
   peer: ClientContext,
   capabilities: JsonObject,
@@ -22,7 +26,7 @@ export async function openSession(
       asObject(capabilities.sessionCapabilities).resume ? 'session/resume' : 'session/load',
       { ...place, sessionId },
     );
-    while (quietMs() < REPLAY_QUIET_MS) await sleep(50, undefined, { ref: false });
+    await quietFor(REPLAY_QUIET_MS, quietMs);
     return { ...asObject(session), sessionId };
   } catch (error) {
     const { code, message } = acpFailure(error);

@@ -3,6 +3,7 @@ import { oneLine } from '../../core/text';
 import type { AgentEvent } from '../process/program';
 import type { Ending } from '../transport';
 import { cutOff, EarlierMessages, refused } from '../turn';
+import { reportedFailure } from './reported-failure';
 
 /** What an agent says between our prompt and its reply. */
 export class AcpTurn {
@@ -33,6 +34,11 @@ export class AcpTurn {
     if (usage && !this.countsAsItGoes) this.count(usage);
     if (stopReason === 'end_turn') return this.earlier.endWith(this.message);
     return (stopReason === 'refusal' ? refused : cutOff)(String(stopReason));
+  }
+
+  /** Asked once the agent has gone, since text may follow the end of its turn. */
+  answer(): Ending {
+    return reportedFailure(this.message) ?? this.earlier.endWith(this.message);
   }
 
   /** Whether nothing was said after the last tool call. */
