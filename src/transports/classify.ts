@@ -15,6 +15,7 @@ const PATTERNS: [ErrorCode, RegExp][] = [
   ],
   ['rate_limit', OUT_OF_CREDIT],
   ['auth', SIGN_IN_QUESTION],
+  ['auth', /IneligibleTier|no longer supported for Gemini Code Assist|not eligible for Gemini Code Assist/i],
   [
     'too_large',
     /prompt is too long|context (window|exceeds)|ContextOverflow|context.length|exceeds the maximum (length|number of tokens)|request.too.large|(status|error):? 413\b/i,

@@ -19,7 +19,14 @@ function decode(vendor, chunks, { resumed = false, variant = 'plain' } = {}) {
   const provider = PROVIDERS[vendor];
   const events = [];
   const reader = new EventReader(
-    (emit) => provider.createDecoder(emit, { variant, resumed, cwd: '/', env: { GEMINI_CLI_HOME: '/dev/null' } }),
+    (emit) =>
+      provider.createDecoder(emit, {
+        variant,
+        resumed,
+        allowCommands: [],
+        cwd: '/',
+        env: { GEMINI_CLI_HOME: '/dev/null' },
+      }),
     (event) => events.push(event),
   );
   const watch = { isInterrupted: false, done() {}, stop: () => Object.assign(watch, { isInterrupted: true }) };

@@ -93,6 +93,16 @@ describe.concurrent('an ACP agent that we do not know', () => {
     expect(await ask('--access', access)).toMatchObject({ answer, warnings: [expect.stringContaining('denied')] });
   });
 
+  test('is heard out after the end of its turn', async () => {
+    const { askFreely } = await worldWith("say('Safe '); setTimeout(() => say('after a backup.'), 300);");
+    expect((await askFreely()).answer).toBe('Safe after a backup.');
+  });
+
+  test("gives no answer by reporting its model's failure", async () => {
+    const { askFreely } = await worldWith("say('Ran into this error: '); say('status 401');");
+    expect(await askFreely()).toMatchObject({ answer: null, error: { code: 'auth' } });
+  });
+
   test('is asked to go on if it stops at a refusal, but not for ever', async () => {
     const once = await worldWith("if (prompt.includes('QUESTION')) await permission('edit'); else say('Without it.');");
     expect((await once.askFreely()).answer).toBe('Without it.');

@@ -5,6 +5,7 @@ import type { AgentEvent, Decoder } from '../../transports/process/program';
 import type { Ending } from '../../transports/transport';
 import { cutOff, EarlierMessages, refused } from '../../transports/turn';
 import { ToolCalls, toolDetail } from '../shared/tool-detail';
+import { SandboxedCommands } from './commands';
 import { guardComplaint } from './guard';
 import { isResult, readFailure, readUsage } from './result';
 
@@ -17,6 +18,7 @@ const CONTINUED_AFTER = ['max_tokens', 'model_context_window_exceeded'];
 export class ClaudeDecoder implements Decoder {
   private readonly earlier = new EarlierMessages();
   private readonly toolCalls = new ToolCalls();
+  private readonly commands = new SandboxedCommands();
   private wasRefused = false;
   /** The current message's text: whole blocks, then the deltas of the block in progress. */
   private blocks = '';
@@ -35,6 +37,7 @@ export class ClaudeDecoder implements Decoder {
     private readonly emit: (event: AgentEvent) => void,
     private readonly resumed: boolean,
     private readonly access: Access,
+    private readonly sandboxesCommands: boolean,
   ) {}
 
   event(event: JsonObject): boolean {
@@ -126,6 +129,7 @@ export class ClaudeDecoder implements Decoder {
   private toolResults(event: JsonObject): void {
     for (const block of asArray(asObject(event.message).content).map(asObject)) {
       const call = this.toolCalls.end(block.tool_use_id);
+      if (this.sandboxesCommands && call?.startsWith('Bash ')) this.commands.note(block);
       if (call && block.is_error && asString(block.content)?.includes('No such tool available'))
         this.emit({ type: 'denied', call });
     }
@@ -173,7 +177,7 @@ export class ClaudeDecoder implements Decoder {
       return this.earlier.endWith(this.offered);
     // Claude Code asks once more after a refusal, and its result then looks like any other.
     if (this.wasRefused || event.stop_reason === 'refusal') return refused('refusal');
-    const failure = readFailure(event, this.apiError);
+    const failure = readFailure(event, this.apiError) ?? this.commands.failure(event.permission_denials);
     if (failure) return failure;
     if (event.structured_output != null) return this.earlier.endWith(JSON.stringify(event.structured_output));
     if (CONTINUED_AFTER.some((reason) => reason === event.stop_reason)) return cutOff(String(event.stop_reason));

@@ -35,11 +35,17 @@ function sandboxLack(env: NodeJS.ProcessEnv): string | undefined {
     : 'its sandbox needs bubblewrap and socat on PATH';
 }
 
-const sandboxSettings = ({ denyRead, denyWrite }: UserSettings, protectedPaths: string[]): JsonObject => ({
+const sandboxSettings = (
+  { denyRead, denyWrite }: UserSettings,
+  protectedPaths: string[],
+  isNested: boolean,
+): JsonObject => ({
   enabled: true,
   failIfUnavailable: true,
   autoAllowBashIfSandboxed: false,
   allowUnsandboxedCommands: false,
+  // Under root, no second /proc can be mounted inside our sandbox. The one that is there shows only this call.
+  ...(isNested && process.getuid?.() === 0 && { enableWeakerNestedSandbox: true }),
   filesystem: { denyRead, denyWrite: [...denyWrite, ...protectedPaths] },
 });
 
@@ -92,7 +98,9 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
     },
     ...(commands.length > 0 &&
       !lack &&
-      !leavesItToUs && { sandbox: sandboxSettings(user, [...common.protection.paths, ...addDirs]) }),
+      !leavesItToUs && {
+        sandbox: sandboxSettings(user, [...common.protection.paths, ...addDirs], Boolean(request.sandboxed)),
+      }),
   };
   // Claude Code drops the whole file, without a word, if one value is not to its liking. So denials go here too.
   const disallowed = [...names.flatMap((name) => editRules(`**/${name}`)), ...deny].join(',');

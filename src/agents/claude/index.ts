@@ -16,7 +16,8 @@ export const claudeProgram: Program = {
   installHint: installHint(RELEASE),
   release: RELEASE,
   plan: planClaude,
-  createDecoder: (emit, { resumed, access }) => new ClaudeDecoder(emit, resumed, access),
+  createDecoder: (emit, { resumed, access, allowCommands }) =>
+    new ClaudeDecoder(emit, resumed, access, access === 'workspace-write' && allowCommands.length > 0),
 };
 
 export const claude: VendorManifest = {

@@ -76,6 +76,8 @@ export class CodexDecoder implements Decoder {
     const commands = outcomes.filter(({ call }) => call.startsWith('shell'));
     const causes = commands.map(({ output, failed }) => failed && SANDBOX_FAILURE.exec(output)?.[0]);
     if (causes[0] && causes.every(Boolean)) return { ok: false, ...toFailure(sandboxRefusal(causes[0])) };
+    if (commands.length > 0 && commands.every(({ failed }) => failed))
+      this.emit({ type: 'commands-failed', outputs: commands.map(({ output }) => output) });
     for (const { call, output, failed } of outcomes)
       if (failed && DENIED.test(output)) this.emit({ type: 'denied', call });
     return ending;

@@ -8,6 +8,7 @@ import { imageFiles, MAX_ARGUMENT_BYTES, NO_GUARD, option, sessionUuid } from '.
 import { type CodexConfig, codexHome, effectiveSetting, override, profilePath, readCodexConfig } from './config';
 import { disable, ENDLESS_RETRIES, withRecovery } from './features';
 import { guardCodex } from './guard';
+import { sandboxTrial } from './sandbox-trial';
 import { strictSchemaText } from './strict-schema';
 import { summaryArgs } from './summaries';
 
@@ -85,5 +86,6 @@ export async function planCodex(request: PlanRequest): Promise<Plan> {
     stdin: takesPrompt ? paragraphs(instructions, request.prompt) : '',
     files: { ...guard.files, ...images.files, ...(schema && { 'schema.json': schema }) },
     warnings: guard.warnings,
+    checkOwnSandbox: sandboxTrial(request, guard.args),
   });
 }

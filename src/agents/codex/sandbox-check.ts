@@ -7,7 +7,8 @@ import { namespaceRestrictions, startHint } from '../../process/namespaces';
 import type { Probe } from '../../process/probe';
 import type { PlanRequest } from '../../transports/process/program';
 
-export const SANDBOX_FAILURE = /^(?:bwrap: |error: .*(?:sandbox|landlock|seccomp)|sandbox-exec: ).*/im;
+export const SANDBOX_FAILURE =
+  /^(?:bwrap: |error building bubblewrap command|error: .*(?:sandbox|landlock|seccomp)|sandbox-exec: ).*/im;
 
 export const sandboxRefusal = (cause: string): Refusal =>
   new Refusal(

@@ -17,7 +17,6 @@ import type { ThrowawayUser } from '../../testbed/throwaway-user';
 import { SCRIPTED_SETTINGS, scriptedAccount } from './account';
 import { homeVariables } from './dotenv';
 import { geminiHome, readGeminiSettings } from './settings';
-import { SIGN_IN_HINT } from './sign-in';
 import { geminiWire } from './wire';
 
 const OTHER_SIGN_INS = [
@@ -37,7 +36,11 @@ function signIn(_: Probe, env: NodeJS.ProcessEnv): SignIn {
   if (variables.GEMINI_API_KEY && (method ?? 'gemini-api-key') === 'gemini-api-key')
     return { state: 'yes', detail: 'GEMINI_API_KEY' };
   if (method === 'oauth-personal' && existsSync(join(home, '.gemini', 'oauth_creds.json')))
-    return { state: 'unknown', detail: 'Google account, which is reported to need an enterprise licence', remedy: SIGN_IN_HINT };
+    return {
+      state: 'unknown',
+      detail:
+        'Google account; a personal one is reported to be refused, so choose GEMINI_API_KEY or Vertex AI with /auth in `gemini`',
+    };
   const chosen = method ?? OTHER_SIGN_INS.find((name) => variables[name]);
   if (chosen) return { state: 'unknown', detail: `it uses ${chosen}` };
   return { state: 'no', detail: 'no account and no key' };

@@ -7,9 +7,9 @@ import { GeminiDecoder } from './decoder';
 import { planGemini } from './plan';
 import { RELEASE } from './release';
 import { keptRepliesIn } from './restarts';
-import { SIGN_IN_HINT } from './sign-in';
 import { geminiNeeds } from './sandbox-needs';
 import { contextFileNames, geminiHome } from './settings';
+import { SIGN_IN_HINT } from './sign-in';
 import { Telemetry } from './telemetry';
 
 export const geminiProgram: Program = {

@@ -52,7 +52,8 @@ function planSession(request: PlanRequest): Pick<Plan, 'args' | 'files'> {
 /** The cause comes first, and a stack and the error's fields push it out of the last lines. */
 function explainFailedStart(stderr: string): undefined {
   const ineligible = /IneligibleTierError.*/.exec(stderr)?.[0];
-  if (ineligible) throw new Refusal('auth', `gemini does not serve this account: ${oneLine(ineligible, 300)}`, SIGN_IN_HINT);
+  if (ineligible)
+    throw new Refusal('auth', `gemini does not serve this account: ${oneLine(ineligible, 300)}`, SIGN_IN_HINT);
   const unknown = /^Unknown arguments?: ([\w-]+)|^\s*Argument: ([\w-]+), Given/m.exec(stderr);
   if (unknown) throw tooOld('gemini', `--${unknown[1] ?? unknown[2]} as we use it`, RELEASE);
   return undefined;

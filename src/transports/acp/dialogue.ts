@@ -16,8 +16,8 @@ import type { AgentEvent, Decoder, Dialogue, PlanRequest } from '../process/prog
 import type { Ending } from '../transport';
 import { acpFailure } from './failure';
 import { Permissions } from './permissions';
-import { signedIn } from './sign-in';
 import { choose, currentModel, openSession, quietFor } from './session';
+import { signedIn } from './sign-in';
 import { AcpTurn } from './turn';
 
 /** An agent exits when its input ends, and may still have its session to write. */
@@ -74,7 +74,9 @@ class AcpClient implements Decoder {
       .catch(acpFailure)
       .then((ending) => {
         emit({ type: 'finished', ending, lingerMs: LINGER_MS });
-        void quietFor(this.prompted && ending.ok ? LATE_TEXT_QUIET_MS : 0, () => this.quietMs()).then(() => input.end());
+        void quietFor(this.prompted && ending.ok ? LATE_TEXT_QUIET_MS : 0, () => this.quietMs()).then(() =>
+          input.end(),
+        );
       });
   }
 
@@ -120,7 +122,8 @@ class AcpClient implements Decoder {
     const capabilities = asObject(greeting.agentCapabilities);
     if (images.length > 0 && !asObject(capabilities.promptCapabilities).image)
       throw usageError('it cannot be given an image', 'Choose another agent, or leave out --image.');
-    const open = (): ReturnType<typeof openSession> => openSession(peer, capabilities, this.request, () => this.quietMs());
+    const open = (): ReturnType<typeof openSession> =>
+      openSession(peer, capabilities, this.request, () => this.quietMs());
     const session = await signedIn(open, peer, greeting, this.request.env);
     const { sessionId } = session;
     const chosen = agent.model === null ? session : await choose(peer, session, 'model', agent.model);

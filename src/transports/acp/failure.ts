@@ -20,7 +20,9 @@ export function acpFailure(error: unknown): Ending & { ok: false } {
   return {
     ok: false,
     code:
-      code === 'provider_error' && error.code === AUTHENTICATION_REQUIRED && /auth|(log|sign)(ged|ed)?[ -]?in|key|credential/i.test(message)
+      code === 'provider_error' &&
+      error.code === AUTHENTICATION_REQUIRED &&
+      /auth|(log|sign)(ged|ed)?[ -]?in|key|credential/i.test(message)
         ? 'auth'
         : code,
     message,

@@ -133,6 +133,7 @@ export class EventReader extends OutputReader {
     else if (event.type === 'retry') this.retry(event.message, event.keyRejected);
     else if (event.type === 'finished') this.finish(event.ending, event.lingerMs);
     else if (event.type === 'unguarded') this.disown(event.complaint);
+    else if (event.type === 'commands-failed') this.failedCommands = event.outputs;
     else if (event.type === 'denied') this.denials.add(event.call);
     else this.onEvent(event);
   }

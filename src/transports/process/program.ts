@@ -43,6 +43,11 @@ export interface Plan {
    * undefined to let the failure stand, or throws a Refusal that explains it better.
    */
   recover?: (stderr: string) => Plan | undefined | Promise<Plan | undefined>;
+  /**
+   * Throws a Refusal if the executable's own sandbox can start no command. `run` starts the executable as the call does.
+   * Asked before the call, and again with their output if all its commands failed.
+   */
+  checkOwnSandbox?: (run: Probe, failures?: string[]) => Promise<void>;
   /** Asked when the API turned the request down. Returns a plan without the extra that it objected to. */
   fallback?: (message: string) => Plan | undefined;
 }
@@ -57,6 +62,8 @@ export type AgentEvent =
   | { type: 'unguarded'; complaint: string }
   /** A tool call that was not allowed to run. */
   | { type: 'denied'; call: string }
+  /** Commands were tried, and these are their outputs: not one succeeded. */
+  | { type: 'commands-failed'; outputs: string[] }
   /** `lingerMs` is how long the executable may take to exit, if it has something left to write. */
   | { type: 'finished'; ending: Ending; lingerMs?: number };
 
@@ -75,6 +82,7 @@ export interface DecodedCall {
   variant: string;
   resumed: boolean;
   access: Access;
+  allowCommands: string[];
   cwd: string;
   /** The agent's environment. */
   env: NodeJS.ProcessEnv;

@@ -55,6 +55,8 @@ export abstract class OutputReader {
   sessionId: string | null = null;
   model: string | null = null;
   usage: { usage: Usage; wholeSession: boolean } | undefined;
+  /** Their outputs, if every command that it tried failed. */
+  failedCommands: string[] | undefined;
   lastRetry: string | undefined;
 
   abstract readStdout(chunk: Buffer, watch: WatchControl): void;

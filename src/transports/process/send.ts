@@ -2,10 +2,12 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, toFailure, usageError } from '../../core/errors';
 import { maskMessage } from '../../core/redactor';
+import { capture } from '../../process/capture';
 import { environmentWith } from '../../process/environment';
-import type { Executable } from '../../process/probe';
+import type { Executable, Probe } from '../../process/probe';
 import { runProcess } from '../../process/run';
 import { Scope } from '../../process/scope';
+import type { Launch } from '../../process/spawn';
 import { cannotStart, isStartFailure } from '../../sandbox/availability';
 import type { Sandbox } from '../../sandbox/sandbox';
 import { confineAgent } from '../confine';
@@ -29,6 +31,7 @@ interface Execution {
 }
 
 const MAX_PLANS = 5;
+const TRIAL_MS = 20_000;
 const TEMP_HINT = 'Point TMPDIR at a writable folder with free space.';
 const OUTPUT_LOST: Ending = {
   ok: false,
@@ -73,6 +76,7 @@ function createReader(
     variant: request.agent.variant,
     resumed: request.sessionId !== null,
     access: request.access,
+    allowCommands: request.allowCommands,
     cwd: request.cwd,
     env,
   };
@@ -148,6 +152,16 @@ class ProcessCall {
     if (!this.request.signal?.aborted) this.warn(warnings);
   }
 
+  /** Starts the executable as the call does, with other arguments. */
+  private trial(launch: Launch): Probe {
+    return async (trialArgs) => {
+      const trial = { ...launch, args: trialArgs };
+      const { file, args, cwd, env } = this.sandbox?.wrap(trial) ?? trial;
+      const result = await capture(file, args, { cwd, env, signal: this.request.signal, timeoutMs: TRIAL_MS });
+      return { ...result, stdout: result.stdout.toString() };
+    };
+  }
+
   private async execute(plan: Plan): Promise<Execution> {
     const { target, program, request, scope, onEvent } = this;
     const { agent, cwd } = request;
@@ -165,6 +179,7 @@ class ProcessCall {
     const stdin = dialogue?.input ?? plan.stdin;
     const reader = createReader(dialogue ?? program, request, env, onEvent);
     const launch = { file: target.file, args, cwd, env };
+    await plan.checkOwnSandbox?.(this.trial(launch));
     const exit = await runProcess(
       {
         ...(this.sandbox?.wrap(launch) ?? launch),
@@ -184,6 +199,10 @@ class ProcessCall {
       throw cannotStart(reader.stderr.head);
     const breach = this.sandbox?.breach();
     if (breach) return { ending: { ok: false, ...breach }, reader, failedToStart: false };
+    if (reader.ending?.ok && reader.failedCommands)
+      await plan.checkOwnSandbox?.(this.trial(launch), reader.failedCommands).catch((error: unknown) => {
+        reader.ending = { ok: false, ...toFailure(error) };
+      });
     const ending = processEnding(agent, program, exit, reader);
     const denied = reader.denials.warning(agent.profile);
     if (denied) onEvent({ type: 'warning', message: maskMessage(denied, env) });
