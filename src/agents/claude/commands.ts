@@ -1,7 +1,7 @@
 // Where Claude Code's sandbox cannot start, every command fails, and the turn still ends with an answer.
 import { asArray, asObject, asString, type JsonObject } from '../../core/json';
 import { oneLine } from '../../core/text';
-import { NAMESPACE_HINT } from '../../process/namespaces';
+import { startHint } from '../../process/namespaces';
 import type { Ending } from '../../transports/transport';
 
 /** A command that ran has an exit code. So has the program that should have started it. */
@@ -11,7 +11,7 @@ const NOT_TRIED = /^<tool_use_error>/;
 function remedy(cause: string): string {
   if (/socket/i.test(cause))
     return 'Point TMPDIR at a folder with a short path, such as /tmp, and check that socat runs.';
-  return `${NAMESPACE_HINT} Inside our sandbox, try without --sandbox.`;
+  return `${startHint()} Inside our sandbox, try without --sandbox.`;
 }
 
 /** What came of the commands that one turn ran in Claude Code's own sandbox. */
