@@ -1,15 +1,28 @@
-// A panel of a real llama-server, a real OpenClaw Gateway, OpenCode and Claude Code, and each server's failures.
-// The llama-server runs the model file that you give. The others' model is scripted.
-//   npm run test:seats -- LLAMA_SERVER MODEL.gguf OPENCLAW [NODE_FOR_OPENCLAW]
+// Real servers and their failures: a panel of llama-server, OpenClaw Gateway, OpenCode and Claude Code, and Ollama.
+// llama-server and Ollama run the model file that you give. The others' model is scripted.
+//   npm run test:seats -- MODEL.gguf [--ollama PATH] [--llama PATH --openclaw PATH [--node NODE_FOR_OPENCLAW]]
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { useAcpAgent } from '../tests/support/acp-agents';
 import { createPlainWorld, type ModelRequest, type Step } from '../tests/support/plain-world';
 
-const [llama, gguf, openclaw, node = process.execPath] = process.argv.slice(2).map((path) => resolve(path));
-if (!llama || !gguf || !openclaw) throw new Error('Give LLAMA_SERVER MODEL.gguf OPENCLAW [NODE_FOR_OPENCLAW].');
+const PATH = { type: 'string' } as const;
+const { values, positionals } = parseArgs({
+  options: { ollama: PATH, llama: PATH, openclaw: PATH, node: PATH },
+  allowPositionals: true,
+});
+const [gguf, ollama, llama, openclaw, node = process.execPath] = [
+  positionals[0],
+  values.ollama,
+  values.llama,
+  values.openclaw,
+  values.node,
+].map((path) => path && resolve(path));
+if (!gguf || !(ollama || llama) || !llama !== !openclaw)
+  throw new Error('Give MODEL.gguf, with --ollama PATH, or --llama PATH --openclaw PATH, or all three.');
 
 function script({ user }: ModelRequest): Step {
   if (user.includes('Write the synthesis')) return { text: 'A scripted synthesis.' };
@@ -40,7 +53,7 @@ async function waitFor(url: string): Promise<void> {
 const world = await createPlainWorld(script);
 const [llamaPort, clawPort, token] = [await freePort(), await freePort(), 'token-of-this-gateway'];
 const [local, claw] = [llamaPort, clawPort].map((port) => `http://127.0.0.1:${port}`);
-useAcpAgent(world, 'opencode');
+const ollamaHost = `127.0.0.1:${await freePort()}`;
 Object.assign(world.env, { CLAW_TOKEN: token, WRONG_TOKEN: 'not-the-token' });
 world.put(world.home, {
   '.openclaw/openclaw.json': {
@@ -76,6 +89,8 @@ world.put(world.home, {
   local: { api: chat, url: "${local}/v1", providerModel: local }
   local-responses: { api: responses, url: "${local}/v1", providerModel: local }
   claw: { api: openclaw, url: "${claw}/v1", keyEnv: CLAW_TOKEN, access: [read-only] }
+  ollama: { api: chat, url: "http://${ollamaHost}/v1", providerModel: tiny }
+  ollama-responses: { api: responses, url: "http://${ollamaHost}/v1", providerModel: tiny }
   stranger: { extends: claw, keyEnv: WRONG_TOKEN }`,
 });
 
@@ -92,8 +107,25 @@ async function expectOf(wanted: string, args: string[], input?: string): Promise
   );
 }
 
-try {
-  const lasting = { cwd: world.home, limitMs: 900_000 };
+const lasting = { cwd: world.home, limitMs: 900_000 };
+
+async function tryOllama(program: string, model: string): Promise<void> {
+  const env = { OLLAMA_HOST: ollamaHost, OLLAMA_NO_CLOUD: '1', OLLAMA_CONTEXT_LENGTH: '4096' };
+  world.put(world.home, { Modelfile: `FROM ${model}\nTEMPLATE "{{ .System }} {{ .Prompt }}"\n` });
+  world.start(program, ['serve'], { ...lasting, env });
+  await waitFor(`http://${ollamaHost}/`);
+  await world.run(program, ['create', 'tiny', '-f', 'Modelfile'], { ...lasting, env });
+  const { stdout } = await world.cli(['doctor']);
+  console.log(stdout);
+  if (stdout.includes('does not list tiny')) process.exitCode = 1;
+  for (const seat of ['ollama', 'ollama-responses']) {
+    await expectOf('ok', ['ask', '-m', seat, 'Hello']);
+    await expectOf('too_large', ['ask', '-m', seat, '-'], 'word '.repeat(8000));
+  }
+}
+
+async function tryPanel(llama: string, gguf: string, openclaw: string): Promise<void> {
+  useAcpAgent(world, 'opencode');
   world.start(
     llama,
     ['-m', gguf, '--alias', 'local', '--port', `${llamaPort}`, '--ctx-size', '4096', '--offline'],
@@ -120,6 +152,11 @@ try {
   await expectOf('provider_error', ['ask', '-m', 'claw', 'SILENT']);
   await expectOf('auth', ['ask', '-m', 'stranger', 'Hello']);
   await expectOf('auth', ['ask', '-m', 'claw', 'REJECT']);
+}
+
+try {
+  if (ollama) await tryOllama(ollama, gguf);
+  if (llama && openclaw) await tryPanel(llama, gguf, openclaw);
 } finally {
   world.close();
 }

@@ -2,7 +2,7 @@ import { findManifest } from '../agents';
 import type { Agent } from '../core/agent';
 import type { ErrorCode, Failure } from '../core/errors';
 import { oneLine, withoutControls } from '../core/text';
-import { OUT_OF_CREDIT } from '../transports/classify';
+import { isOutOfCredit } from '../transports/limits';
 import type { Ending } from '../transports/transport';
 import { ANSWER_TOO_LARGE, MAX_ANSWER_BYTES } from '../transports/turn';
 import { SHORTEN_HINT } from './prompt-size';
@@ -26,7 +26,7 @@ const HINTS: Partial<Record<ErrorCode, string>> = {
 export const CANCELLED: Failure = { code: 'cancelled', message: 'The call was stopped.', hint: 'Run it again.' };
 
 function usualHint(agent: Agent, code: ErrorCode, message: string): string {
-  if (code === 'rate_limit' && OUT_OF_CREDIT.test(message)) {
+  if (code === 'rate_limit' && isOutOfCredit(message)) {
     return "Add credit or raise the account's spending cap, or choose another agent. Waiting will not help.";
   }
   if (code === 'auth') return findManifest(agent).signInHint;

@@ -122,6 +122,12 @@ export function toAgent(name: string, profile: Profile, config: Config): Agent {
       writable: toList(profile.writable).map((path) => resolvePath(path, dirname(config.path))),
     }),
     ...(profile.keyEnv && { keyEnv: toList(profile.keyEnv) }),
+    ...(profile.keyHeader && { keyHeader: profile.keyHeader }),
+    ...(profile.headers && {
+      headers: Object.fromEntries(Object.entries(profile.headers).map(([key, value]) => [key, String(value)])),
+    }),
+    ...(profile.body && { body: profile.body }),
+    ...(profile.contextTokens && { contextTokens: profile.contextTokens }),
     ...(settings.length > 0 && { settings: Object.fromEntries(settings) }),
   };
 }

@@ -90,6 +90,16 @@ export const profileSchema = z.strictObject(
       z.union([variable, z.array(variable)], { error: "must be a variable's name, not the key itself" }),
       'The variable that holds its key',
     ),
+    keyHeader: described(name, "The header that takes a server's key, in place of Authorization: Bearer"),
+    headers: described(
+      z.record(z.string(), z.union([word, z.boolean()], { error: 'must be text; put it in quotes' }), MAPPING),
+      'Further headers for a server. $NAME stands for a variable of keyEnv',
+    ),
+    body: described(
+      z.record(z.string(), z.unknown(), MAPPING),
+      "Further fields of a server's request; null removes one",
+    ),
+    contextTokens: described(positive, "The size of its model's context, to which a review's parts are fitted"),
     ...agentKeys,
   },
   MAPPING,

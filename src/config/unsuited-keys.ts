@@ -1,10 +1,8 @@
 import { findManifest } from '../agents';
-import { toList } from '../core/options';
 import { hasUrlCredentials } from '../core/secrets';
 import { agentSettings } from './profiles';
+import { type KeyProblem, REQUEST_KEYS, requestProblems } from './request-keys';
 import type { ProfileSettings } from './schema';
-
-type KeyProblem = [key: string, message: string, hint: string];
 
 function* urlProblems(url: string | undefined): Generator<KeyProblem> {
   const example = 'Give its base address, such as "http://127.0.0.1:8080/v1".';
@@ -18,7 +16,7 @@ function* urlProblems(url: string | undefined): Generator<KeyProblem> {
 /** Keys of a profile that do not fit what it runs. */
 export function* unsuitedKeys(settings: ProfileSettings, provider: string): Generator<KeyProblem> {
   const { remote } = findManifest({ provider });
-  const { access, api, keyEnv } = settings;
+  const { access, api } = settings;
   if (access && remote === 'agent') {
     if (!Array.isArray(access))
       yield ['access', 'is a server, so its access is a list', 'Write "access: [read-only]".'];
@@ -31,8 +29,12 @@ export function* unsuitedKeys(settings: ProfileSettings, provider: string): Gene
       'is no command or remote agent, so it cannot declare access',
       'Give --access on the command line.',
     ];
-  if (!remote) return;
+  if (!remote) {
+    for (const key of REQUEST_KEYS)
+      if (settings[key]) yield [key, `has ${key}, which only a server takes`, 'Leave it out.'];
+    return;
+  }
   const url = agentSettings(settings).find(([key]) => key === 'url')?.[1];
   if (api || url !== undefined) yield* urlProblems(url);
-  if (toList(keyEnv).length > 1) yield ['keyEnv', 'names several keys, and a server takes one', 'Name one variable.'];
+  yield* requestProblems(settings);
 }

@@ -85,6 +85,14 @@ export const agentSchema = z.object({
   writable: z.optional(texts),
   /** The variables that hold its keys. */
   keyEnv: z.optional(texts),
+  /** The header that takes a server's key as it is, in place of a bearer token. */
+  keyHeader: z.optional(z.string()),
+  /** As written: the variables in them are read for each request. */
+  headers: z.optional(z.record(z.string(), z.string())),
+  /** Further fields of a server's request. */
+  body: z.optional(z.record(z.string(), z.unknown())),
+  /** How much its model holds, prompt and answer together. */
+  contextTokens: z.optional(z.number()),
   /** For a remote agent, the modes that the user vouches for. */
   declaredAccess: z.optional(z.array(z.enum(ACCESS_MODES))),
   /** A user's own program, with the extra arguments for each access mode that it supports. */

@@ -54,11 +54,12 @@ export const answer = (content) => stream(say(content), finish(), USAGE, DONE);
 export const KEY = 'k-4711';
 
 /** A user whose profile `seat` is served by `handle`. */
-export async function seatWorld(handle, keys = 'api: chat, providerModel: m') {
+export async function seatWorld(handle, keys = 'api: chat, providerModel: m', keyEnv = 'SEAT') {
   const world = await fakeWorld();
   const { requests, url } = await serve(handle);
   world.env.SEAT = KEY;
-  const profile = (address) => configure(world, `profiles:\n  seat: { url: "${address}", keyEnv: SEAT, ${keys} }\n`);
+  const profile = (address) =>
+    configure(world, `profiles:\n  seat: { url: "${address}", keyEnv: ${keyEnv}, ${keys} }\n`);
   profile(`${url}/v1`);
   return { world, requests, url, profile, ask: (...args) => json(world, ['ask', '-m', 'seat', 'QUESTION', ...args]) };
 }

@@ -17,6 +17,8 @@ export function agentExchange(
       // Their chats take a message that starts like this as a command.
       prompt: /^\s*[/!]/.test(prompt) ? `The request:\n\n${prompt}` : prompt,
     }),
+    // Its model's refusal may come after the agent has acted.
+    withoutSystemRole: undefined,
     sessionId: sessionId ?? `cli-agents-${randomUUID()}`,
     warnings: agent.effort
       ? [`The reasoning effort of ${agent.profile} is set on its server, so ours is ignored.`]

@@ -12,7 +12,10 @@ import { isSameVoice } from './verify/verify';
 export interface PartReport extends SeatReport {
   /** Counted from 1. */
   part: number;
+  /** Beside an error, it is for the pieces that were answered. */
   answer: ReviewAnswer | null;
+  /** The files that the seat has not read in full. */
+  missed: string[];
 }
 
 export interface Coverage extends Verdict {
@@ -48,7 +51,10 @@ export function judgeCoverage(job: ReviewJob, reports: PartReport[], context: Ru
       ...job.seats.filter(({ name }) => !isFor(content, name)).map((seat) => ({ seat, error: null })),
     ];
     const verdict = judgeQuorum({ ...job, quorum: quorumOf(job) }, ofPart, { warn: (text) => warnings.add(text) });
-    return { files: content.files, part: index + 1, ...verdict };
+    const files = content.files.filter((file) =>
+      reports.every(({ part, missed }) => part !== index + 1 || missed.includes(file)),
+    );
+    return { files, part: index + 1, ...verdict };
   });
   // The failure of a run's only call is its error, and needs no warning too.
   if ((reports.length > 1 || job.seats.length > 1) && !context.signal.aborted)
@@ -61,15 +67,17 @@ export function judgeCoverage(job: ReviewJob, reports: PartReport[], context: Ru
     ...unreviewable,
   ].map(({ file, reason }) => ({ file, reason: `not reviewed: ${reason}` }));
 
-  const unread = unreadFiles(job, (name, number) =>
-    reports.some(({ seat, part, error }) => seat.name === name && part === number && !error),
+  const unread = unreadFiles(
+    job,
+    (name, number) => reports.find(({ seat, part }) => seat.name === name && part === number)?.missed,
   );
   const worst = lost[0] ?? verdicts.find(({ error }) => error);
   if (!worst?.error) {
     const error = failureFor(unreviewable);
     return { status: error ? 'partial' : 'ok', error, unreviewed, unread };
   }
-  if (lost.length === parts.length) return { status: 'failed', error: worst.error, unreviewed, unread };
+  if (lost.length === parts.length && !reports.some(({ answer }) => answer))
+    return { status: 'failed', error: worst.error, unreviewed, unread };
   const where = parts.length > 1 ? `In ${name(worst.part)}: ` : '';
   return { status: 'partial', error: { ...worst.error, message: where + worst.error.message }, unreviewed, unread };
 }

@@ -3,6 +3,7 @@ import { instructionsFor } from '../../call/instructions';
 import { count } from '../../core/text';
 import { withShape } from '../../structured/structured-call';
 import { REVIEW_SHAPE, SECOND_LOOK_SHAPE } from './findings/answer';
+import { piecesFor } from './fit';
 import { promptFor } from './prompt';
 import type { ReviewJob } from './saved';
 import { isFor } from './second-look/plan';
@@ -19,9 +20,10 @@ export function forecast(job: ReviewJob): string | null {
   const prompts = review.parts.flatMap((part, index) =>
     seats
       .filter(({ name }) => isFor(part, name))
-      .map((seat) => {
-        const { schema } = findingsToRecheck(review, part, seat).length > 0 ? SECOND_LOOK_SHAPE : REVIEW_SHAPE;
-        const prompt = withShape(promptFor(review, part, index + 1, seat, place), schema);
+      .flatMap((seat) => piecesFor(job, part, seat).map((piece) => ({ seat, piece })))
+      .map(({ seat, piece }) => {
+        const { schema } = findingsToRecheck(review, piece, seat).length > 0 ? SECOND_LOOK_SHAPE : REVIEW_SHAPE;
+        const prompt = withShape(promptFor(review, piece, index + 1, seat, place), schema);
         const bytes = Buffer.byteLength(instructionsFor(seat.agent, job) + prompt);
         return bytes / BYTES_PER_TOKEN + (findManifest(seat.agent).addedTokens ?? 0);
       }),

@@ -2,6 +2,7 @@ import authorWording from '../../../systemprompts/review/author.txt';
 import focusWording from '../../../systemprompts/review/focus.txt';
 import notationWording from '../../../systemprompts/review/notation.txt';
 import partWording from '../../../systemprompts/review/part.txt';
+import pieceWording from '../../../systemprompts/review/piece.txt';
 import reminderWording from '../../../systemprompts/review/reminder.txt';
 import reviewWording from '../../../systemprompts/review/review.txt';
 import rulesWording from '../../../systemprompts/review/rules.txt';
@@ -19,6 +20,7 @@ import { fence, type Quotation } from '../../core/fence';
 import { fill, paragraphs } from '../../core/text';
 import { rulesFor } from './change/background';
 import { quotedPath } from './change/change';
+import type { Piece } from './change/pieces';
 import type { Checkout } from './checkout';
 import type { Part, ReviewSpec } from './saved';
 import { secondLookSection } from './second-look/prompt';
@@ -30,7 +32,7 @@ const LONG_CHANGE_LENGTH = 8000;
 type Place = Pick<Checkout, 'root' | 'stale'>;
 
 /** Keeps a reviewer from reporting that a lockfile, or a file in another part, was forgotten. */
-function otherFiles({ snapshots, skipped, unreviewable, earlier }: ReviewSpec, part: Part): string {
+export function otherFiles({ snapshots, skipped, unreviewable, earlier }: ReviewSpec, part: Part): string {
   const known = new Set([...part.files, ...(earlier?.unchanged ?? [])]);
   const all = [...snapshots.map(({ path }) => path), ...[...skipped, ...unreviewable].map(({ file }) => file)];
   const others = [...new Set(all)].filter((path) => !known.has(path));
@@ -64,7 +66,7 @@ export function rulesSection(spec: ReviewSpec, paths: string[]): string | false 
   return fill(rulesWording, { tag, rules: text });
 }
 
-export function promptFor(spec: ReviewSpec, part: Part, number: number, seat: Seat, place: Place): string {
+export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: Seat, place: Place): string {
   const claims = authorsClaims(spec);
   // The built-in reviewer roles say what to look for and how to rate it. They are the ones that hold the scale.
   const roleHasTask = seat.agent.role?.includes(SEVERITY_SCALE);
@@ -90,7 +92,7 @@ export function promptFor(spec: ReviewSpec, part: Part, number: number, seat: Se
     rulesSection(spec, part.files),
     claims.text && authorWording.trim(),
     secondLook.wording,
-    spec.parts.length > 1 && fill(partWording, { number, total: spec.parts.length }),
+    part.path ? pieceWording.trim() : spec.parts.length > 1 && fill(partWording, { number, total: spec.parts.length }),
     spec.focus.trim() && fill(focusWording, { focus: spec.focus.trim() }),
     text,
     part.text.length > LONG_CHANGE_LENGTH && reminderWording.trim(),

@@ -2,6 +2,7 @@ import { mapLimited } from '../../core/concurrency';
 import type { Outcome, RunContext } from '../../core/job';
 import { redactorFor } from '../../core/redactor';
 import { count, paragraphs } from '../../core/text';
+import { askPart } from './ask-part';
 import { Breaker } from './breaker';
 import { createScopeRule, OUTSIDE_PATHS } from './change/skip';
 import type { Checkout } from './checkout';
@@ -10,37 +11,30 @@ import type { PartReport } from './coverage';
 import { judgeCoverage } from './coverage';
 import { markDismissed } from './dismissals/dismissal';
 import { anchorOf } from './findings/anchor';
-import { REVIEW_SHAPE, SECOND_LOOK_SHAPE } from './findings/answer';
 import type { Finding } from './findings/finding';
 import { createLocator } from './findings/locate';
 import { mergeFindings } from './findings/merge';
 import { Sources } from './findings/sources';
-import { promptFor } from './prompt';
-import type { ReviewJob, ReviewSpec, ReviewState } from './saved';
+import { piecesFor } from './fit';
+import type { Earlier, ReviewJob, ReviewSpec, ReviewState } from './saved';
 import { compareWithEarlier, isOutside } from './second-look/compare';
 import { type Followed, follow } from './second-look/follow';
 import { isFor } from './second-look/plan';
-import { findingsToRecheck } from './second-look/prompt';
 import { verifyFindings } from './verify/verify';
 
-function askEverySeat(job: ReviewJob, context: RunContext, checkout: () => Promise<Checkout>): Promise<PartReport[]> {
-  const breaker = new Breaker(context);
+function askEverySeat(
+  job: ReviewJob,
+  earlier: Earlier | undefined,
+  context: RunContext,
+  checkout: () => Promise<Checkout>,
+): Promise<PartReport[]> {
+  const asking = { spec: { ...job.review, earlier }, context, breaker: new Breaker(context), checkout };
   const tasks = job.review.parts.flatMap((content, index) =>
     job.seats.filter(({ name }) => isFor(content, name)).map((seat) => ({ seat, content, part: index + 1 })),
   );
-  return mapLimited(tasks, job.concurrency, async ({ seat, content, part }) => {
-    const shape = findingsToRecheck(job.review, content, seat).length > 0 ? SECOND_LOOK_SHAPE : REVIEW_SHAPE;
-    const { value, error } = await breaker.ask(seat, shape, async () => {
-      const place = await checkout();
-      return {
-        step: 'review',
-        round: part,
-        prompt: promptFor(job.review, content, part, seat, place),
-        copy: place.copy,
-      };
-    });
-    return { seat, part, answer: value, error };
-  });
+  return mapLimited(tasks, job.concurrency, ({ seat, content, part }) =>
+    askPart(asking, seat, part, piecesFor(job, content, seat)),
+  );
 }
 
 async function collectFindings(job: ReviewJob, reports: PartReport[], sources: Sources): Promise<Finding[]> {
@@ -113,7 +107,7 @@ async function review(
     sources,
   );
   const earlier = job.review.earlier && { ...job.review.earlier, findings: shown };
-  const reports = await askEverySeat({ ...job, review: { ...job.review, earlier } }, context, checkout);
+  const reports = await askEverySeat(job, earlier, context, checkout);
   const { status, error, unreviewed, unread } = judgeCoverage(job, reports, context);
   const found = await collectFindings(job, reports, sources);
   const compared = await compareWithEarlier(found, followed, { job, sources, reports, unread });

@@ -9,6 +9,8 @@ export interface Exchange {
   /** Below the profile's URL. */
   path: string;
   body: JsonObject;
+  /** The fields that change for a server that refuses the system role. */
+  withoutSystemRole?: JsonObject;
   headers?: Record<string, string>;
   /** The session that the server has once it has taken the request. */
   sessionId?: string;

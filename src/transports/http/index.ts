@@ -3,7 +3,7 @@ import { usageError } from '../../core/errors';
 import type { Access } from '../../core/result';
 import type { Transport } from '../transport';
 import type { Api } from './api';
-import { endpoint, keyWarnings, readKey } from './endpoint';
+import { endpoint, keyWarnings, profileHeaders } from './endpoint';
 
 function checkModelAccess({ profile, model }: Agent, access: Access): void {
   if (access === 'workspace-write')
@@ -32,7 +32,7 @@ export const httpTransport = (api: Api): Transport => ({
   isAvailable: ({ keyEnv = [] }) => keyEnv.every((name) => process.env[name]?.trim()),
   preflight(agent, access, wantsSandbox) {
     (api.isAgent ? checkDeclaredAccess : checkModelAccess)(agent, access, wantsSandbox);
-    readKey(agent);
+    profileHeaders(agent);
   },
   async describe(request) {
     const { path, warnings = [] } = await api.exchange(request);

@@ -1,24 +1,22 @@
 import type { IncomingMessage } from 'node:http';
 import { createParser, type EventSourceMessage } from 'eventsource-parser';
 import { isObject, parseJson } from '../../core/json';
-import { oneLine } from '../../core/text';
 import type { Watch } from '../../process/watch';
-import type { Ending } from '../transport';
 import { ANSWER_TOO_LARGE, MAX_ANSWER_BYTES } from '../turn';
 import type { Exchange } from './api';
-import { streamFailure } from './failures';
+import { streamFailure, unreadable } from './failures';
 import { textOf } from './request';
 import type { StreamedReply } from './streamed-reply';
 
 /** How long the usage may take to follow the end of the answer. */
 const LINGER_MS = 2000;
 
-const unreadable = (text: string): Ending => ({
-  ok: false,
-  code: 'invalid_output',
-  message: `it sent something that this API does not have: ${oneLine(text, 200)}`,
-  hint: "Check the profile's api, and that its url ends as the API's does (often /v1).",
-});
+/** A keep-alive or a tool's progress is no part of the answer, whatever its data. */
+const mayHoldWords = (name: string | undefined, data: string): boolean =>
+  name === undefined ||
+  name === 'message' ||
+  name.startsWith('response.') ||
+  (data.includes('{') && !name.includes('tool'));
 
 export async function readStream(
   response: IncomingMessage,
@@ -30,22 +28,28 @@ export async function readStream(
   /** All that came before the first event, and afterwards only its length. */
   let unread = '';
   let sinceEvent = 0;
+  /** A line of JSON that has lost its `data:`. */
+  let stray: string | undefined;
   const onEvent = ({ data, event: name }: EventSourceMessage): void => {
     hasEvents = true;
     sinceEvent = 0;
     const value = parseJson(data);
     if (reply.isClosed || data.trim() === '') return;
-    if (data.trim() === '[DONE]') reply.isClosed = true;
+    if (stray !== undefined && !reply.isComplete) reply.abandon(unreadable(stray));
+    else if (data.trim() === '[DONE]') reply.isClosed = true;
     else if (name === 'error' || (isObject(value) && value.error && !name?.includes('tool')))
       reply.abandon(streamFailure(value ?? data));
     else if (isObject(value)) {
       if (exchange.read(value, name, reply)) watch.heard();
-    }
-    // It may have been part of the answer.
-    else if (name === undefined) reply.abandon(unreadable(data));
+    } else if (mayHoldWords(name, data)) reply.abandon(unreadable(data));
     if (reply.isComplete || reply.failure) watch.done(LINGER_MS);
   };
-  const parser = createParser({ onEvent });
+  const parser = createParser({
+    onEvent,
+    onError: ({ line }) => {
+      if (line?.includes('"')) stray ??= line;
+    },
+  });
   for await (const piece of textOf(response)) {
     sinceEvent += piece.length;
     parser.feed(piece);
@@ -60,6 +64,7 @@ export async function readStream(
     reply.failure = undefined;
   if (hasEvents || /^\s*(:|$)/.test(unread)) return;
   // A server that does not stream sends one object.
+  stray = undefined;
   onEvent({ data: unread });
   if (!reply.isComplete && !reply.hasText) reply.fail(unreadable(unread));
 }

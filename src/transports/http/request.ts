@@ -9,8 +9,7 @@ const MAX_BODY_CHARACTERS = 2 ** 22;
 
 export interface HttpOrder {
   url: URL;
-  key: string | undefined;
-  headers?: Record<string, string>;
+  headers: Record<string, string>;
   /** JSON. Without it, the request is a GET. */
   body?: string;
   signal: AbortSignal;
@@ -22,7 +21,7 @@ async function proxyFor(url: URL, signal: AbortSignal): Promise<HttpAgent | unde
   return proxy === '' ? undefined : (await import('./proxy')).proxyAgent(proxy, url, signal);
 }
 
-async function requestOnce({ url, key, headers, body, signal }: HttpOrder): Promise<IncomingMessage> {
+async function requestOnce({ url, headers, body, signal }: HttpOrder): Promise<IncomingMessage> {
   const request = url.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
   const options = {
     method: body === undefined ? 'GET' : 'POST',
@@ -32,7 +31,6 @@ async function requestOnce({ url, key, headers, body, signal }: HttpOrder): Prom
     headers: {
       'user-agent': 'cli-agents',
       ...(body !== undefined && { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) }),
-      ...(key !== undefined && { authorization: `Bearer ${key}` }),
       ...headers,
     },
   };

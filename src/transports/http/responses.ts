@@ -1,10 +1,11 @@
 // The Responses API.
 import { asArray, asObject, asString, type JsonObject } from '../../core/json';
+import { paragraphs } from '../../core/text';
 import type { TransportRequest } from '../transport';
 import { cutOff, refused } from '../turn';
 import type { Exchange } from './api';
 import { dataUrl, nativeSchema } from './api';
-import { streamFailure } from './failures';
+import { streamFailure, unreadable } from './failures';
 import type { StreamedReply } from './streamed-reply';
 
 const ENDS = /^response\.(completed|incomplete|failed|cancelled)$/;
@@ -14,9 +15,9 @@ function finish(response: JsonObject, marked: string | undefined, reply: Streame
   const messages = items.filter(({ type }) => type === 'message').map(({ content }) => asArray(content).map(asObject));
   const textOf = (parts: JsonObject[]): string =>
     parts.map(({ type, text }) => (type === 'output_text' && asString(text)) || '').join('');
-  if (!reply.hasText) reply.text(messages.map(textOf).join('\n\n'));
+  reply.wholeText(messages.map(textOf).join('\n\n'));
   reply.model = asString(response.model) ?? null;
-  reply.count(asObject(response.usage).input_tokens, asObject(response.usage).output_tokens);
+  reply.count(asObject(response.usage).input_tokens, asObject(response.usage).output_tokens, asObject(response.usage));
   const status = [marked, response.status, ...items.map((item) => item.status === 'incomplete' && item.status)].find(
     (each) => each && each !== 'completed',
   );
@@ -37,7 +38,8 @@ function reader(): Exchange['read'] {
     if (type === 'response.output_text.delta') {
       if (reply.hasText && event.output_index !== item) reply.text('\n\n');
       item = event.output_index;
-      reply.text(asString(event.delta) ?? '');
+      if (typeof event.delta === 'string') reply.text(event.delta);
+      else reply.abandon(unreadable(JSON.stringify(event)));
     } else if (type.startsWith('response.refusal.')) reply.fail(refused('refusal'));
     else if (type === 'error') reply.abandon(streamFailure(event));
     else if (marked) finish(asObject(event.response), marked, reply);
@@ -50,17 +52,21 @@ function reader(): Exchange['read'] {
 export function responsesExchange({ agent, instructions, prompt, images = [], schema }: TransportRequest): Exchange {
   const pictures = images.map((image) => ({ type: 'input_image', image_url: dataUrl(image) }));
   const format = nativeSchema(schema);
+  const input = (text: string): JsonObject[] => [
+    { type: 'message', role: 'user', content: [{ type: 'input_text', text }, ...pictures] },
+  ];
   return {
     path: 'responses',
     body: {
       model: agent.model,
       instructions,
-      input: [{ type: 'message', role: 'user', content: [{ type: 'input_text', text: prompt }, ...pictures] }],
+      input: input(prompt),
       stream: true,
       store: false,
       reasoning: agent.effort ? { effort: agent.effort } : undefined,
       text: format && { format: { type: 'json_schema', ...format } },
     },
+    withoutSystemRole: { instructions: undefined, input: input(paragraphs(instructions, prompt)) },
     read: reader(),
   };
 }

@@ -8,30 +8,24 @@ import { maskSentKey } from '../../core/redactor';
 import { oneLine } from '../../core/text';
 import type { StopReason } from '../../process/watch';
 import { Watch } from '../../process/watch';
-import { OUT_OF_CREDIT } from '../classify';
 import type { CallEvent, Ending, Reply, TransportRequest } from '../transport';
 import { STOPPED } from '../transport';
 import type { Api, Exchange } from './api';
-import { endpoint, keyWarnings, readKey } from './endpoint';
+import { cutPromptFailure, cutPromptWarning } from './cut-prompt';
+import { endpoint, keyWarnings, profileHeaders, readKeys } from './endpoint';
 import { type Failed, networkFailure, statusFailure } from './failures';
 import { readStream } from './read-stream';
 import { readBody, sendRequest } from './request';
+import { MAX_WAIT_MS, plainerBody, retryWaitMs } from './retry';
 import { StreamedReply } from './streamed-reply';
 
-const BACKOFF_MS = [500, 1500, 4000];
-const MAX_WAIT_MS = 30_000;
-
-/** `Retry-After` is seconds or a date. */
-function askedWaitMs({ headers }: IncomingMessage): number | undefined {
-  const value = headers['retry-after']?.trim() ?? '';
-  const ms = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
-  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
-}
-
-/** Undefined if another try is pointless. An agent may have acted before it failed, unless it says that it was busy. */
-function backoffMs(status: number, { code, message }: Failed, retries: number, isAgent: boolean): number | undefined {
-  if (code === 'too_large' || code === 'auth' || OUT_OF_CREDIT.test(message)) return undefined;
-  return status === 429 || status === 503 || (status >= 500 && !isAgent) ? BACKOFF_MS[retries] : undefined;
+/** What the call itself sets, such as an effort, beats the profile's field. Null takes a field out. */
+function withProfileFields(own: JsonObject, fields: JsonObject = {}): JsonObject {
+  const added = Object.entries(fields).map(([name, value]) => [
+    name,
+    value === null ? undefined : (own[name] ?? value),
+  ]);
+  return { ...own, ...Object.fromEntries(added) };
 }
 
 const STOPPED_EARLY: Ending = {
@@ -45,7 +39,8 @@ class ServerCall {
   private readonly reply: StreamedReply;
   private readonly watch: Watch;
   private readonly connection = new AbortController();
-  private readonly key: string | undefined;
+  private readonly keys: string[];
+  private readonly headers: Record<string, string>;
   private readonly began = nowMs();
   private isAccepted = false;
 
@@ -55,7 +50,8 @@ class ServerCall {
     private readonly request: TransportRequest,
     private readonly onEvent: (event: CallEvent) => void,
   ) {
-    this.key = readKey(request.agent);
+    this.keys = readKeys(request.agent);
+    this.headers = { ...profileHeaders(request.agent), ...exchange.headers };
     this.reply = new StreamedReply(onEvent);
     this.watch = new Watch({ ...request.agent, signal: request.signal });
   }
@@ -67,18 +63,33 @@ class ServerCall {
     watch.stop('exited');
     // It also tells the server to stop working.
     this.connection.abort();
-    const ending = reply.ending() ?? (typeof outcome === 'string' ? this.stoppedFor(outcome) : outcome);
+    const ending = this.markedEnding() ?? (typeof outcome === 'string' ? this.stoppedFor(outcome) : outcome);
     const peer = endpoint(request.agent, '').host;
     return {
       ending:
         ending.ok || ending.code === 'cancelled'
           ? ending
-          : { ...ending, message: `${peer}: ${maskSentKey(ending.message, this.key)}` },
+          : { ...ending, message: `${peer}: ${this.masked(ending.message)}` },
       partial: reply.partial(),
       sessionId: (this.isAccepted && this.exchange.sessionId) || null,
       model: reply.model,
       usage: reply.usage,
     };
+  }
+
+  private masked(message: string): string {
+    return this.keys.reduce(maskSentKey, message);
+  }
+
+  /** An agent's count is of its own calls to a model, and says nothing about our prompt. */
+  private markedEnding(): Ending | undefined {
+    const { reply, request } = this;
+    const ending = reply.ending();
+    if (!ending?.ok || !reply.input || this.api.isAgent || ending.answer.trim() === '') return ending;
+    const failure = cutPromptFailure(request, reply.input);
+    const message = !failure && cutPromptWarning(request, reply.input);
+    if (message) this.onEvent({ type: 'warning', message });
+    return failure ?? ending;
   }
 
   private stoppedFor(reason: StopReason): Ending {
@@ -93,7 +104,7 @@ class ServerCall {
   /** Resolves to the ending that holds unless the stream has marked one. */
   private async converse(): Promise<Ending> {
     try {
-      const response = await this.open(this.exchange.body, 0);
+      const response = await this.open(withProfileFields(this.exchange.body, this.request.agent.body), 0);
       if ('ok' in response) return response;
       this.isAccepted = true;
       await readStream(response, this.exchange, this.reply, this.watch);
@@ -107,25 +118,23 @@ class ServerCall {
   private async open(body: JsonObject, retries: number): Promise<IncomingMessage | Failed> {
     const {
       exchange,
-      key,
+      headers,
       request: { agent },
       connection: { signal },
     } = this;
     const url = endpoint(agent, exchange.path);
-    const response = await sendRequest({ url, key, headers: exchange.headers, body: JSON.stringify(body), signal });
+    const response = await sendRequest({ url, headers, body: JSON.stringify(body), signal });
     this.watch.heard();
     const status = response.statusCode ?? 0;
     if (status >= 200 && status < 300) return response;
     const failure = statusFailure(agent, status, await readBody(response).catch(() => ''));
-    // A strict server refuses the request for usage, which is worth less than the answer.
-    if (status < 500 && body.stream_options && failure.message.includes('stream_options'))
-      return this.open({ ...body, stream_options: undefined }, retries);
-    const backoff = backoffMs(status, failure, retries, this.api.isAgent);
-    if (backoff === undefined) return failure;
-    const waitMs = askedWaitMs(response) ?? backoff;
+    const plainer = (status < 500 || !this.api.isAgent) && plainerBody(body, exchange, failure);
+    if (plainer) return this.open(plainer, retries);
+    const waitMs = retryWaitMs(response, failure, retries, this.api.isAgent);
+    if (waitMs === undefined) return failure;
     if (waitMs > Math.min(MAX_WAIT_MS, agent.timeoutMs - (nowMs() - this.began)))
       return { ...failure, message: `${failure.message}; it can be tried again in ${formatDuration(waitMs)}` };
-    this.onEvent({ type: 'retry', message: oneLine(maskSentKey(failure.message, key), 300) });
+    this.onEvent({ type: 'retry', message: oneLine(this.masked(failure.message), 300) });
     // Our own wait is no silence of the server's.
     const patience = setInterval(() => this.watch.heard(), 20);
     await sleep(waitMs, undefined, { signal }).finally(() => clearInterval(patience));

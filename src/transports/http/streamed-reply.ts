@@ -1,12 +1,14 @@
-import { asNumber } from '../../core/json';
+import { asNumber, asObject, type JsonObject } from '../../core/json';
 import type { CallEvent, Ending, Reply } from '../transport';
 import { ANSWER_TOO_LARGE, EarlierMessages, MAX_ANSWER_BYTES } from '../turn';
+import type { InputCount } from './cut-prompt';
 import { ThinkingFilter } from './thinking';
 
 /** What a server has said so far. */
 export class StreamedReply {
   model: string | null = null;
   usage: Reply['usage'];
+  input: InputCount | undefined;
   /** The server has marked the answer as whole. */
   isComplete = false;
   /** Nothing more is to come. */
@@ -35,6 +37,15 @@ export class StreamedReply {
     if (text !== '') this.onEvent({ type: 'text', text });
   }
 
+  /** The server's own copy of all the text, which mends a stream that lost an event. */
+  wholeText(text: string): void {
+    if (!this.hasText) this.text(text);
+    else if (Buffer.byteLength(text) > this.bytes) {
+      this.thinking = new ThinkingFilter();
+      this.message = this.thinking.push(text);
+    }
+  }
+
   tool(name: string, detail: string): void {
     this.earlier.add(this.message);
     this.message = '';
@@ -42,8 +53,18 @@ export class StreamedReply {
     this.onEvent({ type: 'tool', name, detail });
   }
 
-  count(input: unknown, output: unknown): void {
+  count(input: unknown, output: unknown, usage: JsonObject): void {
     const [inputTokens = null, outputTokens = null] = [asNumber(input), asNumber(output)];
+    const details = asObject(usage.prompt_tokens_details ?? usage.input_tokens_details);
+    const read = [
+      details.cached_tokens,
+      usage.cached_tokens,
+      usage.cache_read_input_tokens,
+      usage.prompt_cache_hit_tokens,
+    ];
+    const written = [details.cache_write_tokens, usage.cache_creation_input_tokens];
+    const most = (names: unknown[]): number => Math.max(...names.map((each) => asNumber(each) ?? 0));
+    if (inputTokens) this.input = { tokens: inputTokens, cached: most(read) + most(written) };
     // Some servers send zeros when they do not know.
     if (inputTokens || outputTokens)
       this.usage = { usage: { inputTokens, outputTokens, costUsd: null }, wholeSession: false };

@@ -25,15 +25,17 @@ export function fingerprintsOf(files: FileChange[], rules: Rule[], focus: string
   return fingerprints;
 }
 
-/** For each seat, the files of the parts that it was given and did not answer, and those that cannot be reviewed. */
+/** For each seat, the files that it was given and did not answer for, and those that cannot be reviewed. `missedIn` gives undefined for all of a part. */
 export function unreadFiles(
   { seats, review }: ReviewJob,
-  hasAnswered: (seat: string, part: number) => boolean,
+  missedIn: (seat: string, part: number) => string[] | undefined,
 ): Unread {
   return seats
     .map(({ name }) => {
-      const missed = review.parts.filter((part, index) => isFor(part, name) && !hasAnswered(name, index + 1));
-      const files = [...missed.flatMap((part) => part.files), ...review.unreviewable.map(({ file }) => file)];
+      const missed = review.parts.flatMap((part, index) =>
+        isFor(part, name) ? (missedIn(name, index + 1) ?? part.files) : [],
+      );
+      const files = [...missed, ...review.unreviewable.map(({ file }) => file)];
       return { seat: name, files: [...new Set(files)] };
     })
     .filter(({ files }) => files.length > 0);
@@ -42,13 +44,11 @@ export function unreadFiles(
 /** A run that died has no findings to show for its calls. One of an earlier release has only its calls to tell. */
 const unreadIn = ({ job, state }: ReviewRun): Unread =>
   state.unread ??
-  unreadFiles(
-    job,
-    (name, part) =>
-      state.findings !== undefined &&
-      state.calls.some(
-        ({ seat, step, round, error }) => seat === name && step !== 'verify' && round === part && !error,
-      ),
+  unreadFiles(job, (name, part) =>
+    state.findings !== undefined &&
+    state.calls.some(({ seat, step, round, error }) => seat === name && step !== 'verify' && round === part && !error)
+      ? []
+      : undefined,
   );
 
 export function takeOver(run: ReviewRun, fingerprints: Map<string, string>): Earlier {

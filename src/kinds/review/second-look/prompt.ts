@@ -5,6 +5,7 @@ import { cutToBytes } from '../../../core/bounded';
 import type { Quotation } from '../../../core/fence';
 import { paragraphs } from '../../../core/text';
 import { pack } from '../change/pack';
+import type { Piece } from '../change/pieces';
 import type { Finding } from '../findings/finding';
 import { stands } from '../gate';
 import type { Part, ReviewSpec } from '../saved';
@@ -37,7 +38,7 @@ function describe({
 }
 
 /** Each goes with the part that holds its file, or else with the seat's first. Worst first, as many as there is room for. */
-export function findingsToRecheck({ earlier, parts }: ReviewSpec, part: Part, { name }: Seat): string[] {
+export function findingsToRecheck({ earlier, parts }: ReviewSpec, part: Piece, { name, agent }: Seat): string[] {
   const own = parts.filter((each) => isFor(each, name));
   const sent = new Set(own.flatMap(({ files }) => files));
   // A seat that missed a file gives its own opinion of it, which another's finding would colour.
@@ -47,8 +48,10 @@ export function findingsToRecheck({ earlier, parts }: ReviewSpec, part: Part, { 
       stands(finding) && !finding.excluded && (finding.seats.includes(name) || !missed.has(finding.file ?? '')),
   );
   const here = findings.filter(({ file }) => part.files.includes(file ?? ''));
-  const elsewhere = part === own[0] ? findings.filter(({ file }) => !sent.has(file ?? '')) : [];
-  return pack([...here, ...elsewhere].map(describe), (text) => Buffer.byteLength(text), MAX_FINDINGS_BYTES)[0] ?? [];
+  const elsewhere = (part.begins ?? part) === own[0] ? findings.filter(({ file }) => !sent.has(file ?? '')) : [];
+  // A byte for each token is about a third of the context.
+  const room = Math.min(MAX_FINDINGS_BYTES, agent.contextTokens ?? Infinity);
+  return pack([...here, ...elsewhere].map(describe), (text) => Buffer.byteLength(text), room)[0] ?? [];
 }
 
 export function secondLookSection(spec: ReviewSpec, part: Part, seat: Seat): { wording: string; quotation: Quotation } {
