@@ -1,7 +1,7 @@
 // Turns a boundary into bubblewrap's arguments.
 import { statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { foldersUp, isInside, repositoryTop } from '../files/folders';
+import { basename, dirname, join } from 'node:path';
+import { foldersUp, isInside, realPathIfThere, repositoryTop } from '../files/folders';
 import type { Scope } from '../process/scope';
 import { isolation } from './availability';
 import type { Backend, Boundary } from './boundary';
@@ -11,6 +11,13 @@ import { holdsFor, takeHold } from './placeholders';
 import { coverSharedFolders, pathsNamedBy } from './shared-folders';
 import { shadowStateFolder } from './state-folder';
 import { mountView } from './view';
+
+/** A socket's path may have 107 bytes, so a call's temporary folder is also shown in the private `/tmp`. */
+function shortPlaceOf(temp: string, { cwd }: Boundary, scope: Scope): string {
+  const top = realPathIfThere('/tmp');
+  // As the working directory, it is not private.
+  return top && top !== cwd ? join(top, basename(scope.scratchDir), basename(temp)) : temp;
+}
 
 export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope): Backend {
   const { cwd, projects, view, state } = boundary;
@@ -43,9 +50,23 @@ export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope
       coverSharedFolders(mounts, outerEnv, [...named, ...interpreters, ...projects]);
       mounts.add(boundary.writesCwd ? 'write' : 'read', cwd);
       mounts.add('write', temp);
+      // An agent that was given this folder by name may have guards that allow no other.
+      const shortTemp = outerEnv.TMPDIR === temp ? temp : shortPlaceOf(temp, boundary, scope);
+      if (shortTemp !== temp) mounts.set(shortTemp, { kind: 'write', source: temp });
       const { args, fragile } = mounts.lay();
       return {
-        args: [...isolation(), ...args, '--chdir', launch.cwd, '--', launch.file, ...launch.args],
+        args: [
+          ...isolation(),
+          ...args,
+          '--setenv',
+          'TMPDIR',
+          shortTemp,
+          '--chdir',
+          launch.cwd,
+          '--',
+          launch.file,
+          ...launch.args,
+        ],
         cwd: view ? '/' : launch.cwd,
         fragile,
       };

@@ -19,24 +19,24 @@ describe.concurrent("a vendor's own sandbox", () => {
   });
 
   test.for([
-    ['starts a command inside ours', '', { code: 0, error: null }],
+    ['starts a command inside ours, whatever the length of TMPDIR', ['--sandbox'], { code: 0, error: null }],
     [
       'fails the call where it can start none',
-      'x'.repeat(90),
+      [],
       { error: { code: 'sandboxed', hint: expect.stringContaining('TMPDIR') } },
     ],
-  ])('Claude Code %s', async ([, padding, outcome], context) => {
+  ])('Claude Code %s', async ([, sandbox, outcome], context) => {
     needs(context, 'bwrap');
     needs(context, 'socat');
     const touch = { tool: { name: 'Bash', input: { command: 'touch made' } } };
     const world = await createWorld(({ toolResults }) => (toolResults.length > 0 ? { text: 'Done.' } : touch));
     const temp = mkdtempSync('/tmp/t');
     context.onTestFinished(() => rmSync(temp, { recursive: true, force: true }));
-    world.env.TMPDIR = join(temp, padding);
+    world.env.TMPDIR = join(temp, 'x'.repeat(90));
     mkdirSync(world.env.TMPDIR, { recursive: true });
-    expect(await json(world, ['ask', '-m', 'claude', '--sandbox', '--allow-command', 'touch', ...WRITE])).toMatchObject(
+    expect(await json(world, ['ask', '-m', 'claude', ...sandbox, '--allow-command', 'touch', ...WRITE])).toMatchObject(
       outcome,
     );
-    expect(world.has('made')).toBe(padding === '');
+    expect(world.has('made')).toBe(sandbox.length > 0);
   });
 });
