@@ -1,19 +1,23 @@
 import { join } from 'node:path';
 import type { Seat } from '../../core/agent';
+import { withinBytes } from '../../core/bounded';
 import { parseChoice } from '../../core/choice';
 import { usageError } from '../../core/errors';
+import { parseLimit } from '../../core/numbers';
 import { toList } from '../../core/options';
 import type { Redactor } from '../../core/redactor';
 import { HideRule } from '../../files/hidden';
 import { type Git, openRepository, topFolder } from '../../git/git';
-import { readMessages, readRules } from './change/background';
+import { MAX_INTENT_BYTES, readMessages, readRules } from './change/background';
 import type { Change, Range } from './change/change';
 import { changeFromDiff } from './change/from-diff';
 import { changeFromGit } from './change/from-git';
+import { pullRequestDiff, viewPullRequest } from './change/gh';
 import { hintOnEncoding, hintOnPathAsFocus, hintOnStaleBase, hintOnUncommitted, hintsOnUnnamed } from './change/hints';
 import { originOf } from './change/history';
+import { findInClone } from './change/pull-request';
 import { resolveRange } from './change/range';
-import type { GitSelection } from './change/selection';
+import type { GitSelection, Selection } from './change/selection';
 import { CHOICES, parseSelection } from './change/selection';
 import { createSkipRule, globsFromRoot, OUTSIDE_PATHS, type SkipRule } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
@@ -41,7 +45,7 @@ export interface PrepareContext {
   parent?: ReviewRun;
 }
 
-type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin'> & {
+type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin' | 'intent'> & {
   change: Change;
   /** Whether it is the change that the parent reviewed. */
   continues: boolean;
@@ -61,13 +65,25 @@ function scopeOf(
   return { scope, isHidden, skipRule: (path) => byName(path) ?? (isHidden(path) ? 'hidden' : null) };
 }
 
-async function fromDiff(path: string, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
+interface DiffSource {
+  name: string;
+  read(skipRule: SkipRule): Promise<Buffer>;
+  /** A commit that is known not to hold the change. */
+  rulesAt?: string;
+}
+
+const namedDiff = (path: string, { readDiff }: PrepareContext): DiffSource => ({
+  name: path === '-' ? 'stdin' : path,
+  read: (skipRule) => readDiff(path, skipRule),
+});
+
+async function fromDiff(source: DiffSource, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
   const { cwd, signal, warn } = context;
   const top = await topFolder({ directory: cwd, signal });
   const root = top ?? cwd;
   const { scope, skipRule } = scopeOf(options, root, context);
-  const change = changeFromDiff(await context.readDiff(path, skipRule), {
-    source: path === '-' ? 'stdin' : path,
+  const change = changeFromDiff(await source.read(skipRule), {
+    source: source.name,
     root,
     skipRule,
     warn,
@@ -75,12 +91,15 @@ async function fromDiff(path: string, options: ReviewOptions, context: PrepareCo
   const continues = sharesFile(context.parent, [...pathsOf(change), ...change.skipped.map(({ file }) => file)]);
   if (!top || options.noRules) return { change, scope, continues };
   // A diff does not say what it is based on, and the last commit may already hold it.
-  const untrusted = [...pathsOf(change), ...change.skipped.map(({ file }) => file)];
+  const untrusted = source.rulesAt ? [] : [...pathsOf(change), ...change.skipped.map(({ file }) => file)];
   return {
     change,
     scope,
     continues,
-    rules: await readRules({ directory: top, signal }, context.redactor, 'HEAD', pathsOf(change), { untrusted, warn }),
+    rules: await readRules({ directory: top, signal }, context.redactor, source.rulesAt ?? 'HEAD', pathsOf(change), {
+      untrusted,
+      warn,
+    }),
   };
 }
 
@@ -117,7 +136,7 @@ async function fromGit(selection: GitSelection, options: ReviewOptions, context:
   const standing = range.to.kind === 'commit' ? range.to.id : 'HEAD';
   const [origin, leftOut, stale, rules, messages] = await Promise.all([
     continued?.origin ?? originOf(git, range, selection),
-    hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),
+    options.pr === undefined && hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),
     selection.kind === 'base' && hintOnStaleBase(git, selection.ref),
     options.noRules
       ? []
@@ -126,6 +145,41 @@ async function fromGit(selection: GitSelection, options: ReviewOptions, context:
   ]);
   for (const hint of [stale, leftOut]) if (hint) warn(hint);
   return { change, scope, rules, messages, origin, continues: Boolean(continued) };
+}
+
+/** As commits where the clone has them, and otherwise as GitHub's diff. */
+async function fromPullRequest(number: number, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
+  const { cwd, signal, warn, redactor, parent } = context;
+  const gh = { cwd, signal, redactor, timeoutMs: parseLimit('--timeout', options.timeout) };
+  const name = `pull request #${number}`;
+  const [request, top] = await Promise.all([viewPullRequest(number, gh), topFolder({ directory: cwd, signal })]);
+  const { head, from, rulesAt } = top ? await findInClone({ directory: top, signal }, request) : {};
+  const alone = { ...context, parent: undefined };
+  const collected = await (from
+    ? fromGit({ kind: 'base', ref: from, head, uncommitted: false }, options, alone)
+    : fromDiff({ name, read: () => pullRequestDiff(number, gh), rulesAt }, options, alone));
+  if (!head)
+    warn(
+      `The reviewers get the diff of ${name}, and the files here may be another version. To let them read its own, first run \`git fetch origin pull/${number}/head\`.`,
+    );
+  const { change } = collected;
+  const [intent] = withinBytes(
+    [{ path: `The text of ${name}`, text: redactor.text(request.text) }],
+    MAX_INTENT_BYTES,
+    warn,
+  );
+  return {
+    ...collected,
+    change: { ...change, description: name, version: head ? { kind: 'commit', id: head } : change.version },
+    intent: intent?.text,
+    continues: parent?.job.review.asked?.pr === number,
+  };
+}
+
+function collect(selection: Selection, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
+  if (selection.kind === 'pr') return fromPullRequest(selection.number, options, context);
+  if (selection.kind === 'diff') return fromDiff(namedDiff(selection.path, context), options, context);
+  return fromGit(selection, options, context);
 }
 
 function checkPaths(
@@ -148,9 +202,7 @@ export async function prepareReview(given: ReviewOptions, context: PrepareContex
   const format = parseChoice('--format', options.format ?? 'text', REVIEW_FORMATS);
   const failOn = options.failOn === undefined ? null : parseChoice('--fail-on', options.failOn, SEVERITIES);
   const selection = parseSelection(options, Boolean(parent));
-  const { change, continues, ...background } = await (selection.kind === 'diff'
-    ? fromDiff(selection.path, options, context)
-    : fromGit(selection, options, context));
+  const { change, continues, ...background } = await collect(selection, options, context);
   checkPaths(options, change, warn);
   const hidden = new HideRule(context.hide ?? [], [change.root]);
   background.rules &&= background.rules.filter(({ path }) => !hidden.has(join(change.root, path)));

@@ -26,6 +26,7 @@ import {
 import { MAX_INTENT_BYTES } from './change/background';
 import { quotedPath } from './change/change';
 import { readDiff } from './change/read-diff';
+import { pullRequestIn } from './change/selection';
 import { prepareReview } from './collect';
 import { isSeated } from './coverage';
 import { DismissalStore, repositoryOf } from './dismissals/store';
@@ -34,7 +35,7 @@ import type { ReviewJob, ReviewSpec } from './saved';
 import { savedReviews } from './saved-reviews';
 import type { ReviewRun } from './second-look/plan';
 
-/** After a switch of branch, `--continue` goes back to the last review of the branch that is checked out, if it has one. */
+/** `--continue` goes back to the last review of the pull request that is named, or of the branch that is checked out. */
 async function reviewToContinue(
   latest: ReviewRun,
   options: ReviewOptions,
@@ -42,7 +43,20 @@ async function reviewToContinue(
   warn: (message: string) => void,
 ): Promise<ReviewRun> {
   const { cwd, review } = latest.job;
-  if (!options.continue || options.head || options.diff || review.origin?.ref !== 'HEAD') return latest;
+  const pr = pullRequestIn(options);
+  if (options.continue && pr !== undefined) {
+    for (const run of savedReviews(cwd))
+      if (run.job.review.asked?.pr === pr && run.state.status !== 'running') return run;
+    return latest;
+  }
+  if (
+    !options.continue ||
+    review.asked?.pr !== undefined ||
+    options.head ||
+    options.diff ||
+    review.origin?.ref !== 'HEAD'
+  )
+    return latest;
   const branch = await branchNamed({ directory: cwd, signal }, 'HEAD');
   if (!branch || branch === review.origin.branch) return latest;
   for (const run of savedReviews(cwd)) {
@@ -156,7 +170,7 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
   const review = {
     ...spec,
     ...checks,
-    intent: intent ?? (spec.earlier && before?.intent),
+    intent: intent ?? spec.intent ?? (spec.earlier && before?.intent),
     repository,
     dismissals,
     baseline: options.baseline === undefined ? null : store.path,

@@ -68,6 +68,7 @@ const askedSchema = z.partial(
     head: z.string(),
     commit: z.string(),
     diff: z.string(),
+    pr: z.number(),
     staged: z.boolean(),
     uncommitted: z.boolean(),
     whole: z.boolean(),

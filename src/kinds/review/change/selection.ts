@@ -1,4 +1,5 @@
 import { usageError } from '../../../core/errors';
+import { parseInteger } from '../../../core/numbers';
 import { toList } from '../../../core/options';
 import { exclusive } from '../../shared/preparation';
 import type { ReviewOptions } from '../options';
@@ -9,9 +10,9 @@ export type GitSelection =
   | { kind: 'commit'; ref: string; uncommitted?: boolean }
   | { kind: 'staged' | 'uncommitted' | 'unnamed' };
 
-export type Selection = GitSelection | { kind: 'diff'; path: string };
+export type Selection = GitSelection | { kind: 'diff'; path: string } | { kind: 'pr'; number: number };
 
-export const CHOICES = '--base REF, --commit SHA, --staged, --uncommitted or --diff FILE';
+export const CHOICES = '--base REF, --commit SHA, --staged, --uncommitted, --pr N or --diff FILE';
 
 /** An unset variable in a CI script arrives as an empty value, which must not turn into another change. */
 function nonEmpty(option: string, value: string): string {
@@ -25,6 +26,9 @@ function parseRef(option: string, value: string): string {
   throw usageError(`${option} does not accept ${JSON.stringify(ref)}.`, 'Give a branch, a tag or a commit id.');
 }
 
+export const pullRequestIn = ({ pr }: ReviewOptions): number | undefined =>
+  pr === undefined ? undefined : parseInteger('--pr', String(pr).replace(/^#/, ''), 1);
+
 function parseHead({ head, base, whole, uncommitted }: ReviewOptions): string | undefined {
   if (head === undefined) return undefined;
   exclusive({ '--head': true, '--uncommitted': uncommitted });
@@ -35,12 +39,14 @@ function parseHead({ head, base, whole, uncommitted }: ReviewOptions): string | 
 /** A second look may add the uncommitted edits to a commit too. */
 export function parseSelection(options: ReviewOptions, isSecondLook = false): Selection {
   const { base, commit, staged, uncommitted, diff, whole } = options;
+  const number = pullRequestIn(options);
   const named = Object.entries({
     '--base': base !== undefined,
     '--commit': commit !== undefined,
     '--staged': staged,
     '--uncommitted': uncommitted && base === undefined && !(isSecondLook && commit !== undefined),
     '--diff': diff !== undefined,
+    '--pr': number !== undefined,
     '--whole': whole,
   }).flatMap(([option, given]) => (given ? [option] : []));
   if (named.length > 1) {
@@ -57,6 +63,7 @@ export function parseSelection(options: ReviewOptions, isSecondLook = false): Se
     return { kind: 'base', ref: parseRef('--base', base), head, uncommitted: Boolean(uncommitted) };
   if (commit !== undefined) return { kind: 'commit', ref: parseRef('--commit', commit), uncommitted };
   if (diff !== undefined) return { kind: 'diff', path: nonEmpty('--diff', diff) };
+  if (number !== undefined) return { kind: 'pr', number };
   if (staged) return { kind: 'staged' };
   if (uncommitted) return { kind: 'uncommitted' };
   return { kind: 'unnamed' };

@@ -1,16 +1,17 @@
 import { usageError } from '../../../core/errors';
 import { toList } from '../../../core/options';
 import { resolvePath } from '../../../files/paths';
+import { pullRequestIn } from '../change/selection';
 import type { ReviewOptions } from '../options';
 import type { Asked, ReviewSpec } from '../saved';
 
-const CHANGE_OPTIONS = ['base', 'head', 'commit', 'diff', 'staged', 'whole'] as const;
+const CHANGE_OPTIONS = ['base', 'head', 'commit', 'diff', 'pr', 'staged', 'whole'] as const;
 
 export function askedIn(options: ReviewOptions): Asked {
   const { base, head, commit, staged, uncommitted, whole, noRules } = options;
   const diff = options.diff === undefined || options.diff === '-' ? options.diff : resolvePath(options.diff);
   const [path, exclude] = [toList(options.path), toList(options.exclude)];
-  return { base, head, commit, diff, staged, uncommitted, whole, noRules, path, exclude };
+  return { base, head, commit, diff, pr: pullRequestIn(options), staged, uncommitted, whole, noRules, path, exclude };
 }
 
 /** The earlier choice of change with the uncommitted edits added. They can be added only to what is checked out. */

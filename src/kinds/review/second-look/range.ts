@@ -167,6 +167,10 @@ async function isSameChange(
   { range, origin }: Continued,
 ): Promise<boolean> {
   if (origin.branch !== null && origin.branch === before.branch) return true;
+  const { asked, version } = parent.job.review;
+  // Other work on the files of a pull request says nothing of its findings.
+  if (asked?.pr !== undefined)
+    return version.kind === 'commit' && isAncestor(git, version.id, range.to.kind === 'commit' ? range.to.id : 'HEAD');
   const descends = !before.tip || (origin.tip !== null && (await isAncestor(git, before.tip, origin.tip)));
   // A branch that is no more may only have been renamed.
   const isOtherBranch = origin.branch && before.branch && (await commitNamed(git, before.branch));

@@ -1,0 +1,28 @@
+// What a clone already holds of a pull request. Nothing is fetched.
+import type { Git } from '../../../git/git';
+import { commitNamed, commonAncestor, isAncestor } from '../../../git/history';
+import type { PullRequest } from './gh';
+
+export interface InClone {
+  head?: string;
+  /** Where its commits begin, if that is certain. */
+  from?: string;
+  /** A commit of its base that does not hold the change, to read the team's rules from. */
+  rulesAt?: string;
+}
+
+const BRANCH_PLACES = ['refs/remotes/upstream', 'refs/remotes/origin', 'refs/heads'];
+
+export async function findInClone(git: Git, request: PullRequest): Promise<InClone> {
+  const held = async (ref?: string): Promise<string | undefined> => (ref && (await commitNamed(git, ref))) || undefined;
+  const [head, base] = await Promise.all([held(request.head), held(request.base)]);
+  const from = head && base && (await commonAncestor(git, base, head));
+  if (from && from !== head) return { head, from };
+  // A branch here may be behind GitHub's, so it cannot tell where the change begins.
+  const branches = request.baseBranch ? BRANCH_PLACES.map((place) => `${place}/${request.baseBranch}`) : [];
+  for (const ref of [base, ...branches]) {
+    const rulesAt = await held(ref);
+    if (rulesAt && !(head && (await isAncestor(git, head, rulesAt)))) return { head, rulesAt };
+  }
+  return { head };
+}
