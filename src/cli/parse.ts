@@ -16,6 +16,8 @@ function withCommand(args: string[]): string[] {
   const [first, second] = args;
   const isOption = (arg: string): boolean => arg.startsWith('-') && !PROGRAM_OPTIONS.includes(arg);
   if (first === undefined) return ['--help'];
+  // A script gets the dismissals, as it always has.
+  if (first === 'findings' && second === undefined && stdout.isTerminal) return [first, 'show'];
   if ((first === 'runs' || first === 'findings') && (second === undefined || isOption(second)))
     return args.toSpliced(1, 0, 'list');
   return isOption(first) ? ['ask', ...args] : args;

@@ -3,7 +3,7 @@ import { runResult } from '../jobs/result';
 import type { Screen } from '../kinds/kind';
 import type { Run } from '../runs/run';
 import { EXIT, exitCodeOfRun } from './exit-codes';
-import { screen } from './screen';
+import { paged, screen } from './screen';
 import { printFailure, stderr, stdout, stdoutFailure } from './terminal';
 
 interface Presentation extends Pick<Screen, 'streamed'> {
@@ -14,7 +14,8 @@ interface Presentation extends Pick<Screen, 'streamed'> {
 export async function present(kind: LoadedKind, run: Run, { json, streamed }: Presentation): Promise<number> {
   const { state } = run;
   if (json) stdout.json(runResult(kind, run));
-  else await kind.print(run, { ...screen, streamed });
+  else if (streamed?.onStdout || state.status === 'cancelled') await kind.print(run, { ...screen, streamed });
+  else await paged(() => kind.print(run, { ...screen, streamed }));
   if (state.error && state.answer !== null && stdout.isTerminal && stderr.isTerminal) stderr.write('\n');
   if (state.error) printFailure(state.error);
   if (!stdout.failure) return exitCodeOfRun(kind, run);

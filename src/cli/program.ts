@@ -14,6 +14,8 @@ import { LINE_OPTIONS } from './options';
 import { addRuns } from './program-runs';
 import { stdout } from './terminal';
 
+const FINDING_HELP = "a finding's number in the latest review, its id, or a unique start of that";
+
 function addJobSyntax(command: Command, { argument, options }: Kind): Command {
   return addFlags(command.argument(`[${argument.name}...]`, argument.help), { ...options, ...LINE_OPTIONS });
 }
@@ -33,21 +35,29 @@ function addJobs(program: Command, dispatch: Dispatch): void {
 }
 
 function addFindings(program: Command, dispatch: Dispatch): void {
-  const findings = program.command('findings').description("dismiss a review's findings, list and restore them");
+  const findings = program
+    .command('findings')
+    .description("show the latest review's findings, dismiss and restore them");
   const command = (name: string, description: string): Command =>
     addFlags(findings.command(name).description(description), { baseline: BASELINE_OPTION }).option(
       '--json',
       'print JSON',
     );
   const load = (): Promise<typeof import('./commands/findings')> => import('./commands/findings');
-  command('dismiss', 'keep a finding out of later reports and gates')
-    .argument('<finding>', "a finding's id, or any unique start of it")
-    .requiredOption('--reason <text>', 'why it is no fault')
-    .action((id: string, flags) => dispatch(async () => (await load()).dismiss(id, flags)));
+  findings
+    .command('show')
+    .description("print findings of this repository's latest review in full, or list them all")
+    .argument('[finding...]', FINDING_HELP)
+    .option('--json', 'print a JSON array')
+    .action((words: string[], flags) => dispatch(async () => (await load()).show(words, flags)));
+  command('dismiss', 'keep findings out of later reports and gates')
+    .argument('<finding...>', FINDING_HELP)
+    .option('--reason <text>', 'why it is no fault; required with --baseline')
+    .action((words: string[], flags) => dispatch(async () => (await load()).dismiss(words, flags)));
   command('list', 'list the dismissed findings').action((flags) => dispatch(async () => (await load()).list(flags)));
-  command('restore', 'undo a dismissal')
-    .argument('<finding>', "a dismissed finding's id")
-    .action((id: string, flags) => dispatch(async () => (await load()).restore(id, flags)));
+  command('restore', 'undo dismissals')
+    .argument('<finding...>', FINDING_HELP)
+    .action((words: string[], flags) => dispatch(async () => (await load()).restore(words, flags)));
 }
 
 function addTools(program: Command, dispatch: Dispatch): void {

@@ -28,6 +28,11 @@ function appendStepSummary(markdown: string): void {
   }
 }
 
+/** What `print` writes goes through the user's pager, if it is too long for their terminal. It must ask nothing. */
+export async function paged(print: () => Promise<void> | void): Promise<void> {
+  await (stdout.isTerminal ? (await import('./pager')).throughPager(print) : print());
+}
+
 export const screen: Screen = {
   markdown: printMarkdown,
   sections: printSections,

@@ -1,4 +1,5 @@
 import { alignColumns } from '../core/format';
+import { paged } from './screen';
 import { stdout } from './terminal';
 
 /** On a terminal the last column is cut to fit. */
@@ -10,5 +11,6 @@ export async function printTable(header: string[], rows: string[][]): Promise<vo
   const fit = (line: string): string =>
     line.length <= width && /^[ -~]*$/.test(line) ? line : cliTruncate(line, width);
   const [title = '', ...body] = lines.map((line) => fit(stdout.safe(line)));
-  stdout.write(`${[(await stdout.paint()).bold(title), ...body].join('\n')}\n`);
+  const paint = await stdout.paint();
+  await paged(() => stdout.write(`${[paint.bold(title), ...body].join('\n')}\n`));
 }

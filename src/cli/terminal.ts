@@ -13,10 +13,17 @@ const defuse = (text: string): string =>
 
 const asUnicodeEscape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 
+export interface Held {
+  output: Output;
+  text: string | Buffer;
+}
+
 /** One of our two output streams. */
 export class Output {
   /** Why some output was lost, unless the reader simply went away. */
   failure: unknown;
+  /** While set, what is written waits here for the pager. */
+  held: Held[] | undefined;
   private opened: NodeJS.WriteStream | undefined;
   private kind: 'file' | 'device' | 'pipe' | undefined;
 
@@ -78,8 +85,9 @@ export class Output {
   /** Unaltered, so only for what we made ourselves. */
   write(text: string | Buffer): void {
     try {
+      if (this.held) this.held.push({ output: this, text });
       // Node's stream for a file would not notice a write that a full disk cut short.
-      if (this.target === 'pipe' || this.isTerminal) this.stream.write(text);
+      else if (this.target === 'pipe' || this.isTerminal) this.stream.write(text);
       else writeFileSync(this.descriptor, text);
     } catch (error) {
       this.failed(error);

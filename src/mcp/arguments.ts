@@ -50,11 +50,13 @@ export const advertisedArguments = (table: OptionTable, { allowWrite, host }: Cl
 
 /** Some hosts send every value as a string. */
 function coerce(value: unknown, type: OptionType): unknown {
-  if (type === 'text') return typeof value === 'number' ? String(value) : value;
+  if (typeof value === 'number' && (type === 'text' || type === 'list')) return String(value);
+  if (type === 'text') return value;
+  if (type === 'list' && Array.isArray(value)) return value.map((item) => coerce(item, 'text'));
   if (typeof value !== 'string' || type === 'duration') return value;
   if (type !== 'list') return parseJson(value.toLowerCase()) ?? (value.trim() === 'null' ? null : value);
   const list = parseJson(value) ?? parseJson(value.replaceAll("'", '"'));
-  return Array.isArray(list) ? list : value;
+  return Array.isArray(list) ? coerce(list, type) : value;
 }
 
 /** Models fill the arguments that they do not need with null, "" or []. */

@@ -5,6 +5,7 @@ import type { Option, OptionTable, OptionType } from '../core/options';
 import type { KnownKind } from '../jobs/kinds';
 import { KINDS } from '../jobs/kinds';
 import type { Client } from './client';
+import { dismiss, type FindingsRequest, showFindings } from './findings';
 import { DEFAULT_WAIT_SECONDS, type Extra, list, show, start, stop, wait } from './handlers';
 
 export interface Tool {
@@ -28,6 +29,14 @@ const waitSeconds = argument(
   'number',
   `How long to wait before returning status "running" and an id for the wait tool. Default ${DEFAULT_WAIT_SECONDS}`,
 );
+
+const repository = argument('text', "A directory of the repository. Default: the server's");
+
+const findingsRequest = ({ findings, cwd, reason }: JsonObject): FindingsRequest => ({
+  words: [findings ?? []].flat().map(String),
+  cwd: asString(cwd),
+  reason: asString(reason),
+});
 
 const LOCAL: ToolAnnotations = {
   readOnlyHint: true,
@@ -91,5 +100,25 @@ export const toolsFor = (client: Client): Tool[] => [
     options: { id, offset: argument('number', 'Where to start, as the last reply said. Default 0') },
     returnsResult: false,
     call: (values) => show(String(values.id), asNumber(values.offset) ?? 0, client),
+  },
+  {
+    name: 'findings',
+    description: "List the findings of the repository's latest review, or read some in full. It calls no model.",
+    annotations: LOCAL,
+    options: { findings: argument('list', 'Numbers or ids to read in full'), cwd: repository },
+    returnsResult: false,
+    call: (values) => showFindings(findingsRequest(values), client),
+  },
+  {
+    name: 'dismiss',
+    description: 'Keep findings that are no fault out of later reviews, gates and fixes. Tell the user which, and why.',
+    annotations: { ...LOCAL, readOnlyHint: false },
+    options: {
+      findings: argument('list', 'Numbers in the latest review, or ids', true),
+      reason: argument('text', 'Why they are no fault'),
+      cwd: repository,
+    },
+    returnsResult: false,
+    call: (values) => dismiss(findingsRequest(values), client),
   },
 ];

@@ -10,7 +10,18 @@ answer(prompt.includes('"findings"') ? JSON.stringify({ summary: 'Fine.', findin
 describe.concurrent('the MCP server', () => {
   test('offers its tools, with only the listed arguments, and says that they are read-only', async () => {
     const { tools } = await connect(await fakeWorld());
-    expect(tools.map(({ name }) => name)).toEqual(['ask', 'panel', 'debate', 'review', 'wait', 'stop', 'runs', 'show']);
+    expect(tools.map(({ name }) => name)).toEqual([
+      'ask',
+      'panel',
+      'debate',
+      'review',
+      'wait',
+      'stop',
+      'runs',
+      'show',
+      'findings',
+      'dismiss',
+    ]);
     const names = new Set(tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties)));
     const allowed = `prompt topic focus model agents synthesizeWith rounds systemprompt effort cwd base commit staged uncommitted run
       timeout access id waitSeconds offset head minSeats noRules path verify verifyWith whole from noConventions maxCalls

@@ -1,5 +1,6 @@
 import { applyPatch, openPatch } from '../../jobs/patches';
 import { EXIT } from '../exit-codes';
+import { paged } from '../screen';
 import { printWarning, stdout } from '../terminal';
 
 interface PatchFlags {
@@ -11,7 +12,7 @@ export async function diff(id: string, { seat }: PatchFlags): Promise<number> {
   const { changes, warnings } = await openPatch(id, seat);
   for (const warning of warnings) printWarning(warning);
   const patch = Buffer.from(changes.base64, 'base64');
-  if (stdout.isTerminal) stdout.text(patch.toString());
+  if (stdout.isTerminal) await paged(() => stdout.text(patch.toString()));
   else stdout.write(patch);
   return EXIT.ok;
 }

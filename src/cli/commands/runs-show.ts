@@ -10,7 +10,7 @@ import { resolveId } from '../../runs/header';
 import type { Run } from '../../runs/run';
 import { currentCalls } from '../../runs/run';
 import { EXIT } from '../exit-codes';
-import { screen } from '../screen';
+import { paged, screen } from '../screen';
 import { printFailure, printWarning, stderr, stdout } from '../terminal';
 import { describeCall } from '../view/words';
 
@@ -59,9 +59,11 @@ export async function show(id: string, flags: ShowFlags): Promise<number> {
   }
   const { state } = run;
   for (const warning of state.warnings) printWarning(warning);
-  if (seat) await showSeat({ kind, run }, seat);
-  else if (thread && kind.thread) await screen.sections(await kind.thread(run));
-  else await kind.show(run, screen);
+  await paged(async () => {
+    if (seat) await showSeat({ kind, run }, seat);
+    else if (thread && kind.thread) await screen.sections(await kind.thread(run));
+    else await kind.show(run, screen);
+  });
   if (state.status === 'running') stderr.text(`${describeProgress(run)}\n`);
   if (state.error) printFailure(state.error);
   return EXIT.ok;

@@ -3,11 +3,12 @@ import type { CallLabel } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import { toResult } from '../../runs/run';
 import type { Behaviour, Screen } from '../kind';
-import { findingsAsTheyStand } from './dismissals/current';
 import { EMPTY_REVIEW } from './empty-result';
 import { REVIEW_SHAPE } from './findings/answer';
+import { numberedOutcome } from './findings/numbers';
 import { forecast } from './forecast';
 import { failsGate, stands } from './gate';
+import { findLatestReview, numberedFindings } from './latest';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
 import { namedVerifiers, prepareReviewJob } from './prepare';
@@ -24,9 +25,13 @@ const JSON_FORMATS: ReviewFormat[] = ['sarif', 'github-review', 'rdjson', 'gitla
 const render = (run: ReviewRun, options?: ReportOptions): string =>
   renderReport(run.job, toResult(run, EMPTY_REVIEW), options);
 
-async function printReport(run: ReviewRun, screen: Screen): Promise<void> {
+/** The commands reach only the latest saved review, so no other may be cut down to its list. */
+const canTriage = async ({ id, job }: ReviewRun): Promise<boolean> =>
+  (await findLatestReview(job.cwd).catch(() => undefined))?.id === id;
+
+async function printReport(run: ReviewRun, screen: Screen, triage = false): Promise<void> {
   const { format } = run.job.review;
-  const report = render(run, await screen.style());
+  const report = render(run, { ...(await screen.style()), triage });
   if (JSON_FORMATS.includes(format)) screen.json(report);
   // The annotations are meant as commands; the report itself keeps a model's text from being one.
   else if (format === 'github') screen.raw(report);
@@ -41,19 +46,19 @@ function describeStage({ step, round }: CallLabel): string {
 
 export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> = {
   prepare: prepareReviewJob,
-  run: runReview,
+  run: async (job, context) => numberedOutcome(await runReview(job, context)),
   documentType: 'report',
   document: render,
   async handOver(run, context) {
-    const findings = (await findingsAsTheyStand(run, context)).filter(stands);
-    const standing = { ...run, state: { ...run.state, findings, gone: [], outside: [] } };
+    const findings = (await numberedFindings(run, context)).filter(stands);
+    const standing = { ...run, state: { ...run.state, gone: [], outside: [] } };
     return {
       question: paragraphs(`Review ${run.job.review.description}.`, run.job.review.focus),
-      result: ['ok', 'partial'].includes(run.state.status) ? render(standing, { format: 'markdown' }) : null,
+      result: ['ok', 'partial'].includes(run.state.status) ? render(standing, { format: 'markdown', findings }) : null,
     };
   },
   async print(run, screen) {
-    await printReport(run, screen);
+    await printReport(run, screen, screen.isTerminal && (await canTriage(run)));
     if (run.job.review.format === 'github')
       screen.stepSummary(render(run, { format: 'markdown', room: STEP_SUMMARY_ROOM }));
   },

@@ -1,4 +1,4 @@
-import { usageError } from '../../core/errors';
+import { type Refusal, usageError } from '../../core/errors';
 import { count, normalName } from '../../core/text';
 import { isAtOrInside } from '../../files/folders';
 import type { ReadContext } from '../../files/stream';
@@ -17,7 +17,7 @@ const hasOutcome = ({ state: { findings, status } }: ReviewRun): boolean =>
   findings !== undefined && status !== 'running' && (findings.length > 0 || status === 'ok' || status === 'partial');
 
 /** From any folder of the repository. A review in this working tree goes before a newer one in another. */
-export async function latestReview(cwd: string, signal?: AbortSignal): Promise<ReviewRun> {
+export async function findLatestReview(cwd: string, signal?: AbortSignal): Promise<ReviewRun | undefined> {
   const [repository, top] = await Promise.all([repositoryOf(cwd, signal), topFolder({ directory: cwd, signal })]);
   let elsewhere: ReviewRun | undefined;
   for (const run of savedReviews()) {
@@ -26,8 +26,16 @@ export async function latestReview(cwd: string, signal?: AbortSignal): Promise<R
     if (top ? root === top : isAtOrInside(root, cwd)) return run;
     if (own === repository) elsewhere ??= run;
   }
-  if (elsewhere) return elsewhere;
-  throw usageError('This repository has no finished review.', 'Run a review here first, without --no-save.');
+  return elsewhere;
+}
+
+export async function latestReview(cwd: string, signal?: AbortSignal): Promise<ReviewRun> {
+  const run = await findLatestReview(cwd, signal);
+  if (run) return run;
+  throw usageError(
+    'This repository has no finished review.',
+    'Run a review here first. One with --no-save leaves no findings.',
+  );
 }
 
 /** All of them, under the numbers that the report gave, and marked as they are dismissed now. */
@@ -50,16 +58,19 @@ export function matchFinding(numbered: NumberedFinding[], word: string): Numbere
   return byId ?? numbered.find(({ number }) => String(number) === word);
 }
 
+export const noSuchFinding = (numbered: NumberedFinding[], word: string): Refusal =>
+  usageError(
+    `The latest review has no finding "${word}". It has ${count(numbered.length, 'finding')}.`,
+    '`cli-agents findings show` lists them.',
+  );
+
 /** The findings with these numbers or ids, each once and worst first. It refuses a word that names none. */
 export function pickFindings(numbered: NumberedFinding[], words: string[]): NumberedFinding[] {
   const named = findingWords(words);
   const picked = (named.length > 0 ? named : words).map((word) => {
     const finding = matchFinding(numbered, word);
     if (finding) return finding;
-    throw usageError(
-      `The latest review has no finding "${word}". It has ${count(numbered.length, 'finding')}.`,
-      '`cli-agents findings show` lists them.',
-    );
+    throw noSuchFinding(numbered, word);
   });
   return numbered.filter((finding) => picked.includes(finding));
 }

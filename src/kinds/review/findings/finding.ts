@@ -46,6 +46,8 @@ export const anchorSchema = z.partial(
 export const findingSchema = z.object({
   /** The same for the same answer on the same code, wherever its lines move. */
   id: z.optional(z.string()),
+  /** Its place in this review, from 1 and worst first. */
+  number: z.optional(z.number()),
   severity: z.enum(SEVERITIES),
   title: z.string(),
   explanation: z.string(),

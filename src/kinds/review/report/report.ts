@@ -3,7 +3,8 @@ import { count, oneLine, paragraphs, withoutControls } from '../../../core/text'
 import { quotedPath } from '../change/change';
 import type { Span } from '../findings/find-quote';
 import { type Account, type Finding, isSelfVerified } from '../findings/finding';
-import { accountsOf, findingId, withIds } from '../findings/identity';
+import { accountsOf, findingId } from '../findings/identity';
+import { type NumberedFinding, withNumbers } from '../findings/numbers';
 import { blockingFindings, countsForGate, stands } from '../gate';
 import type { ReviewJob, ReviewResult, ReviewSpec, SkippedFile, Snapshot } from '../saved';
 import { SEVERITIES } from '../severity';
@@ -26,6 +27,8 @@ export interface ReportedFinding extends Finding {
   ruling: string | undefined;
 }
 
+export type NumberedEntry = ReportedFinding & { number: number };
+
 /** What every format says, with no control sequence left in it. */
 export interface Report {
   description: string;
@@ -36,8 +39,10 @@ export interface Report {
   trouble: string | null;
   summary: string | null;
   /** Those that stand, worst first. */
-  entries: ReportedFinding[];
-  refuted: ReportedFinding[];
+  entries: NumberedEntry[];
+  /** With the dismissed and the refuted. */
+  all: NumberedEntry[];
+  refuted: NumberedEntry[];
   gone: ReportedFinding[];
   runId: string | null;
   /** The reviewed commit, if it is one. */
@@ -133,6 +138,7 @@ function remarksOn(finding: Finding, review: ReviewSpec): string[] {
     ratingsOf(finding),
     review.earlier && state === 'open' ? 'still open' : review.earlier && state,
     rulingOn(finding),
+    finding.dismissed && 'dismissed',
     excluded && 'in an excluded file, so not gated',
     stands(finding) &&
       !excluded &&
@@ -181,22 +187,27 @@ function toEntry(finding: Finding, review: ReviewSpec, snapshot: Snapshot | unde
   };
 }
 
-export function buildReport(job: ReviewJob, result: ReviewResult): Report {
+/** `findings` stand in for the result's own, where some have been dismissed or restored since. */
+export function buildReport(
+  job: ReviewJob,
+  result: ReviewResult,
+  findings: NumberedFinding[] = withNumbers(result.findings),
+): Report {
   const { status, error, answer, skipped = [], gone = [] } = result;
   const { version, snapshots } = job.review;
   const byPath = new Map(snapshots.map((snapshot) => [snapshot.path, snapshot]));
-  const entriesOf = (some: Finding[]): ReportedFinding[] =>
-    some.map((each) => toEntry(each, job.review, byPath.get(each.file ?? '')));
-  const findings = withIds(result.findings);
+  const entryOf = (finding: Finding): ReportedFinding => toEntry(finding, job.review, byPath.get(finding.file ?? ''));
+  const all = findings.map((finding) => ({ ...entryOf(finding), number: finding.number }));
   return {
     description: singleLine(job.review.description),
-    verdict: describeVerdict(job, result),
+    verdict: describeVerdict(job, { ...result, findings }),
     complete: status === 'ok',
     trouble: error && `${singleLine(error.message)}\n${singleLine(error.hint)}`,
     summary: answer && prose(answer),
-    entries: entriesOf(findings.filter(stands)),
-    refuted: entriesOf(findings.filter(({ verdict, dismissed }) => verdict === 'refuted' && !dismissed)),
-    gone: entriesOf(gone.filter(stands)),
+    entries: all.filter(stands),
+    all,
+    refuted: all.filter(({ verdict, dismissed }) => verdict === 'refuted' && !dismissed),
+    gone: gone.filter(stands).map(entryOf),
     runId: result.id,
     commit: version.kind === 'commit' ? version.id : undefined,
     firstFile: (snapshots.find(({ stretches }) => stretches.length > 0) ?? snapshots[0])?.path ?? '.',

@@ -2,7 +2,7 @@ import { paragraphs } from '../../../core/text';
 import { wrapText } from '../../../core/wrap';
 import type { Severity } from '../severity';
 import { excerptGutters } from './excerpt';
-import { formatPlace, type Report, type ReportedFinding, refutation, skippedLines } from './report';
+import { formatPlace, type NumberedEntry, type Report, type ReportedFinding, refutation, skippedLines } from './report';
 
 type Colour = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
 export type Paint = Record<Colour, (text: string) => string>;
@@ -40,11 +40,23 @@ function renderCode({ excerpt }: ReportedFinding, { paint }: TextStyle): string 
   return lines.join('\n');
 }
 
-function findingText(entry: ReportedFinding, style: TextStyle): string {
+export const paintSeverity = ({ severity }: ReportedFinding, text: string, { paint }: TextStyle): string =>
+  paint[SEVERITY_COLOURS[severity]](text);
+
+export const placeOf = ({ file, line, located, inChange }: ReportedFinding, style: TextStyle): string | null =>
+  formatPlace({ file: file && (located || inChange) ? style.openable(file) : file, line });
+
+export function verdictText({ complete, entries, verdict }: Report, style: TextStyle): string {
+  const colour = complete ? (entries.length ? 'yellow' : 'green') : 'red';
+  return style.paint.bold(style.paint[colour](wrapped(verdict, style)));
+}
+
+export function findingText(entry: NumberedEntry, style: TextStyle): string {
   const { paint } = style;
-  const { severity, file, line } = entry;
-  const place = formatPlace({ file: file && (entry.located || entry.inChange) ? style.openable(file) : file, line });
-  const title = paint.bold(`${paint[SEVERITY_COLOURS[severity]](severity.toUpperCase())} ${entry.title}`);
+  const place = placeOf(entry, style);
+  const title = paint.bold(
+    `${entry.number}. ${paintSeverity(entry, entry.severity.toUpperCase(), style)} ${entry.title}`,
+  );
   const seats = paint.dim([`found by ${entry.seats.join(', ')}`, ...entry.remarks, `id ${entry.id}`].join('; '));
   const labelled = (label: string, text: string | null | undefined): string | false =>
     Boolean(text) && indented(`${paint.bold(`${label}:`)} ${text}`, style);
@@ -83,7 +95,6 @@ export function renderText(report: Report, style: TextStyle): string {
       );
     return entries.length > 0 ? [[paint.bold(heading), ...entries.map(line)].join('\n')] : [];
   };
-  const colour = report.complete ? (report.entries.length ? 'yellow' : 'green') : 'red';
   return paragraphs(
     paint.bold(`Review of ${report.description}`),
     report.summary && indented(report.summary, style),
@@ -93,6 +104,6 @@ export function renderText(report: Report, style: TextStyle): string {
     ...brief('Refuted, so not gated', report.refuted, refutation),
     ...brief('Gone since the last review', report.gone, () => undefined),
     skipped.length > 0 && [paint.bold('Skipped'), ...skipped].join(`\n${INDENT}`),
-    paint.bold(paint[colour](wrapped(report.verdict, style))),
+    verdictText(report, style),
   );
 }
