@@ -29,7 +29,7 @@ describe('a typical review', () => {
 
         Scripted.
 
-      HIGH Off by one
+      1. HIGH Off by one
         src/a.js:3  found by a, b; id b52ce97952
 
           1 | line 1;
@@ -47,7 +47,7 @@ describe('a typical review', () => {
 
       Unlocated: this code was not found in the reviewed version
 
-      LOW Guess
+      2. LOW Guess
         src/none.js:3  found by a; id bdcf2abf61
 
         > | invented
@@ -231,7 +231,7 @@ describe("a model's text stays text", () => {
   });
 
   test('in a terminal, where only our lines start in the first column', () => {
-    always('text', (report) => expect(report.match(/^\S/gm)?.join('')).toBe('RHUHST'));
+    always('text', (report) => expect(report.match(/^\S/gm)?.join('')).toBe('R1U2ST'));
   });
 });
 
