@@ -1,4 +1,5 @@
 // Where build tools keep what they have downloaded and compiled.
+import { statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
 import { homeFolder, realPathIfThere } from '../files/folders';
 import type { EnvChanges } from '../process/environment';
@@ -24,6 +25,12 @@ const CACHES: { variable: string; usual?: string; onMac?: string; readable?: boo
 const EMPTY = '/tmp/cli-agents-cache';
 const FIXED = ['.m2', '.yarn/berry', '.bun/install/cache', '.local/share/pnpm', '.local/share/uv'];
 
+/** A script called `go` is no cache, and nothing can be laid over it. */
+function realFolder(path: string): string | undefined {
+  const real = realPathIfThere(path);
+  return real && statSync(real).isDirectory() ? real : undefined;
+}
+
 /** The user's caches that can be layered, and variables that give an empty one in place of each other. */
 export function writableCaches(
   env: NodeJS.ProcessEnv,
@@ -31,12 +38,12 @@ export function writableCaches(
   empty = EMPTY,
 ): { folders: string[]; env: EnvChanges } {
   const home = homeFolder(env);
-  const folders = FIXED.flatMap((path) => realPathIfThere(join(home, path)) ?? []);
+  const folders = FIXED.flatMap((path) => realFolder(join(home, path)) ?? []);
   const changes: EnvChanges = {};
   for (const { variable, onMac, usual = hasMounts() ? undefined : onMac, readable } of CACHES) {
     const path = env[variable]?.split(':')[0] || (usual && join(home, usual));
     if (!path || !isAbsolute(path)) continue;
-    const real = realPathIfThere(path);
+    const real = realFolder(path);
     if (real && canLayer(real, scope)) folders.push(real);
     else if (!(real && readable)) changes[variable] = join(empty, variable);
   }
