@@ -98,7 +98,13 @@ export async function examineVendor(
     checkSignIn(manifest, ask),
   ]);
   if (release.stub?.test(stderr)) return unusable('only a stub: its install script did not run');
-  if (exitCode !== 0) return unusable(`--version failed: ${oneLine(maskMessage(stderr || stdout, process.env), 200)}`);
+  if (exitCode !== 0) {
+    const failed = unusable(`--version failed: ${oneLine(maskMessage(stderr || stdout, process.env), 200)}`);
+    // A first start may unpack the program, which a busy machine does not finish in time.
+    return exitCode === null
+      ? { ...failed, remedy: `Run \`${name} --version\` once yourself, and try again.` }
+      : failed;
+  }
   const version = parseVersion(release, stdout) ?? null;
   const refusedAccess = ACCESS_MODES.filter((mode) => version && !supports(release, version, mode));
   const isNewer = version && compareVersions(version, testedVersion) > 0;
