@@ -57,13 +57,7 @@ export const REVIEW_OPTIONS = {
     help: 'what is not committed, untracked files included; may be added to --base',
     tool: 'Review what is not committed, untracked files included',
   },
-  pr: {
-    type: 'count',
-    value: 'n',
-    group: CHANGE_GROUP,
-    help: 'a GitHub pull request, read through gh',
-    tool: 'Review this GitHub pull request',
-  },
+  pr: { type: 'count', value: 'n', group: CHANGE_GROUP, help: 'a GitHub pull request, read through gh' },
   diff: { type: 'text', value: 'file', group: CHANGE_GROUP, help: 'a unified diff, or - for stdin' },
   path: {
     type: 'list',
