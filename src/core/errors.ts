@@ -12,12 +12,14 @@ export class Refusal extends Error {
     readonly code: ErrorCode,
     message: string,
     readonly hint: string,
+    readonly command?: string,
   ) {
     super(message);
   }
 }
 
-export const usageError = (message: string, hint: string): Refusal => new Refusal('usage', message, hint);
+export const usageError = (message: string, hint: string, command?: string): Refusal =>
+  new Refusal('usage', message, hint, command);
 
 /** The message without the executable's name before it, for places that already name the seat. */
 export const failureCause = ({ message }: Failure): string => message.replace(/^\S+: /, '');
@@ -32,8 +34,10 @@ export const systemErrorCode = (error: unknown): string | undefined =>
 export const abortingSignal = ({ reason }: AbortSignal): number | undefined => asNumber(asObject(reason).signal);
 
 export function toFailure(error: unknown, redactor = new Redactor()): Failure {
-  if (error instanceof Refusal)
-    return redactor.shortened({ code: error.code, message: error.message, hint: error.hint });
+  if (error instanceof Refusal) {
+    const { code, message, hint, command } = error;
+    return redactor.shortened({ code, message, hint, ...(command && { command }) });
+  }
   const place = error instanceof Error ? /^\s+(at .*)/m.exec(error.stack ?? '')?.[1] : undefined;
   const cause = error instanceof Error && error.cause ? ` Cause: ${errorMessage(error.cause)}` : '';
   return {

@@ -8,7 +8,13 @@ export const textOrNull = z.nullable(z.string());
 export const numberOrNull = z.nullable(z.number());
 
 /** One line of cause and one of remedy. */
-export const failureSchema = z.object({ code: z.enum(ERROR_CODES), message: z.string(), hint: z.string() });
+export const failureSchema = z.object({
+  code: z.enum(ERROR_CODES),
+  message: z.string(),
+  hint: z.string(),
+  /** Such as `runs list`, where the whole hint is to run that command of ours. */
+  command: z.optional(z.string()),
+});
 
 /** What one call used. Unknown is null, never 0. */
 export const usageSchema = z.object({ inputTokens: numberOrNull, outputTokens: numberOrNull, costUsd: numberOrNull });

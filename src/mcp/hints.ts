@@ -9,10 +9,11 @@ import type { BaseResult } from '../core/result';
 
 /** A flag with its placeholder. What stands in backticks or quotes is a command, or somebody's words. */
 const FLAG = /`[^`]*`|"[^"]*"|(?<![\w-])(--[a-z][a-z-]*)(?![\w=-])(?: [A-Z]+\b)?/g;
-const COMMANDS: [command: RegExp, tool: string][] = [
-  [/`cli-agents runs wait (\w+)`/g, 'the wait tool and the id $1'],
-  [/`cli-agents runs list`/g, 'The runs tool'],
-];
+const HINT_BY_COMMAND = new Map([
+  ['runs wait', 'Wait for it with the wait tool and that id.'],
+  ['runs list', 'The runs tool shows the saved runs.'],
+  ['findings show', 'The findings tool lists them.'],
+]);
 const NO_ARGUMENT = 'No argument of this tool changes that, so tell the user.';
 const UNREACHABLE = /connect|network|certificate|proxy|fetch failed|sending request|no reply/i;
 const NETWORK_VARIABLES = ['HTTPS_PROXY', 'NO_PROXY', 'NODE_EXTRA_CA_CERTS', 'SSL_CERT_FILE'];
@@ -25,11 +26,10 @@ function argumentsByFlag(table: OptionTable): Map<string, string> {
 
 export function withArgumentNames(text: string, table: OptionTable): string {
   const names = argumentsByFlag(table);
-  const named = text.replace(FLAG, (found, flag: string | undefined) => {
+  return text.replace(FLAG, (found, flag: string | undefined) => {
     const name = flag && names.get(flag);
     return name ? `the ${name} argument` : found;
   });
-  return COMMANDS.reduce((changed, [command, tool]) => changed.replace(command, tool), named);
 }
 
 const namesFlag = (text: string): boolean => [...text.matchAll(FLAG)].some(([, flag]) => flag);
@@ -53,10 +53,10 @@ function toolHint(hint: string, table: OptionTable): string {
   );
 }
 
-export const inToolTerms = (failure: Failure, table: OptionTable): Failure => ({
+export const inToolTerms = ({ command = '', ...failure }: Failure, table: OptionTable): Failure => ({
   ...failure,
   message: withArgumentNames(failure.message, table),
-  hint: toolHint(failure.hint, table),
+  hint: HINT_BY_COMMAND.get(command) ?? toolHint(failure.hint, table),
 });
 
 function wantedVariables({ code, message }: Failure, provider: string): string[] {

@@ -24,7 +24,7 @@ export const fromNewerVersion = (id: string, sign: string): Refusal =>
   new NewerVersion(`The run ${id} is from a newer version of cli-agents: ${sign}.`);
 
 export const stillRunning = (id: string): Refusal =>
-  usageError(`The run ${id} is still running.`, `Wait for it with \`cli-agents runs wait ${id}\`.`);
+  usageError(`The run ${id} is still running.`, `Wait for it with \`cli-agents runs wait ${id}\`.`, 'runs wait');
 
 function parseOwner(value: unknown): Owner | null {
   const { pid, startedAt, place, worker } = asObject(value);
@@ -126,7 +126,7 @@ export function resolveId(given: string, fits: (header: RunHeader) => boolean = 
   const [only] = matches;
   if (matches.includes(prefix)) return prefix;
   if (only === undefined)
-    throw usageError(`There is no run "${given}".`, '`cli-agents runs list` shows the saved runs.');
+    throw usageError(`There is no run "${given}".`, '`cli-agents runs list` shows the saved runs.', 'runs list');
   if (matches.length === 1) return only;
   throw usageError(
     `"${given}" fits ${matches.length} runs, such as ${matches.slice(0, 3).join(', ')}.`,

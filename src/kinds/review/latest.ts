@@ -62,6 +62,7 @@ export const noSuchFinding = (numbered: NumberedFinding[], word: string): Refusa
   usageError(
     `The latest review has no finding "${word}". It has ${count(numbered.length, 'finding')}.`,
     '`cli-agents findings show` lists them.',
+    'findings show',
   );
 
 /** The findings with these numbers or ids, each once and worst first. It refuses a word that names none. */
