@@ -9,7 +9,7 @@ const LAYERS = [
   ['call', 'config', 'runs', 'structured'],
   ['kinds'],
   ['jobs', 'doctor'],
-  ['mcp', 'index.ts'],
+  ['mcp', 'hook', 'index.ts'],
   ['cli'],
 ];
 

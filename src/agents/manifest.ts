@@ -3,6 +3,7 @@ import type { Access } from '../core/result';
 import type { AgentChecks, VendorChecks } from '../testbed/scenario';
 import type { Release } from '../transports/process/version';
 import type { Transport } from '../transports/transport';
+import type { StopHook } from './shared/stop-hook';
 
 export interface PromptLimit {
   amount: number;
@@ -45,6 +46,8 @@ interface Vendor {
   standby?: boolean;
   /** Absent where that was not measured. */
   asHost?: Host;
+  /** Absent where `hook install` does not know it as a host. */
+  loadStopHook?(): Promise<StopHook>;
   /** Only `doctor` needs these. */
   loadChecks(): Promise<VendorChecks>;
 }

@@ -12,6 +12,8 @@ function nestingDepth(env: NodeJS.ProcessEnv): number {
   );
 }
 
+export const isNested = (env: NodeJS.ProcessEnv): boolean => nestingDepth(env) > 0;
+
 /** An agent that we started may call us once more, and never with more access than it has. */
 export function checkNesting(access: Access, env: NodeJS.ProcessEnv): void {
   const depth = nestingDepth(env);

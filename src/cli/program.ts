@@ -11,6 +11,7 @@ import { EXAMPLES } from './examples';
 import type { Dispatch } from './flags';
 import { addFlags, Flag } from './flags';
 import { LINE_OPTIONS } from './options';
+import { addHook } from './program-hook';
 import { addRuns } from './program-runs';
 import { stdout } from './terminal';
 
@@ -116,6 +117,7 @@ export function createProgram(dispatch: Dispatch): Command {
   addJobs(program, dispatch);
   addRuns(program, dispatch);
   addFindings(program, dispatch);
+  addHook(program, dispatch);
   addTools(program, dispatch);
   return program;
 }

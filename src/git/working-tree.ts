@@ -23,7 +23,7 @@ async function filesOfNested(root: string, folder: string, signal: AbortSignal):
   return files;
 }
 
-function checkSize(root: string, paths: string[]): void {
+export function checkSize(root: string, paths: string[]): void {
   const sizes = paths.map((path) => ({ path, size: statEntry(root, path)?.size ?? 0 })).sort((a, b) => b.size - a.size);
   if (sizes.reduce((sum, { size }) => sum + size, 0) <= MAX_UNCOMMITTED_BYTES) return;
   throw usageError(

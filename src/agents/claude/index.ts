@@ -48,6 +48,7 @@ export const claude: VendorManifest = {
       passVariables: (names) =>
         `add this server again with \`claude mcp add --scope user cli-agents ${names.map((name) => `-e ${name}=VALUE`).join(' ')} -- cli-agents mcp\``,
     },
+    loadStopHook: async () => (await import('./stop-hook')).claudeStopHook,
     loadChecks: async () => (await import('./checks')).claudeChecks,
   },
   readsWith: 'files-and-git',

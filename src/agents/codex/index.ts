@@ -60,6 +60,7 @@ export const codex: VendorManifest = {
       passVariables: (names) =>
         `add \`env_vars = ${JSON.stringify(names)}\` under [mcp_servers.cli-agents] in ~/.codex/config.toml`,
     },
+    loadStopHook: async () => (await import('./stop-hook')).codexStopHook,
     loadChecks: async () => (await import('./checks')).codexChecks,
   },
   readsWith: 'shell',

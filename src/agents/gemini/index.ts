@@ -46,6 +46,7 @@ export const gemini: VendorManifest = {
       passVariables: (names) =>
         `add \`"env": ${JSON.stringify(Object.fromEntries(names.map((name) => [name, `$${name}`])))}\` to this server's entry in ~/.gemini/settings.json`,
     },
+    loadStopHook: async () => (await import('./stop-hook')).geminiStopHook,
     loadChecks: async () => (await import('./checks')).geminiChecks,
   },
   readsWith: 'files',

@@ -3,6 +3,7 @@ import { asArray, asObject, asString, type JsonObject } from '../../core/json';
 import { homeFolder } from '../../files/folders';
 import type { PlanRequest } from '../../transports/process/program';
 import { filesIn, readSettings, readText } from '../guards/files';
+import { isOwnHook } from '../shared/stop-hook';
 
 export interface SettingsFile {
   path: string;
@@ -37,8 +38,16 @@ export const pathsIn = (files: SettingsFile[], key: string, env: NodeJS.ProcessE
 export const policyFilesIn = (paths: string[]): string[] =>
   paths.flatMap((path) => (path.endsWith('.toml') ? path : filesIn(path, '.toml')));
 
+/** Our stop hook does nothing inside our own calls. */
+function isOwnGroup(group: unknown): boolean {
+  const hooks = asArray(asObject(group).hooks);
+  return hooks.length > 0 && hooks.every((hook) => isOwnHook(hook, 'gemini'));
+}
+
 function gapsIn({ path, values }: SettingsFile, { access }: PlanRequest): string[] {
-  const hasHooks = Object.values(asObject(values.hooks)).some((hooks) => asArray(hooks).length > 0);
+  const hasHooks = Object.values(asObject(values.hooks))
+    .flatMap(asArray)
+    .some((group) => !isOwnGroup(group));
   const gaps = [
     hasHooks && asObject(values.hooksConfig).enabled !== false && 'runs the hooks',
     Boolean(asObject(values.tools).discoveryCommand) && 'runs the tools.discoveryCommand',

@@ -1,0 +1,26 @@
+import type { Command } from 'commander';
+import { HOOK_OPTIONS } from '../hook/options';
+import { addFlags, type Dispatch } from './flags';
+
+const HOSTS = 'claude, codex or gemini';
+
+export function addHook(program: Command, dispatch: Dispatch): void {
+  const hook = program.command('hook').description("have another vendor review an agent's change before it stops");
+  const load = (): Promise<typeof import('./commands/hook')> => import('./commands/hook');
+  addFlags(hook.command('install'), HOOK_OPTIONS)
+    .description("add the hook to a host's settings, with these review options")
+    .argument('<host>', HOSTS)
+    .argument('[focus...]', 'what to look at most')
+    .action((host: string, words: string[], flags) => dispatch(async () => (await load()).install(host, words, flags)));
+  hook
+    .command('remove')
+    .description("take the hook out of a host's settings")
+    .argument('<host>', HOSTS)
+    .action((host: string) => dispatch(async () => (await load()).remove(host)));
+  hook
+    .command('run', { hidden: true })
+    .description("answer a host's event on stdin")
+    .argument('<host>', HOSTS)
+    .argument('<options>', 'the review options, as JSON')
+    .action((host: string, options: string) => dispatch(async () => (await load()).run(host, options)));
+}

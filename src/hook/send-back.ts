@@ -1,0 +1,25 @@
+import wording from '../../systemprompts/hook/send-back.txt';
+import { type Fenced, fence } from '../core/fence';
+import { count, fill, oneLine, paragraphs, withoutControls } from '../core/text';
+import type { Finding } from '../kinds/review/findings/finding';
+import { compareSeverity } from '../kinds/review/severity';
+
+/** Hosts shorten what a hook prints from about 10,000 characters on, which would cut the quotation open. */
+const MAX_CHARACTERS = 7500;
+const MAX_FINDINGS = 12;
+
+function describe({ severity, title, file, line, explanation, suggestion }: Finding, room: number): string {
+  const place = file ? ` ${oneLine(file, 200)}${line ? `:${line}` : ''}` : '';
+  const heading = `[${severity}]${place} ${oneLine(title, 160)}`;
+  const account = oneLine(`${explanation}${suggestion ? ` Suggestion: ${suggestion}` : ''}`, room - heading.length);
+  return withoutControls(`${heading}\n${account}`);
+}
+
+/** What the host's model is told. */
+export function sendBack(findings: Finding[]): Fenced {
+  const worst = findings.toSorted((a, b) => compareSeverity(a.severity, b.severity)).slice(0, MAX_FINDINGS);
+  const room = Math.floor(MAX_CHARACTERS / worst.length);
+  const label = worst.length < findings.length ? `the worst ${worst.length} findings` : 'findings';
+  const { tag, text } = fence([{ label, text: paragraphs(...worst.map((each) => describe(each, room))) }]);
+  return { tag, text: paragraphs(fill(wording.trim(), { findings: count(findings.length, 'finding'), tag }), text) };
+}

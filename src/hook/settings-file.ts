@@ -1,0 +1,106 @@
+import { isUtf8 } from 'node:buffer';
+import { accessSync, chmodSync, constants, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser/lib/esm/main.js';
+import { isOwnHook } from '../agents/shared/stop-hook';
+import { errorMessage, usageError } from '../core/errors';
+import { asObject, type JsonObject } from '../core/json';
+import { withLock } from '../files/lock';
+import { writeOutput } from '../files/output-file';
+import { stateDir } from '../files/paths';
+import type { HookHost } from './hosts';
+import { append, itemsOf, removeMember, replaceValue, valueAt } from './json-edit';
+
+const MAX_BYTES = 16 * 2 ** 20;
+
+export interface Edited {
+  path: string;
+  changed: boolean;
+  settings: JsonObject;
+}
+
+function parse(text: string, { allowsComments, events }: HookHost): Node {
+  const errors: ParseError[] = [];
+  const root = parseTree(text.replace(/^\ufeff/, ' '), errors, { disallowComments: !allowsComments });
+  if (errors[0]) throw new Error(`it is not valid JSON in line ${text.slice(0, errors[0].offset).split('\n').length}`);
+  if (root?.type !== 'object') throw new Error('it is not a JSON object');
+  const hooks = valueAt(root, 'hooks');
+  if (hooks && hooks.type !== 'object') throw new Error('its "hooks" is not an object');
+  const odd = Object.values(events).find((event) => (valueAt(hooks, event)?.type ?? 'array') !== 'array');
+  if (odd) throw new Error(`its "hooks.${odd}" is not a list`);
+  return root;
+}
+
+const ownHooks = (root: Node, event: string, host: HookHost): Node[] =>
+  itemsOf(valueAt(valueAt(root, 'hooks'), event))
+    .flatMap((group) => itemsOf(valueAt(group, 'hooks')))
+    .filter((hook) => isOwnHook(getNodeValue(hook), host.name));
+
+function withHook(text: string, event: string, hook: JsonObject, host: HookHost): string {
+  const root = parse(text, host);
+  const [own] = ownHooks(root, event, host);
+  if (own) {
+    const present = asObject(getNodeValue(own));
+    const isCurrent = Object.keys(hook).every((key) => present[key] === hook[key]);
+    return isCurrent ? text : replaceValue(text, own, { ...present, ...hook });
+  }
+  const group = { hooks: [hook] };
+  const hooks = valueAt(root, 'hooks');
+  const groups = valueAt(hooks, event);
+  if (groups) return append(text, groups, group);
+  return hooks ? append(text, hooks, [group], event) : append(text, root, { [event]: [group] }, 'hooks');
+}
+
+/** The hook, or the largest part of the file that is there only for its sake. */
+function wrapperOf(hook: Node, text: string): Node {
+  const isAlone = ({ parent, offset, length }: Node): boolean =>
+    parent?.children?.length === 1 &&
+    !/\/[/*]/.test(text.slice(parent.offset, offset) + text.slice(offset + length, parent.offset + parent.length));
+  const group = hook.parent?.parent?.parent;
+  let member = hook;
+  for (let outer = isAlone(hook) ? group : undefined; outer; outer = isAlone(outer) ? outer.parent?.parent : undefined)
+    member = outer;
+  return member;
+}
+
+function withoutHooks(text: string, event: string, host: HookHost): string {
+  const [own] = ownHooks(parse(text, host), event, host);
+  return own ? withoutHooks(removeMember(text, wrapperOf(own, text)), event, host) : text;
+}
+
+async function rewrite(path: string, host: HookHost, edit: (text: string, event: string) => string): Promise<Edited> {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (stats && (!stats.isFile() || stats.size > MAX_BYTES)) throw new Error('it is not a regular file of up to 16 MiB');
+  const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
+  if (!isUtf8(bytes)) throw new Error('it is not UTF-8');
+  const before = bytes.toString().trim() ? bytes.toString() : '{}\n';
+  const after = Object.values(host.events).reduce(edit, before);
+  const edited = { path, changed: after !== before, settings: asObject(getNodeValue(parse(after, host))) };
+  if (!edited.changed) return edited;
+  if (stats) accessSync(path, constants.W_OK);
+  // Replacing the file would part it from its other names.
+  if (stats && stats.nlink > 1) writeFileSync(path, after);
+  else await writeOutput(path, after);
+  chmodSync(path, stats?.mode ?? 0o600);
+  return edited;
+}
+
+async function editSettings(host: HookHost, edit: (text: string, event: string) => string): Promise<Edited> {
+  const path = host.settingsFile(process.env);
+  let edited: Edited = { path, changed: false, settings: {} };
+  try {
+    await withLock(join(stateDir(), 'hook-settings.lock'), async () => {
+      edited = await rewrite(path, host, edit);
+    });
+    return edited;
+  } catch (error) {
+    throw usageError(`${path} was left as it is: ${errorMessage(error)}.`, 'Correct that, and try again.');
+  }
+}
+
+/** `hooks` has one entry for each of the host's events. */
+export const addHooks = (host: HookHost, hooks: Record<string, JsonObject>): Promise<Edited> =>
+  editSettings(host, (text, event) => withHook(text, event, asObject(hooks[event]), host));
+
+export const removeHooks = (host: HookHost): Promise<Edited> =>
+  editSettings(host, (text, event) => withoutHooks(text, event, host));
