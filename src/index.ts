@@ -4,6 +4,7 @@ import { submit } from './jobs/submit';
 import { ask as askKind } from './kinds/ask';
 import { attempt as attemptKind } from './kinds/attempt';
 import { debate as debateKind, panel as panelKind } from './kinds/council';
+import { fix as fixKind } from './kinds/fix';
 import type { Kind } from './kinds/kind';
 import { review as reviewKind } from './kinds/review';
 import type { Controls } from './kinds/shared/options';
@@ -19,6 +20,7 @@ export type AskOptions = Options<typeof askKind>;
 export type PanelOptions = Options<typeof panelKind>;
 export type DebateOptions = Options<typeof debateKind>;
 export type AttemptOptions = Options<typeof attemptKind>;
+export type FixOptions = Options<typeof fixKind>;
 export type ReviewOptions = Options<typeof reviewKind>;
 
 // None of these rejects, prints, reads stdin or handles signals: every outcome is a result.
@@ -34,6 +36,9 @@ export const debate = (options: DebateOptions): Promise<RunResult> => submit(deb
 
 /** A git change reviewed by one or more agents, as checked findings. */
 export const review = (options: ReviewOptions = {}): Promise<RunResult> => submit(reviewKind, options);
+
+/** An agent mends the latest review's findings in a copy, and the review's seats look at the patch. */
+export const fix = (options: FixOptions = {}): Promise<RunResult> => submit(fixKind, options);
 
 /** Several agents make a change, each in its own copy. `cli-agents runs apply` applies a patch. */
 export const attempt = (options: AttemptOptions): Promise<RunResult> => submit(attemptKind, options);

@@ -7,7 +7,7 @@ import type { LoadedKind } from '../jobs/kinds';
 import type { Run } from '../runs/run';
 import type { ViewOptions } from './options';
 import { present } from './present';
-import { stderr } from './terminal';
+import { stderr, stdout } from './terminal';
 import { View } from './view/view';
 import { closingLine } from './view/words';
 
@@ -55,5 +55,7 @@ export async function watchAndPresent(
   const line = (): string => closingLine(kind, run, saved, nowMs() - began);
   if (stderr.isTerminal) stderr.write(`\n${(await stderr.paint()).dim(line())}\n`);
   else if (!kind.solo) stderr.write(`${line()}\n`);
-  return exitCode;
+  if (kind.patches?.applying?.(run) !== 'ask' || run.state.status === 'cancelled' || options.json) return exitCode;
+  const isAttended = stdout.isTerminal && stderr.isTerminal && process.stdin.isTTY;
+  return isAttended ? (await import('./offer-patch')).offerPatch(run.id, exitCode) : exitCode;
 }

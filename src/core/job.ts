@@ -60,6 +60,8 @@ export interface CallOrder {
   prompt: string;
   /** Defaults to the job's. */
   access?: Access;
+  /** In place of the job's. */
+  setting?: Pick<Setting, 'conventions' | 'images' | 'addDirs'>;
   session?: Session | null;
   copy?: CopyPlace;
   /** Passed to the vendor's structured output, where it has one. The prompt must state it too. */

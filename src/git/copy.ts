@@ -91,6 +91,11 @@ export class PrivateCopy {
     return { cwd: isThere ? same : top, top, origin, marker: this.scope.marker };
   }
 
+  /** Takes entries as `update-index --index-info` reads them. No file changes. */
+  async stage(entries: string[]): Promise<void> {
+    if (entries.length > 0) await this.run(['update-index', '-z', '--index-info'], `${entries.join('\0')}\0`);
+  }
+
   close(): void {
     this.scope.close();
   }
@@ -116,7 +121,7 @@ export class PrivateCopy {
 
   private async checkOut({ commit, staged = [], layout, isWorkingTree }: CopiedVersion): Promise<void> {
     await this.run(['read-tree', commit ?? '--empty']);
-    if (staged.length > 0) await this.run(['update-index', '-z', '--index-info'], `${staged.join('\0')}\0`);
+    await this.stage(staged);
     if (layout && layout.absent.length > 0) await this.skip(new Set(layout.absent));
     const attributes = join(this.git.directory, '.git/info/attributes');
     writeFileSync(attributes, layout ? NO_CONVERSION : NO_FILTER);

@@ -55,6 +55,21 @@ async function rescueWork(run: Run, cause: string): Promise<void> {
   }
 }
 
+/** Before the run is saved as ended, so that whoever waits for it finds the patch in place. */
+async function applyIfWhole(kind: Behaviour, run: Run, journal: Journal): Promise<void> {
+  if (kind.patches?.applying?.(run) !== 'if-whole') return;
+  if (run.state.status !== 'ok' || kind.failsGate?.(run) || journal.signal.aborted)
+    return journal.warn('The patch was not applied, since --apply does that only on exit 0.');
+  try {
+    const patch = kind.patches.of(run, undefined);
+    await (await import('./patches')).writePatch({ ...patch, id: run.id });
+    for (const warning of patch.warnings) journal.warn(warning);
+    Object.assign(run.state, { applied: true });
+  } catch (error) {
+    Object.assign(run.state, { status: 'partial', error: toFailure(error, journal.redactor) });
+  }
+}
+
 /** Runs a job to its end, updating `run.state` and saving it on the way. Never rejects. */
 export async function executeRun(
   kind: Behaviour,
@@ -111,6 +126,7 @@ export async function executeRun(
     (state.status === 'ok' || state.status === 'partial')
   )
     state.answer ??= kind.document(run);
+  await applyIfWhole(kind, run, journal);
   await deliver(kind, run).catch((error: unknown) => {
     const message = `--output ${job.output} could not be written: ${errorMessage(error)}`;
     state.outputFailed = true;

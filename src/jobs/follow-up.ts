@@ -21,15 +21,19 @@ function latestRunId(kind: string, cwd: string): string {
 }
 
 /** The run that `--run` names, or else the latest of this kind in this directory. */
-export async function findParent({ name: kind, reseats = [] }: Kind, options: JobOptions, cwd: string): Promise<Run> {
+export async function findParent(
+  { name: kind, reseats = [], successor }: Kind,
+  options: JobOptions,
+  cwd: string,
+): Promise<Run> {
   const choices = Object.entries(options).filter(([name]) => SEAT_CHOICES.includes(name) && !reseats.includes(name));
   exclusive({
     [options.continue ? '--continue' : '--run']: true,
     ...Object.fromEntries(choices.map(([name, value]) => [flagName(name), value])),
   });
-  const { run } = await openRun(
-    options.run === undefined ? latestRunId(kind, cwd) : resolveId(options.run, (header) => header.kind === kind),
-  );
+  const named =
+    options.run === undefined ? latestRunId(kind, cwd) : resolveId(options.run, (header) => header.kind === kind);
+  const run = (await successor?.(named)) ?? (await openRun(named)).run;
   const { id, job, state } = run;
   if (state.status === 'running') throw stillRunning(id);
   if (options.cwd !== undefined && cwd !== job.cwd) {

@@ -98,6 +98,7 @@ export class Journal implements RunContext {
 
     const request = {
       ...settingOf(job, order.access ?? job.access, order.copy),
+      ...order.setting,
       agent: order.seat.agent,
       prompt: order.prompt,
       signal: this.signal,

@@ -10,6 +10,7 @@ import { openRepository } from '../git/git';
 import { listGitConfig } from '../git/sync';
 import type { Patch } from '../kinds/kind';
 import { resolveDirectory } from '../kinds/shared/preparation';
+import { noteApplied } from '../runs/applied';
 import { runFolder } from '../runs/folder';
 import { listHeaders, resolveId } from '../runs/header';
 import { findProtection, hasProtectedName } from '../sandbox/protected-paths';
@@ -20,13 +21,16 @@ import { openRun } from './open';
 export async function openPatch(given: string, seat: string | undefined): Promise<Patch & { id: string }> {
   const makesPatches = (header: { kind: string }): boolean => findKind(header.kind)?.access === 'workspace-write';
   if (normalName(given) === 'last' && !listHeaders().some(makesPatches))
-    throw usageError('There is no attempt among the saved runs, and so no patch.', '`cli-agents attempt` makes one.');
+    throw usageError(
+      'There is no attempt among the saved runs, and so no patch.',
+      '`cli-agents attempt` or `fix` makes one.',
+    );
   const id = resolveId(given, makesPatches);
   const { kind, run } = await openRun(id);
   if (!kind.patches)
     throw usageError(
       `The run ${id} is of the kind ${kind.name}, which makes no patch.`,
-      'Name a run of `cli-agents attempt`.',
+      'Name a run of `cli-agents attempt` or `fix`.',
     );
   const patch = kind.patches.of(run, seat);
   // The newest run may belong to another project, which the user would not expect to change.
@@ -48,7 +52,8 @@ function protectedAmong(paths: string[], root: string): string[] {
   );
 }
 
-export async function applyPatch({ id, seat, root, start, changes }: Patch & { id: string }): Promise<void> {
+/** False if the patch was there already. */
+export async function writePatch({ id, seat, root, start, changes }: Patch & { id: string }): Promise<boolean> {
   checkNesting('workspace-write', process.env);
   const git = await openRepository(resolveDirectory(root), new AbortController().signal);
   if (git.directory !== root) throw usageError(`${root} is no longer a repository.`, 'Restore it.');
@@ -60,9 +65,15 @@ export async function applyPatch({ id, seat, root, start, changes }: Patch & { i
       `${read}. Read it, and make that change yourself.`,
     );
   const hint = `${read}, for \`git apply --reject\` or to merge by hand.`;
-  if (!(await applyChanges(git, changes, hint, { start, notes: runFolder(id) })))
+  const isNew = await applyChanges(git, changes, hint, { start, notes: runFolder(id) });
+  noteApplied(id, changes);
+  return isNew;
+}
+
+export async function applyPatch(patch: Patch & { id: string }): Promise<void> {
+  if (!(await writePatch(patch)))
     throw conflict(
-      `The patch is already applied to ${oneLine(touchedPaths(changes).join(', '), 300)}.`,
+      `The patch is already applied to ${oneLine(touchedPaths(patch.changes).join(', '), 300)}.`,
       '`git diff` shows it.',
     );
 }

@@ -30,6 +30,8 @@ export interface Kind {
   access?: Access;
   /** The options with which a follow-up may choose other seats. */
   reseats?: readonly string[];
+  /** What has taken the place of that run, so that a follow-up goes on from there. */
+  successor?(id: string): Promise<Run | undefined>;
   /** The fields that it adds to a result, as they are when there is nothing to report. */
   emptyResult?: object;
   load(): Promise<Behaviour>;
@@ -103,6 +105,8 @@ interface Patches<OwnJob extends Job, Fields> {
   keptOnRetry(run: Run<OwnJob, Fields>): Partial<Fields>;
   /** In place of `keptOnRetry`, for a retry that only checks the saved work again. */
   recheck(run: Run<OwnJob, Fields>, options: CheckOptions): { job: OwnJob; kept: Partial<Fields> };
+  /** Whether the winner's patch is applied when the run ends: if it ends with exit 0, or if the user says so. */
+  applying?(run: Run<OwnJob, Fields>): 'if-whole' | 'ask' | 'no';
 }
 
 /** The agents that a job calls read-only beside its seats, such as a judge. */

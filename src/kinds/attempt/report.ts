@@ -31,7 +31,7 @@ function rows({ state }: AttemptRun): string[][] {
 
 const table = (run: AttemptRun): string => alignColumns([HEADER, ...rows(run)]).join('\n');
 
-function notes({ state }: AttemptRun): string[] {
+export function notes({ state }: AttemptRun): string[] {
   const before =
     state.checkBefore === 'passed' ? 'passed too, so passing shows only that a patch breaks nothing' : 'failed';
   return [
@@ -45,14 +45,14 @@ function notes({ state }: AttemptRun): string[] {
   ];
 }
 
-function commands({ id, state }: AttemptRun): string {
+export function commands({ id, state }: AttemptRun): string {
   if (state.workUnsaved) return '';
   const patched = state.attempts?.find(({ files }) => files.length > 0);
   if (state.winner) return `Read it:   cli-agents runs diff ${id}\nApply it:  cli-agents runs apply ${id}`;
   return patched ? `Read a patch:  cli-agents runs diff ${id} --seat ${shellWord(patched.seat)}` : '';
 }
 
-const block = (text: string, language = ''): string => {
+export const block = (text: string, language = ''): string => {
   const ticks = backticksFor(text, 3);
   return `${ticks}${language}\n${withFinalNewline(text)}${ticks}`;
 };
@@ -80,8 +80,8 @@ export async function printReport(run: AttemptRun, screen: Screen): Promise<void
 }
 
 /** Markdown, with each seat's words, patch and check. */
-export function reportDocument(run: AttemptRun): string {
-  const seats = (run.state.work ?? []).map((work) => {
+export function seatSections(run: AttemptRun): string[] {
+  return (run.state.work ?? []).map((work) => {
     const round = latestRound(work);
     return paragraphs(
       `## ${work.seat}`,
@@ -91,6 +91,9 @@ export function reportDocument(run: AttemptRun): string {
       round?.check && `The check ${verdictOf(round.check)}:\n\n${block(lastLines(round.check.output, 40))}`,
     );
   });
+}
+
+export function reportDocument(run: AttemptRun): string {
   const { answer } = run.state;
   return withFinalNewline(
     paragraphs(
@@ -99,7 +102,7 @@ export function reportDocument(run: AttemptRun): string {
       block(overview(run)),
       answer && quoteMarkdown(answer),
       commands(run) && block(commands(run)),
-      ...seats,
+      ...seatSections(run),
     ),
   );
 }

@@ -4,6 +4,7 @@ import { type Failure, toFailure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
 import { redactorFor } from '../../core/redactor';
 import { paragraphs } from '../../core/text';
+import type { Changes } from '../../git/shapes';
 import { isDropped } from '../shared/quorum';
 import { CheckQueue } from './check-queue';
 import { candidatesOf, choose } from './choose';
@@ -41,6 +42,7 @@ export async function runAttempt(
   saved: AttemptJob,
   context: RunContext,
   kept: Partial<AttemptFields>,
+  base?: Changes,
 ): Promise<Ending> {
   const { checkOnly, rulings = [] } = kept;
   const job = checkOnly ? { ...saved, rounds: 1 } : saved;
@@ -59,7 +61,7 @@ export async function runAttempt(
   requireCheckSandbox(job);
 
   const checks = new CheckQueue(job, context);
-  const team: Team = { job, context, checks, save };
+  const team: Team = { job, context, checks, base, save };
   const limit = pLimit(job.concurrency);
   await Promise.all([
     job.check !== null &&

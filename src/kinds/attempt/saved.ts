@@ -3,7 +3,7 @@ import { agentSchema, failureSchema, groupJobSchema, textOrNull } from '../../co
 import { changesSchema, workingTreeSchema } from '../../git/shapes';
 import type { KindShapes } from '../../runs/shapes';
 
-const attemptJobSchema = z.extend(groupJobSchema, {
+export const attemptJobSchema = z.extend(groupJobSchema, {
   kind: z.literal('attempt'),
   task: z.string(),
   start: workingTreeSchema,
@@ -55,7 +55,7 @@ const rulingSchema = z.object({
   among: z.array(z.string()),
 });
 
-const stateSchema = z.object({
+export const attemptStateSchema = z.object({
   work: z.array(workSchema),
   untouched: z.nullable(checkSchema),
   rulings: z.optional(z.array(rulingSchema)),
@@ -65,7 +65,7 @@ const stateSchema = z.object({
 
 const verdict = z.nullable(z.enum(['passed', 'failed']));
 
-const resultSchema = z.object({
+export const attemptResultSchema = z.object({
   winner: textOrNull,
   attempts: z.array(
     z.object({
@@ -88,7 +88,11 @@ export type Check = z.infer<typeof checkSchema>;
 export type Round = z.infer<typeof roundSchema>;
 export type Ruling = z.infer<typeof rulingSchema>;
 export type Work = z.infer<typeof workSchema>;
-export type AttemptResult = z.infer<typeof resultSchema>;
-export type AttemptFields = AttemptResult & z.infer<typeof stateSchema>;
+export type AttemptResult = z.infer<typeof attemptResultSchema>;
+export type AttemptFields = AttemptResult & z.infer<typeof attemptStateSchema>;
 
-export const ATTEMPT_SHAPES: KindShapes = { job: attemptJobSchema, result: resultSchema, state: stateSchema };
+export const ATTEMPT_SHAPES: KindShapes = {
+  job: attemptJobSchema,
+  result: attemptResultSchema,
+  state: attemptStateSchema,
+};

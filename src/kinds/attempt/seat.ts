@@ -2,6 +2,7 @@ import type { Seat } from '../../core/agent';
 import { toFailure } from '../../core/errors';
 import { type CallOrder, callSession, type RecordedCall, type RunContext, type Session } from '../../core/job';
 import { redactorFor } from '../../core/redactor';
+import type { Changes } from '../../git/shapes';
 import { cautions } from './cautions';
 import type { CheckQueue } from './check-queue';
 import { possibleJudges } from './prepare';
@@ -14,6 +15,8 @@ export interface Team {
   job: AttemptJob;
   context: RunContext;
   checks: CheckQueue;
+  /** Edits that each seat starts with, and that its patch includes. */
+  base?: Changes;
   /** Called after each step has been written to a seat's `Work`. */
   save(): void;
 }
@@ -114,7 +117,8 @@ export async function workSeat(seat: Seat, work: Work, team: Team): Promise<void
   if (isDone(job, work)) return;
   await inWorkCopy(job, context, async (workCopy) => {
     await workCopy.recorder.begin();
-    if (work.finished) await workCopy.recorder.replay(work.finished.changes);
+    const soFar = work.finished?.changes ?? team.base;
+    if (soFar) await workCopy.recorder.replay(soFar);
     work.error = await checks.findObstacle();
     if (work.error) return save();
     let session: Session | null = null;

@@ -98,8 +98,9 @@ async function review(
   job: ReviewJob,
   context: RunContext,
   checkout: () => Promise<Checkout>,
+  folder?: string,
 ): Promise<Outcome & ReviewState> {
-  const sources = new Sources(job.review, redactorFor(job));
+  const sources = new Sources(job.review, redactorFor(job), folder);
   const { followed, outside } = await followEarlier(job, sources);
   const shown = await markSetAside(
     followed.map(({ now }) => now),
@@ -132,8 +133,16 @@ async function review(
   };
 }
 
-/** Every seat reviews every part on its own. A change with nothing to review calls no model, and is not copied. */
-export async function runReview(job: ReviewJob, context: RunContext): Promise<Outcome & ReviewState> {
+/**
+ * Every seat reviews every part on its own. A change with nothing to review calls no model, and is not copied.
+ * `patched` stands in for the working tree.
+ */
+export async function runReview(
+  job: ReviewJob,
+  context: RunContext,
+  patched?: Checkout,
+): Promise<Outcome & ReviewState> {
+  if (patched) return review(job, context, async () => patched, patched.root);
   let opening: Promise<Checkout> | undefined;
   try {
     return await review(job, context, () => {

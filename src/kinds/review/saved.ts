@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import type { BaseResult } from '../../core/result';
-import { agentSchema, groupJobSchema, textOrNull, texts } from '../../core/shapes';
+import { agentSchema, groupJobSchema, outcomeShape, textOrNull, texts } from '../../core/shapes';
 import type { KindShapes } from '../../runs/shapes';
 import { dismissalSchema } from './dismissals/shape';
 import { findingSchema } from './findings/finding';
@@ -124,6 +124,8 @@ export const reviewSpecSchema = z.object({
   /** The file that they came from. Null for the user's own. */
   baseline: z.optional(textOrNull),
   earlier: z.optional(earlierSchema),
+  /** For a look at a patch, the run of `review` that it stems from. */
+  follows: z.optional(z.string()),
 });
 
 export const reviewJobSchema = z.extend(groupJobSchema, { kind: z.literal('review'), review: reviewSpecSchema });
@@ -143,6 +145,26 @@ const stateSchema = z.object({
   settled: z.optional(texts),
 });
 
+/** A review that another kind of run holds. */
+export const lookSchema = z.object({
+  job: reviewJobSchema,
+  state: z.object({
+    ...fieldsSchema.shape,
+    ...stateSchema.shape,
+    status: outcomeShape.status,
+    answer: outcomeShape.answer,
+    error: outcomeShape.error,
+  }),
+});
+
+/** A second look at a patch, with digests of the patch's files by which to tell whether it has been applied. */
+export const patchLookSchema = z.extend(lookSchema, {
+  patch: z.string(),
+  files: z.array(z.object({ path: z.string(), before: textOrNull, after: textOrNull })),
+});
+
+export type Look = z.infer<typeof lookSchema>;
+export type PatchLook = z.infer<typeof patchLookSchema>;
 export type SkippedFile = z.infer<typeof skippedFileSchema>;
 export type Version = z.infer<typeof versionSchema>;
 export type Part = z.infer<typeof partSchema>;

@@ -49,6 +49,7 @@ export class Sources {
   constructor(
     private readonly spec: ReviewSpec,
     readonly redactor: Redactor,
+    private readonly workingTree = spec.root,
   ) {
     this.snapshots = new Map(spec.snapshots.map((snapshot) => [snapshot.path, snapshot]));
     this.hidden = new HideRule(spec.hide ?? [], [spec.root]);
@@ -77,7 +78,7 @@ export class Sources {
   private async readFromRepository(path: string): Promise<string | null> {
     const { root, version } = this.spec;
     if (path.includes('\0') || pathWithin(root, join(root, path)) !== path) return null;
-    if (version.kind !== 'commit' && version.kind !== 'index') return readFromWorkingTree(root, path);
+    if (version.kind !== 'commit' && version.kind !== 'index') return readFromWorkingTree(this.workingTree, path);
     const name = version.kind === 'commit' ? `${version.id}:${path}` : stagedName(version, path);
     // Not the run's signal: what was answered before a cancellation is still worth locating.
     const blob = await readBlob({ directory: root }, name, MAX_CHANGE_BYTES);

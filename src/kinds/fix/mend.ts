@@ -1,0 +1,57 @@
+// The attempt of one round.
+import type { Outcome, RunContext } from '../../core/job';
+import type { Changes } from '../../git/shapes';
+import { sharingSetup } from '../attempt/check';
+import { candidatesOf } from '../attempt/choose';
+import { type Candidate, isEligible } from '../attempt/judge';
+import { runAttempt } from '../attempt/run';
+import type { AttemptJob } from '../attempt/saved';
+import { withOrders } from './orders';
+import type { Try } from './saved';
+
+const sizeOf = ({ changes }: Candidate): number => changes.additions + changes.deletions;
+
+/** Where nothing chose between the patches, as when all failed the check, the next step still needs one. */
+const fallback = (candidates: Candidate[]): Candidate | undefined =>
+  candidates.toSorted((a, b) => Number(isEligible(b)) - Number(isEligible(a)) || sizeOf(a) - sizeOf(b))[0];
+
+export interface Mending {
+  job: AttemptJob;
+  round: number;
+  /** The patch so far. */
+  base: Changes | undefined;
+  /** It is changed in place, and `save` is called. */
+  own: Try;
+  save(): void;
+}
+
+export async function mend(
+  { job, round, base, own, save }: Mending,
+  context: RunContext,
+): Promise<{ patch: Candidate | undefined; outcome: Outcome }> {
+  const settled = own.winner;
+  const inRound = withOrders(
+    context,
+    (order) => ({ ...order, round }),
+    (fields) => {
+      Object.assign(own, fields);
+      save();
+    },
+  );
+  // What followed a winner was paid for, so its round is only recalled, and checked again if that is wanted.
+  const [asked, kept] = settled
+    ? [
+        { ...job, judged: false },
+        { ...own, checkOnly: true },
+      ]
+    : [job, own];
+  const outcome = await sharingSetup(inRound, () => runAttempt(asked, inRound, kept, base));
+  if (outcome.status === 'cancelled' || (outcome.status === 'failed' && !settled)) return { patch: undefined, outcome };
+  const candidates = candidatesOf(own.work ?? []);
+  const winner = settled ?? outcome.winner;
+  const patch = candidates.find(({ seat }) => seat === winner) ?? fallback(candidates);
+  own.winner = patch?.seat ?? null;
+  save();
+  for (const { seat, error } of own.work ?? []) if (error) context.warn(`${seat} did not finish. ${error.message}`);
+  return { patch, outcome };
+}

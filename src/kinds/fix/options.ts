@@ -1,0 +1,31 @@
+import type { OptionTable, OptionValues } from '../../core/options';
+import { ATTEMPT_OPTIONS } from '../attempt/options';
+import { MODEL_OPTION } from '../shared/options';
+
+// The findings are the task, so nothing else may supply one.
+const { agents, task, taskFile, file, image, from, synthesizeWith, noSynthesis, ...asInAttempt } = ATTEMPT_OPTIONS;
+
+export const FIX_OPTIONS = {
+  findings: {
+    type: 'list',
+    positional: true,
+    help: 'numbers or ids of the latest review (default: all that are open)',
+    tool: 'Numbers or ids of findings of the latest review. Default: all that are open',
+  },
+  model: MODEL_OPTION,
+  agents: { ...agents, help: 'up to 16 seats that compete, such as claude,codex (default: the one of -m)' },
+  apply: {
+    type: 'flag',
+    help: 'apply the patch without asking, if the exit code is 0',
+    tool: 'Apply the patch to the project, if it leaves none of these findings open',
+  },
+  ...asInAttempt,
+  rounds: {
+    type: 'count',
+    value: 'n',
+    help: 'the most rounds of mending and looking again (default 2)',
+    tool: 'The most rounds of mending and looking again. Default 2',
+  },
+} as const satisfies OptionTable;
+
+export type FixOptions = OptionValues<typeof FIX_OPTIONS>;

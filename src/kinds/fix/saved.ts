@@ -1,0 +1,48 @@
+import * as z from 'zod/mini';
+import { texts } from '../../core/shapes';
+import type { Run } from '../../runs/run';
+import type { KindShapes } from '../../runs/shapes';
+import { type AttemptJob, attemptJobSchema, attemptResultSchema, attemptStateSchema } from '../attempt/saved';
+import { findingSchema } from '../review/findings/finding';
+import { lookSchema, patchLookSchema } from '../review/saved';
+
+/** These are optional because a review's findings, which lack them, are published under the same name. */
+const fixFindingSchema = z.extend(findingSchema, {
+  /** As the review gave it. One that the patch brought in is numbered on from there. */
+  number: z.optional(z.number()),
+  outcome: z.optional(z.enum(['fixed', 'open'])),
+  /** The fixer's reason for leaving it. */
+  declined: z.optional(z.string()),
+});
+
+const fixJobSchema = z.extend(attemptJobSchema, {
+  kind: z.literal('fix'),
+  /** The review, with the change widened to take in the working tree. */
+  reviewed: z.extend(lookSchema, { id: z.string() }),
+  /** What the user's index has beyond the starting commit. */
+  staged: texts,
+  chosen: z.array(fixFindingSchema),
+  apply: z.boolean(),
+});
+
+const resultSchema = z.extend(attemptResultSchema, { findings: z.array(fixFindingSchema), applied: z.boolean() });
+
+/** The attempt of one round. Once it has a winner, no retry changes that. */
+const trySchema = z.partial(z.extend(attemptResultSchema, attemptStateSchema.shape));
+
+/** An attempt's own fields show the patch that counts. */
+const stateSchema = z.extend(attemptStateSchema, {
+  tries: z.array(trySchema),
+  secondLook: z.nullable(patchLookSchema),
+});
+
+export type FixFinding = z.infer<typeof fixFindingSchema>;
+export type FixJob = z.infer<typeof fixJobSchema>;
+export type Try = z.infer<typeof trySchema>;
+export type FixResult = z.infer<typeof resultSchema>;
+export type FixFields = FixResult & z.infer<typeof stateSchema>;
+export type FixRun = Run<FixJob, FixFields>;
+
+export const FIX_SHAPES: KindShapes = { job: fixJobSchema, result: resultSchema, state: stateSchema };
+
+export const asAttempt = (job: FixJob): AttemptJob => ({ ...job, kind: 'attempt', rounds: 1 });
