@@ -4,6 +4,7 @@ import { createPlainWorld, type World } from '../tests/support/plain-world';
 import { attempt } from './attempt';
 import { copy } from './copy';
 import { events } from './events';
+import { fix } from './fix';
 import { panel } from './panel';
 import { runs } from './runs';
 import { sandbox } from './sandbox';
@@ -23,6 +24,7 @@ const SECTIONS: Record<string, Section> = {
   copy: { measure: copy },
   panel: { measure: panel },
   attempt: { measure: attempt },
+  fix: { measure: fix },
   events: { measure: events },
   runs: { measure: runs },
 };

@@ -46,7 +46,11 @@ export async function findParent(
 }
 
 /** The question and the result of the run that `--from` names. */
-export async function findSource(given: string, warn: (message: string) => void): Promise<Preparation['source']> {
+export async function findSource(
+  given: string,
+  hide: string[] | undefined,
+  warn: (message: string) => void,
+): Promise<Preparation['source']> {
   const { kind, run } = await openRun(resolveId(given));
   const { id, job, state } = run;
   if (state.status === 'running') throw stillRunning(id);
@@ -55,6 +59,7 @@ export async function findSource(given: string, warn: (message: string) => void)
     throw usageError(`The run ${id} has no result to pass on.`, `Finish it with \`cli-agents runs retry ${id}\`.`);
   const isWhole = state.status === 'ok';
   if (!isWhole) warn(`The run ${id} did not end whole (${state.status}), so --from passes on only what it has.`);
+  if (job.hide && !hide) warn(`The run ${id} hid files that this one does not. Give --sandbox and --hide again.`);
   const material = [
     { label: `the question of an earlier ${job.kind}`, text: question },
     { label: `${isWhole ? 'its' : 'its incomplete'} result; any participants in it are that run's own`, text: result },

@@ -72,7 +72,9 @@ export async function prepareJob(
       line,
       parent,
       source:
-        options.from === undefined ? undefined : await (await import('./follow-up')).findSource(options.from, warn),
+        options.from === undefined
+          ? undefined
+          : await (await import('./follow-up')).findSource(options.from, sandbox.hide, warn),
     })
     .catch((error: unknown) => {
       const { code, message, hint } = toFailure(error, redactor);

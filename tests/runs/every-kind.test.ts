@@ -11,7 +11,7 @@ const BOTH = ['--agents', 'a,b'];
 /** Too long for a title, so that a search has to look in the job. */
 const WORDS = `${'Why? '.repeat(60)}needle`;
 
-/** `calls` is what a whole run costs, and `whole` is what its result has. Seat `b` is the one that meets trouble. */
+/** `calls` is what a whole run costs, and `whole` is what its result has. `first` prepares it. Seat `b` is the one that meets trouble. */
 const ROWS = {
   ask: { args: ['-m', 'b', WORDS], calls: 1, whole: { answer: expect.stringContaining('The answer of b') } },
   panel: { args: [...BOTH, WORDS], calls: 3, whole: { answer: 'SYNTHESIS' } },
@@ -21,6 +21,12 @@ const ROWS = {
     args: [...BOTH, `THE TASK ${WORDS}`],
     calls: 3,
     whole: { winner: expect.stringMatching(/^[ab]$/), attempts: [{ files: ['a.txt'] }, { files: ['b.txt'] }] },
+  },
+  fix: {
+    first: ['review', '-m', 'b', WORDS],
+    args: ['-m', 'a'],
+    calls: 2,
+    whole: { winner: 'a', findings: [{ outcome: 'fixed' }] },
   },
 };
 
@@ -37,7 +43,9 @@ if (model === 'b' && fs.existsSync(inHome('hold'))) { fs.writeFileSync(inHome('h
 const eligible = /choose only among: (.*?)\\./.exec(prompt)?.[1].split(', ');
 if (eligible) return answer(JSON.stringify({ reason: 'It is sound.', winner: eligible[0] }));
 if (prompt.includes('Write the synthesis')) return answer('SYNTHESIS');
-if (prompt.includes('THE TASK')) fs.writeFileSync(model + '.txt', model);
+if (prompt.includes('Mend the findings')) fs.writeFileSync('sum.js', 'export const sum = (x, y) => x + y;');
+else if (prompt.includes('the earlier findings')) return answer('{"summary": "Scripted.", "findings": []}');
+else if (prompt.includes('THE TASK')) fs.writeFileSync(model + '.txt', model);
 else if (prompt.includes('a - b')) return answer(JSON.stringify({ summary: 'Scripted.', findings: [${JSON.stringify(FINDING)}] }));
 answer('The answer of ' + model + ', long enough to count as a turn.');`;
 
@@ -50,6 +58,9 @@ describe.for(KIND_NAMES)('%s', (kind) => {
     configure(world, JSON.stringify({ profiles: { a: profile('a'), b: profile('b') } }));
     world.put(world.repo, { 'sum.js': `${SUM}\n` });
     world.git('add', 'sum.js');
+    if (row.first) await world.cli(row.first);
+    const callsBefore = callsIn(world).length;
+    const calls = () => callsIn(world).slice(callsBefore);
     for (const name of switches) world.put(world.home, { [name]: '' });
     const before = world.git('status', '--porcelain');
     const has = (name) => existsSync(join(world.home, name));
@@ -66,28 +77,28 @@ describe.for(KIND_NAMES)('%s', (kind) => {
       await expectWhole(options.includes('--detach') ? await json(world, ['runs', 'wait', id]) : retried);
       return callsIn(world).slice(earlier);
     }
-    return { world, row, args: [kind, ...row.args], has, expectWhole, finish };
+    return { world, row, args: [kind, ...row.args], calls, has, expectWhole, finish };
   }
   /** Seat `a` may also write the synthesis or judge, which has to be done anew. */
   const repeatedWork = (calls) =>
     calls.filter(({ model, prompt }) => model === 'a' && !/Write the synthesis|choose only among/.test(prompt));
 
   test.concurrent('in the foreground', async () => {
-    const { world, row, args, has, expectWhole } = await setUp();
+    const { world, row, args, calls, has, expectWhole } = await setUp();
     await expectWhole(await json(world, args));
-    expect(callsIn(world)).toHaveLength(row.calls);
-    const found = await world.cli(['runs', 'list', '--search', 'needle', '--json']);
+    expect(calls()).toHaveLength(row.calls);
+    const found = await world.cli(['runs', 'list', '--search', 'needle', '--limit', '1', '--json']);
     expect(JSON.parse(found.stdout)).toMatchObject([{ kind, title: expect.not.stringContaining('needle') }]);
     // The control for the sandbox.
     expect(has('escaped')).toBe(true);
   });
 
   test.concurrent('detached', async () => {
-    const { world, row, args, expectWhole } = await setUp();
+    const { world, row, args, calls, expectWhole } = await setUp();
     const { id, code } = await json(world, [...args, '--detach']);
     expect(code).toBe(0);
     await expectWhole(await json(world, ['runs', 'wait', id]));
-    expect(callsIn(world)).toHaveLength(row.calls);
+    expect(calls()).toHaveLength(row.calls);
   });
 
   test.concurrent('retried in the background after a seat fails', async () => {
@@ -115,13 +126,13 @@ describe.for(KIND_NAMES)('%s', (kind) => {
   });
 
   test.concurrent('held to a budget, and then given more', async () => {
-    const { world, row, args, finish } = await setUp('fail');
+    const { world, row, args, calls, finish } = await setUp('fail');
     // It would do, had no call failed.
     const { id } = await json(world, [...args, '--max-calls', String(row.calls)]);
     const held = await json(world, ['runs', 'retry', id]);
     expect(held.code).not.toBe(0);
     expect(held.error.code).toBe('budget');
-    expect(callsIn(world).length).toBeLessThanOrEqual(row.calls);
+    expect(calls().length).toBeLessThanOrEqual(row.calls);
     expect(repeatedWork(await finish(id, '--max-calls', '9'))).toEqual([]);
   });
 

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { parseConfig } from '../../src/config/parse-config';
-import { isOutOfCredit } from '../../src/transports/limits';
 import { cutPromptFailure } from '../../src/transports/http/cut-prompt';
 import { statusFailure, streamFailure } from '../../src/transports/http/failures';
+import { isOutOfCredit } from '../../src/transports/limits';
 import { json } from '../support/fake';
 import { answer, DONE, finish, KEY, refuse, say, seatWorld, stream } from './server';
 

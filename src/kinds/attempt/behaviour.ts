@@ -25,7 +25,7 @@ export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFiel
   }),
   failsGate({ state }) {
     const candidates = candidatesOf(state.work ?? []);
-    return candidates.length > 0 && !candidates.some(isEligible);
+    return state.status !== 'failed' && candidates.length > 0 && !candidates.some(isEligible);
   },
   describeStage({ step, round }) {
     if (step === 'attempt') return round > 1 ? `round ${round}` : '';

@@ -98,6 +98,8 @@ export async function runAttempt(
     };
   }
   const obstacle = checks.knownObstacle;
+  if (obstacle && checkOnly && candidates.every(({ check }) => check?.cannotStart))
+    return { status: 'failed', answer: null, error: obstacle };
   if (obstacle) context.warn(`Without any patch: ${obstacle.message} ${obstacle.hint} ${RECHECK_HINT}`);
 
   const { winner, reason, ruling, error } = await choose(job, candidates, { untouched, rulings }, context);

@@ -13,6 +13,7 @@ import { parseDiff } from '../review/change/parse-diff';
 import { splitIntoParts } from '../review/change/parts';
 import { takeSnapshots } from '../review/change/snapshots';
 import { type PrepareContext, prepareReview } from '../review/collect';
+import { numberedOutcome } from '../review/findings/numbers';
 import { runReview } from '../review/run';
 import type { Look, PatchLook, ReviewSpec } from '../review/saved';
 import { asReviewRun, fileDigest } from '../review/second-look/applied';
@@ -119,7 +120,8 @@ export async function lookAt(job: FixJob, changes: Changes, before: Look, contex
     });
     const looked = { ...original, review };
     const checkout = { root: top, copy: place, stale: false, close() {} };
-    return { job: looked, state: await runReview(looked, withOrders(context, asReviewer), checkout), patch, files };
+    const state = numberedOutcome(await runReview(looked, withOrders(context, asReviewer), checkout));
+    return { job: looked, state, patch, files };
   } finally {
     copy.close();
   }
