@@ -104,6 +104,7 @@ describe.concurrent('the MCP server', () => {
       'panel',
       'debate',
       'attempt',
+      'fix',
     ]);
     await call('ask', { prompt: 'p' });
     await call('ask', { prompt: 'p', access: 'workspace-write' });
