@@ -12,14 +12,14 @@ export class Refusal extends Error {
     readonly code: ErrorCode,
     message: string,
     readonly hint: string,
-    readonly command?: string,
+    readonly details: Pick<Failure, 'command' | 'variable'> = {},
   ) {
     super(message);
   }
 }
 
 export const usageError = (message: string, hint: string, command?: string): Refusal =>
-  new Refusal('usage', message, hint, command);
+  new Refusal('usage', message, hint, command ? { command } : {});
 
 /** The message without the executable's name before it, for places that already name the seat. */
 export const failureCause = ({ message }: Failure): string => message.replace(/^\S+: /, '');
@@ -35,8 +35,8 @@ export const abortingSignal = ({ reason }: AbortSignal): number | undefined => a
 
 export function toFailure(error: unknown, redactor = new Redactor()): Failure {
   if (error instanceof Refusal) {
-    const { code, message, hint, command } = error;
-    return redactor.shortened({ code, message, hint, ...(command && { command }) });
+    const { code, message, hint, details } = error;
+    return redactor.shortened({ code, message, hint, ...details });
   }
   const place = error instanceof Error ? /^\s+(at .*)/m.exec(error.stack ?? '')?.[1] : undefined;
   const cause = error instanceof Error && error.cause ? ` Cause: ${errorMessage(error.cause)}` : '';

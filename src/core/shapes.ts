@@ -14,6 +14,8 @@ export const failureSchema = z.object({
   hint: z.string(),
   /** Such as `runs list`, where the whole hint is to run that command of ours. */
   command: z.optional(z.string()),
+  /** The environment variable that it lacked. */
+  variable: z.optional(z.string()),
 });
 
 /** What one call used. Unknown is null, never 0. */

@@ -77,8 +77,8 @@ export async function prepareJob(
           : await (await import('./follow-up')).findSource(options.from, sandbox.hide, warn),
     })
     .catch((error: unknown) => {
-      const { code, message, hint } = toFailure(error, redactor);
-      throw new Refusal(code, message, hint);
+      const { code, message, hint, ...details } = toFailure(error, redactor);
+      throw new Refusal(code, message, hint, details);
     });
   job.title = redactor.shortened(job.title);
   checkImages(job, warn);

@@ -59,9 +59,10 @@ export const inToolTerms = ({ command = '', ...failure }: Failure, table: Option
   hint: HINT_BY_COMMAND.get(command) ?? toolHint(failure.hint, table),
 });
 
-function wantedVariables({ code, message }: Failure, provider: string): string[] {
+function wantedVariables({ code, message, variable }: Failure, provider: string): string[] {
   if (code === 'not_installed') return ['PATH'];
-  if (code === 'auth') return /^\w+(?= is not set)/.exec(message) ?? FOOTPRINTS[provider]?.keyVariables ?? [];
+  if (variable) return [variable];
+  if (code === 'auth') return FOOTPRINTS[provider]?.keyVariables ?? [];
   return UNREACHABLE.test(message) ? NETWORK_VARIABLES : [];
 }
 

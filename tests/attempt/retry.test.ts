@@ -83,6 +83,14 @@ describe.concurrent('runs retry --check', () => {
     expect([(await retry(world, ...checking('true'))).answer, callsIn(world).length]).toEqual([answer, 3]);
   });
 
+  test('with a command that cannot start is a failure, and no verdict on the patches', async () => {
+    const { world, attempt } = await worldOf({ a: 'touch a' });
+    await attempt();
+    const result = await retry(world, ...checking('no-such-runner'));
+    expect(result).toMatchObject({ code: 1, error: { message: expect.stringContaining('no-such-runner') } });
+    expect(await retry(world, ...checking('true'))).toMatchObject({ code: 0, winner: 'a' });
+  });
+
   test('starts no round and no missing seat, and its other options need it', async () => {
     const { world, attempt } = await worldOf({ a: 'touch a', b: 'false' });
     await attempt('--rounds', '3', ...checking('true'));

@@ -97,6 +97,16 @@ describe.concurrent('in the sandbox', () => {
     expect(await seen()).toMatch(/seen=[1-9]/);
   });
 
+  test('--from warns when it drops what the earlier run hid', async () => {
+    const world = await newWorld();
+    scripts(world, { own: 'cat >/dev/null; echo done' });
+    const hiding = ['--sandbox', '--hide', '*.pem'];
+    const ask = (...args: string[]) => json(world, ['ask', '-m', 'own', ...args, 'go']);
+    await ask(...hiding);
+    expect((await ask('--from', 'last', ...hiding)).warnings).toEqual([]);
+    expect((await ask('--from', 'last')).warnings).toEqual([expect.stringContaining('--hide')]);
+  });
+
   test('a hidden file that is named by itself is refused', async () => {
     const world = await newWorld();
     world.put(world.repo, { 'a.pem': 'PLANTED\n' });

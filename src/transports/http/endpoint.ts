@@ -12,7 +12,10 @@ export const isLoopback = ({ hostname }: URL): boolean => /^(localhost|127(\.\d+
 
 function readVariable(name: string, { profile }: Agent): string {
   const key = process.env[name]?.trim();
-  if (!key) throw new Refusal('auth', `${name} is not set, and ${profile} takes its key from it.`, `Export ${name}.`);
+  if (!key)
+    throw new Refusal('auth', `${name} is not set, and ${profile} takes its key from it.`, `Export ${name}.`, {
+      variable: name,
+    });
   if (/^[ -~]+$/.test(key)) return key;
   throw usageError(`${name} has a line break or another character that no key has.`, 'Copy the key into it again.');
 }
