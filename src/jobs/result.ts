@@ -1,5 +1,6 @@
 import type { Failure } from '../core/errors';
 import type { BaseResult } from '../core/result';
+import type { FixResult } from '../kinds/fix/saved';
 import { type Run, toResult } from '../runs/run';
 import type { KindInTable, KnownKind } from './kinds';
 
@@ -8,8 +9,11 @@ type Intersection<Union> = (Union extends unknown ? (each: Union) => void : neve
   ? All
   : never;
 
+/** A fix's findings are a review's with more fields, so its type serves for both. */
+type AllFields = Omit<Intersection<OwnFields>, 'findings'> & Pick<FixResult, 'findings'>;
+
 /** A kind's own fields are there only in a result of that kind. */
-export type RunResult = BaseResult & { kind: KnownKind['name'] } & Partial<Intersection<OwnFields>>;
+export type RunResult = BaseResult & { kind: KnownKind['name'] } & Partial<AllFields>;
 
 export const runResult = (kind: KnownKind, run: Run): RunResult => ({
   ...toResult(run, kind.emptyResult ?? {}),
