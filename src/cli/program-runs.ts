@@ -9,8 +9,17 @@ import { addFlags, Flag } from './flags';
 import { JSON_HELP, VIEW_OPTIONS } from './options';
 
 const ID_HELP = "a run's id, any unique start of it, or last";
+const LIVE = 'the one that is running here';
+/** What the commands that need no id take without one. */
+const DEFAULT_RUNS: Record<string, string> = {
+  show: 'the latest here',
+  diff: 'the latest here with a patch',
+  wait: LIVE,
+  watch: LIVE,
+};
 const FILTERS = {
-  search: { type: 'text', value: 'text', help: 'only runs with this in a question or an answer' },
+  search: { type: 'text', value: 'words', help: 'only runs with all these words, in any order' },
+  since: { type: 'text', value: 'when', help: 'only runs since an age such as 7d, or a date such as 2025-03-31' },
   kind: { type: 'text', value: 'kind', suggest: KIND_NAMES, help: `only ${KIND_NAMES.join(', ')}` },
   here: { type: 'flag', help: 'only runs that worked in this directory' },
   limit: { type: 'count', value: 'n', help: 'only the newest n' },
@@ -24,8 +33,11 @@ export function addRuns(program: Command, dispatch: Dispatch): void {
     .option('--json', 'print a JSON array')
     .action((flags) => dispatch(async () => (await import('./commands/runs-list')).listRuns(flags)));
 
-  const withId = (name: string, description: string): Command =>
-    runs.command(name).description(description).argument('<id>', ID_HELP);
+  const withId = (name: string, description: string): Command => {
+    const command = runs.command(name).description(description);
+    const fallback = DEFAULT_RUNS[name];
+    return fallback ? command.argument('[id]', `${ID_HELP} (default: ${fallback})`) : command.argument('<id>', ID_HELP);
+  };
   withId('show', "print a run's answer, transcript or report")
     .option('--seat <name>', 'only what this seat said')
     .option('--thread', 'with the earlier questions and answers')
@@ -41,7 +53,7 @@ export function addRuns(program: Command, dispatch: Dispatch): void {
     .option('--timeout <time>', TIMEOUT_HELP)
     .option('--json', JSON_HELP)
     .option('-q, --quiet', 'show no progress');
-  oneRun('watch', "wait, showing each seat's progress")
+  oneRun('watch', "wait, showing each seat's progress and tool activity")
     .option('--timeout <time>', TIMEOUT_HELP)
     .option('--json', JSON_HELP);
   oneRun('stop', 'end a run, keeping what it finished').option('--json', JSON_HELP);
@@ -66,7 +78,7 @@ export function addRuns(program: Command, dispatch: Dispatch): void {
   patchCommand('apply', "apply an attempt's patch to the working tree, all or nothing").option('--json', 'print JSON');
 
   addFlags(runs.command('usage'), FILTERS)
-    .description('calls, tokens and known cost for each profile')
+    .description('calls, tokens and known cost for each profile, and in total')
     .option('--json', 'print JSON')
     .action((flags) => dispatch(async () => (await import('./commands/runs-usage')).showUsage(flags)));
   runs

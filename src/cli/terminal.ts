@@ -122,6 +122,8 @@ const labelled = (label: string, color: number, text: string): string =>
 
 export const warningLine = (message: string): string => labelled('warning', 33, message);
 
+export const printNote = (message: string): void => stderr.write(`${singleLine(message)}\n`);
+
 export const printWarning = (message: string): void => stderr.write(warningLine(message));
 
 export function printFailure({ message, hint }: Failure): void {

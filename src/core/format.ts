@@ -39,3 +39,15 @@ export function alignColumns(rows: string[][]): string[] {
     column < widths.length - 1 ? cell.padEnd(widths[column] ?? 0) : cell;
   return rows.map((row) => row.map(pad).join('  ').trimEnd());
 }
+
+const AGE_UNITS = [
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['m', 60_000],
+] as const;
+
+export function formatAge(time: string, now = Date.now()): string {
+  const ms = now - Date.parse(time);
+  const unit = AGE_UNITS.find(([, length]) => ms >= length);
+  return unit ? `${Math.floor(ms / unit[1])}${unit[0]} ago` : 'just now';
+}

@@ -19,3 +19,5 @@ export const KIND_NAMES = KINDS.map(({ name }) => name);
 export const findKind = (name: string | undefined): KnownKind | undefined => KINDS.find((kind) => kind.name === name);
 
 export const loadKind = async (kind: KnownKind): Promise<LoadedKind> => ({ ...kind, ...(await kind.load()) });
+
+export const makesPatches = (run: { kind: string }): boolean => findKind(run.kind)?.access === 'workspace-write';

@@ -14,12 +14,11 @@ import { noteApplied } from '../runs/applied';
 import { runFolder } from '../runs/folder';
 import { listHeaders, resolveId } from '../runs/header';
 import { findProtection, hasProtectedName } from '../sandbox/protected-paths';
-import { findKind } from './kinds';
+import { makesPatches } from './kinds';
 import { openRun } from './open';
 
 /** `last` is the newest run that makes patches, so that a question in between does not hide it. */
 export async function openPatch(given: string, seat: string | undefined): Promise<Patch & { id: string }> {
-  const makesPatches = (header: { kind: string }): boolean => findKind(header.kind)?.access === 'workspace-write';
   if (normalName(given) === 'last' && !listHeaders().some(makesPatches))
     throw usageError(
       'There is no attempt among the saved runs, and so no patch.',

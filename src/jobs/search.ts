@@ -9,6 +9,7 @@ import { findKind } from './kinds';
 export interface RunFilter {
   /** A phrase, in any letter case. */
   search?: string;
+  since?: Date;
   kind?: string;
   cwd?: string;
 }
@@ -44,14 +45,14 @@ function searcher(phrase: string): (run: RunHeader) => boolean {
 
 /** Newest first. It stops looking at the limit. */
 export function findRuns(
-  { search, kind, cwd }: RunFilter,
+  { search, since, kind, cwd }: RunFilter,
   warn: (message: string) => void,
   limit = Infinity,
 ): RunHeader[] {
   const mentions = search ? searcher(search) : () => true;
   const found: RunHeader[] = [];
   for (const run of listHeaders((message) => warn(message))) {
-    if (found.length >= limit) break;
+    if (found.length >= limit || (since && Date.parse(run.startedAt) < since.getTime())) break;
     if ((kind ?? run.kind) === run.kind && (cwd ?? run.cwd) === run.cwd && mentions(run)) found.push(run);
   }
   return found;

@@ -1,5 +1,7 @@
 import { parseChoice } from '../../core/choice';
+import { formatAge } from '../../core/format';
 import { parseDuration, parseInteger } from '../../core/numbers';
+import { parseSince } from '../../core/since';
 import { count } from '../../core/text';
 import { KIND_NAMES } from '../../jobs/kinds';
 import { findRuns } from '../../jobs/search';
@@ -11,29 +13,19 @@ import { EXIT } from '../exit-codes';
 import { printTable } from '../table';
 import { printWarning, stderr, stdout } from '../terminal';
 
-const UNITS = [
-  ['d', 86_400_000],
-  ['h', 3_600_000],
-  ['m', 60_000],
-] as const;
-
-function formatAge(startedAt: string, now: number): string {
-  const ms = now - Date.parse(startedAt);
-  const unit = UNITS.find(([, length]) => ms >= length);
-  return unit ? `${Math.floor(ms / unit[1])}${unit[0]} ago` : 'just now';
-}
-
 export interface ListFlags {
   search?: string;
+  since?: string;
   kind?: string;
   here?: boolean;
   limit?: string;
   json?: boolean;
 }
 
-export function chosenRuns({ search, kind, here, limit }: ListFlags): RunHeader[] {
+export function chosenRuns({ search, since, kind, here, limit }: ListFlags): RunHeader[] {
   const filter = {
     search,
+    since: since === undefined ? undefined : parseSince('--since', since),
     kind: kind === undefined ? undefined : parseChoice('--kind', kind, KIND_NAMES),
     cwd: here ? resolveDirectory(undefined) : undefined,
   };

@@ -1,14 +1,16 @@
+import { chooseRun } from '../../jobs/choose-run';
 import { applyPatch, openPatch } from '../../jobs/patches';
 import { EXIT } from '../exit-codes';
 import { paged } from '../screen';
-import { printWarning, stdout } from '../terminal';
+import { printNote, printWarning, stdout } from '../terminal';
 
 interface PatchFlags {
   seat?: string;
   json?: boolean;
 }
 
-export async function diff(id: string, { seat }: PatchFlags): Promise<number> {
+export async function diff(given: string | undefined, { seat }: PatchFlags): Promise<number> {
+  const id = given ?? (await chooseRun(given, { wanted: 'patch', say: printNote }));
   const { changes, warnings } = await openPatch(id, seat);
   for (const warning of warnings) printWarning(warning);
   const patch = Buffer.from(changes.base64, 'base64');

@@ -1,17 +1,17 @@
 import { usageError } from '../../core/errors';
 import { normalName, paragraphs } from '../../core/text';
+import { chooseRun } from '../../jobs/choose-run';
 import type { OpenedRun } from '../../jobs/open';
 import { openRun } from '../../jobs/open';
 import { describeProgress } from '../../jobs/progress';
 import { runResult } from '../../jobs/result';
 import { exclusive } from '../../kinds/shared/preparation';
 import { unreplacedCalls } from '../../kinds/shared/steps';
-import { resolveId } from '../../runs/header';
 import type { Run } from '../../runs/run';
 import { currentCalls } from '../../runs/run';
 import { EXIT } from '../exit-codes';
 import { paged, screen } from '../screen';
-import { printFailure, printWarning, stderr, stdout } from '../terminal';
+import { printFailure, printNote, printWarning, stderr, stdout } from '../terminal';
 import { describeCall } from '../view/words';
 
 interface ShowFlags {
@@ -43,11 +43,11 @@ async function showSeat({ kind, run }: OpenedRun, seat: string): Promise<void> {
   );
 }
 
-export async function show(id: string, flags: ShowFlags): Promise<number> {
+export async function show(id: string | undefined, flags: ShowFlags): Promise<number> {
   const { json, format, thread } = flags;
   exclusive({ '--json': json, '--format': format, '--thread': thread });
   exclusive({ '--seat': flags.seat, '--format': format, '--thread': thread });
-  const { kind, run: saved } = await openRun(resolveId(id));
+  const { kind, run: saved } = await openRun(await chooseRun(id, { say: printNote }));
   const run = format === undefined ? saved : kind.inFormat?.(saved, format);
   if (!run)
     throw usageError(`The run ${saved.id} is of the kind ${kind.name}, which has one format.`, 'Leave out --format.');

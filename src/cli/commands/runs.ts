@@ -1,5 +1,6 @@
 import type { RunEvent } from '../../core/events';
 import { parseDuration } from '../../core/numbers';
+import { chooseRun } from '../../jobs/choose-run';
 import { startWorker } from '../../jobs/detach';
 import { executeRun } from '../../jobs/execute';
 import { openRun } from '../../jobs/open';
@@ -16,7 +17,7 @@ import { watchAndPresent } from '../foreground';
 import type { ViewOptions } from '../options';
 import { present, presentId } from '../present';
 import { abortOnSignals } from '../signals';
-import { printWarning, stderr, stdout } from '../terminal';
+import { printNote, printWarning, stderr, stdout } from '../terminal';
 import { View } from '../view/view';
 
 /** Returns a function that is given each new state of another process's run, and emits what has changed. */
@@ -53,7 +54,7 @@ async function conclude(id: string, { json }: RunFlags, said = ''): Promise<numb
   return EXIT.running;
 }
 
-export async function wait(given: string, flags: RunFlags): Promise<number> {
+export async function wait(given: string | undefined, flags: RunFlags): Promise<number> {
   const timeoutMs = timeLimit(flags);
   let said = '';
   const say = (run: Run): void => {
@@ -61,14 +62,14 @@ export async function wait(given: string, flags: RunFlags): Promise<number> {
     if (progress !== said && run.state.status === 'running') stderr.text(`${progress}\n`);
     said = progress;
   };
-  const id = resolveId(given);
+  const id = await chooseRun(given, { wanted: 'live', say: printNote });
   await waitForRun(id, { timeoutMs, onProgress: stderr.isTerminal && !flags.quiet ? say : undefined });
   return conclude(id, flags, said);
 }
 
-export async function watch(given: string, flags: RunFlags): Promise<number> {
+export async function watch(given: string | undefined, flags: RunFlags): Promise<number> {
   const timeoutMs = timeLimit(flags);
-  const { kind, run } = await openRun(resolveId(given));
+  const { kind, run } = await openRun(await chooseRun(given, { wanted: 'live', say: printNote }));
   if (run.state.status === 'running') {
     const view = await View.open(kind, run.job, {});
     const onProgress = savedEvents((event) => view.handle(event));
