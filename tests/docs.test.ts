@@ -3,8 +3,9 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { EXAMPLES } from '../src/cli/examples';
+import { commandPath } from '../src/cli/help';
 import { parseArguments } from '../src/cli/parse';
-import { commandPath, createProgram } from '../src/cli/program';
+import { createProgram } from '../src/cli/program';
 import { stdout } from '../src/cli/terminal';
 import { PROJECT_ROOT } from './support/plain-world';
 

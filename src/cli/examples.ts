@@ -29,7 +29,7 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   'findings dismiss': [
     'findings dismiss 2 5',
     'findings dismiss 7c1e --reason "The caller checks it"',
-    'findings dismiss 7c1e --reason "Test data" --baseline review-baseline.json',
+    'findings dismiss 3 --reason "Test data" --baseline baseline.json',
   ],
   'findings list': ['findings list', 'findings list --baseline review-baseline.json --json'],
   'findings restore': ['findings restore 2 5', 'findings restore 7c1e --baseline review-baseline.json'],

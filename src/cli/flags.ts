@@ -8,6 +8,8 @@ const collect = (value: string, earlier: string[] = []): string[] => [...earlier
 
 /** An option as commander takes it. */
 export class Flag extends CommanderOption {
+  isMostUsed = false;
+
   constructor(
     private readonly key: string,
     readonly declared: Option,
@@ -26,10 +28,17 @@ export class Flag extends CommanderOption {
   }
 }
 
-/** The command's action then gets the values under the table's names. */
-export function addFlags(command: Command, table: OptionTable): Command {
-  const flagged = Object.entries(table).filter(([, { positional }]) => !positional);
-  const [leading, grouped] = [flagged.filter(([, { group }]) => !group), flagged.filter(([, { group }]) => group)];
-  for (const [name, option] of [...leading, ...grouped]) command.addOption(new Flag(name, option));
+/** The command's action then gets the values under the table's names. Its help leads with `mostUsed`, in that order. */
+export function addFlags(command: Command, table: OptionTable, mostUsed: readonly string[] = []): Command {
+  const flags = Object.entries(table).flatMap(([name, option]) => (option.positional ? [] : new Flag(name, option)));
+  const leading = mostUsed.flatMap((name) => flags.filter((flag) => flag.attributeName() === name));
+  for (const flag of leading) {
+    flag.isMostUsed = true;
+    command.addOption(flag.helpGroup('Options:'));
+  }
+  const others = flags.filter((flag) => !flag.isMostUsed);
+  for (const flag of others.filter(({ declared }) => !declared.group))
+    command.addOption(leading.length > 0 ? flag.helpGroup('More options:') : flag);
+  for (const flag of others.filter(({ declared }) => declared.group)) command.addOption(flag);
   return command;
 }

@@ -52,8 +52,8 @@ export async function watchAndPresent(
   if (run.state.workUnsaved) printPatches(kind, run);
   const exitCode = await present(kind, run, { json: options.json, streamed });
   if (options.quiet) return exitCode;
-  const line = (): string => closingLine(kind, run, saved, nowMs() - began);
-  if (stderr.isTerminal) stderr.write(`\n${(await stderr.paint()).dim(line())}\n`);
+  const line = (width?: number): string => closingLine(kind, run, saved, nowMs() - began, width);
+  if (stderr.isTerminal) stderr.write(`\n${(await stderr.paint()).dim(line(stderr.width))}\n`);
   else if (!kind.solo) stderr.write(`${line()}\n`);
   if (kind.patches?.applying?.(run) !== 'ask' || run.state.status === 'cancelled' || options.json) return exitCode;
   const isAttended = stdout.isTerminal && stderr.isTerminal && process.stdin.isTTY;

@@ -15,7 +15,7 @@ const DASH_HINT = 'If it is text for the agent, put -- before it, or give it wit
 function withCommand(args: string[]): string[] {
   const [first, second] = args;
   const isOption = (arg: string): boolean => arg.startsWith('-') && !PROGRAM_OPTIONS.includes(arg);
-  if (first === undefined) return ['--help'];
+  if (first === undefined) return ['-h'];
   // A script gets the dismissals, as it always has.
   if (first === 'findings' && second === undefined && stdout.isTerminal) return [first, 'show'];
   if ((first === 'runs' || first === 'findings') && (second === undefined || isOption(second)))
@@ -71,7 +71,7 @@ function requestedKind(args: string[]): KnownKind | undefined {
 /** Hands the work that the arguments ask for to `dispatch`, or throws a usage error. */
 export async function parseArguments(given: string[], dispatch: Dispatch): Promise<void> {
   const args = withCommand(given);
-  const program = createProgram(dispatch);
+  const program = createProgram(dispatch, { isBrief: optionPart(args).includes('-h') && !args.includes('--help') });
   if (args[0] === 'ask' && given[0] !== 'ask') refuseCommandAsPrompt(program, args);
   refuseTextAsOption(program, args);
   try {

@@ -3,6 +3,7 @@ import { runResult } from '../jobs/result';
 import type { Screen } from '../kinds/kind';
 import type { Run } from '../runs/run';
 import { EXIT, exitCodeOfRun } from './exit-codes';
+import type { ViewOptions } from './options';
 import { paged, screen } from './screen';
 import { printFailure, stderr, stdout, stdoutFailure } from './terminal';
 
@@ -25,8 +26,12 @@ export async function present(kind: LoadedKind, run: Run, { json, streamed }: Pr
 }
 
 /** For a run that goes on in the background. */
-export function presentId(kind: LoadedKind, run: Run, json: boolean | undefined): number {
+export function presentId(kind: LoadedKind, run: Run, { json, quiet }: ViewOptions): number {
   if (json) stdout.json(runResult(kind, run));
   else stdout.write(`${run.id}\n`);
+  if (stderr.isTerminal && !quiet && run.state.status === 'running')
+    stderr.write(
+      `It runs in the background.\nFollow it: cli-agents runs watch ${run.id}\nStop it:   cli-agents runs stop ${run.id}\n`,
+    );
   return EXIT.ok;
 }

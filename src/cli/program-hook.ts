@@ -2,19 +2,20 @@ import type { Command } from 'commander';
 import { HOOK_OPTIONS } from '../hook/options';
 import { addFlags, type Dispatch } from './flags';
 
-const HOSTS = 'claude, codex or gemini';
+const HOSTS = 'the agent that you work in: claude, codex or gemini';
+const MOST_USED = ['model', 'agents', 'failOn', 'verify', 'exclude', 'effort', 'timeout'];
 
 export function addHook(program: Command, dispatch: Dispatch): void {
-  const hook = program.command('hook').description("have another vendor review an agent's change before it stops");
+  const hook = program.command('hook').description("have your agent's changes reviewed before it stops");
   const load = (): Promise<typeof import('./commands/hook')> => import('./commands/hook');
-  addFlags(hook.command('install'), HOOK_OPTIONS)
-    .description("add the hook to a host's settings, with these review options")
+  addFlags(hook.command('install'), HOOK_OPTIONS, MOST_USED)
+    .description("add the hook to an agent's settings")
     .argument('<host>', HOSTS)
     .argument('[focus...]', 'what to look at most')
     .action((host: string, words: string[], flags) => dispatch(async () => (await load()).install(host, words, flags)));
   hook
     .command('remove')
-    .description("take the hook out of a host's settings")
+    .description("take the hook out of an agent's settings")
     .argument('<host>', HOSTS)
     .action((host: string) => dispatch(async () => (await load()).remove(host)));
   hook

@@ -7,18 +7,18 @@ import { BASELINE_OPTION } from '../kinds/review/options';
 import { COMMON_OPTIONS } from '../kinds/shared/options';
 import { COUNCIL_MODES, runCouncilMode } from './commands/council';
 import { type JobFlags, runJob } from './commands/job';
-import { EXAMPLES } from './examples';
 import type { Dispatch } from './flags';
 import { addFlags, Flag } from './flags';
+import { addHelp } from './help';
 import { LINE_OPTIONS } from './options';
 import { addHook } from './program-hook';
 import { addRuns } from './program-runs';
 import { stdout } from './terminal';
 
-const FINDING_HELP = "a finding's number in the latest review, its id, or a unique start of that";
+const FINDING_HELP = "a finding's number in the latest review, or its id";
 
-function addJobSyntax(command: Command, { argument, options }: Kind): Command {
-  return addFlags(command.argument(`[${argument.name}...]`, argument.help), { ...options, ...LINE_OPTIONS });
+function addJobSyntax(command: Command, { argument, options, mostUsed }: Kind): Command {
+  return addFlags(command.argument(`[${argument.name}...]`, argument.help), { ...options, ...LINE_OPTIONS }, mostUsed);
 }
 
 function addJobs(program: Command, dispatch: Dispatch): void {
@@ -31,7 +31,7 @@ function addJobs(program: Command, dispatch: Dispatch): void {
   }
   const mode = new Flag('mode', { type: 'text', value: 'mode', suggest: COUNCIL_MODES, help: 'panel or debate' });
   addJobSyntax(program.command('council', { hidden: true }).addOption(mode.makeOptionMandatory()), debate)
-    .description("panel or debate with the Python tool's defaults; prints the transcript's path")
+    .description("panel or debate for older scripts; prints the transcript's path")
     .action((words: string[], flags) => dispatch(() => runCouncilMode(words, flags)));
 }
 
@@ -47,13 +47,13 @@ function addFindings(program: Command, dispatch: Dispatch): void {
   const load = (): Promise<typeof import('./commands/findings')> => import('./commands/findings');
   findings
     .command('show')
-    .description("print findings of this repository's latest review in full, or list them all")
+    .description("list the latest review's findings, or print some in full")
     .argument('[finding...]', FINDING_HELP)
     .option('--json', 'print a JSON array')
     .action((words: string[], flags) => dispatch(async () => (await load()).show(words, flags)));
   command('dismiss', 'keep findings out of later reports and gates')
     .argument('<finding...>', FINDING_HELP)
-    .option('--reason <text>', 'why it is no fault; required with --baseline')
+    .option('--reason <text>', 'why it is not a problem; required with --baseline')
     .action((words: string[], flags) => dispatch(async () => (await load()).dismiss(words, flags)));
   command('list', 'list the dismissed findings').action((flags) => dispatch(async () => (await load()).list(flags)));
   command('restore', 'undo dismissals')
@@ -68,28 +68,28 @@ function addTools(program: Command, dispatch: Dispatch): void {
       .description(description)
       .option('--json', 'print JSON')
       .addOption(new Flag('config', { ...COMMON_OPTIONS.config, group: undefined }));
-  report('doctor', 'what is installed and signed in')
-    .option('--verify', 'prove that read-only holds on your versions, with a scripted model and no account')
+  report('doctor', 'check which agents are installed and signed in')
+    .option('--verify', 'test that your versions of the agents cannot write; needs no account and spends no tokens')
     .action((flags) => dispatch(async () => (await import('./commands/doctor')).runDoctor(flags)));
-  report('profiles', 'what -m and --agents accept').action((flags) =>
+  report('profiles', 'list the agents that -m and --agents accept').action((flags) =>
     dispatch(async () => (await import('./commands/catalog')).listProfiles(flags)),
   );
-  report('roles', 'what --systemprompt accepts').action((flags) =>
+  report('roles', 'list the roles that --systemprompt accepts').action((flags) =>
     dispatch(async () => (await import('./commands/catalog')).listRoles(flags)),
   );
   program
     .command('mcp')
-    .description('serve the same jobs as MCP tools, on stdio')
-    .option('--allow-write', 'let a tool call ask for workspace-write access')
-    .option('--sandbox', 'run every job inside the sandbox')
+    .description('serve these commands as MCP tools, on stdio')
+    .option('--allow-write', 'let tools edit files; attempt and fix need it')
+    .option('--sandbox', 'run every agent inside the sandbox')
     .option('--max-reply <chars>', 'shorten replies to this (default: 40,000 for claude, codex and gemini, else none)')
     .action((flags) => dispatch(async () => (await import('./commands/mcp')).runServer(flags)));
   program
     .command('skill')
-    .description('print or install the instructions that teach an agent to call us')
+    .description('print or install a skill that teaches an agent these commands')
     .action(() => dispatch(async () => (await import('./commands/skill')).printSkill()))
     .command('install')
-    .description('put the skill where Claude Code, Codex and Gemini CLI look, keeping a copy that you edited')
+    .description('install it for Claude Code, Codex and Gemini CLI; your edits are kept')
     .action(() => dispatch(async () => (await import('./commands/skill')).installSkill()));
   program
     .command('completion')
@@ -98,22 +98,14 @@ function addTools(program: Command, dispatch: Dispatch): void {
     .action((shell: string) => dispatch(async () => (await import('./commands/completion')).printScript(shell)));
 }
 
-export const commandPath = (command: Command): string[] =>
-  command.parent ? [...commandPath(command.parent), command.name()] : [];
-
-export function createProgram(dispatch: Dispatch): Command {
+export function createProgram(dispatch: Dispatch, { isBrief = false } = {}): Command {
   const program = new Command('cli-agents')
-    .description('A second opinion from the claude, codex and gemini on your PATH. Read-only unless you say otherwise.')
+    .description('A second opinion from claude, codex and gemini. Read-only by default.')
     .version(version, '-V, --version', 'print the version')
-    .helpOption('-h, --help', 'show this help')
-    .helpCommand('help [command]', "show a command's help")
     .enablePositionalOptions()
     .exitOverride()
-    .configureOutput({ writeOut: (text) => stdout.write(text), outputError: () => {} })
-    .addHelpText('beforeAll', ({ command }) => {
-      const examples = EXAMPLES[commandPath(command).join(' ')] ?? [];
-      return `Examples:\n${examples.map((example) => `  cli-agents ${example}\n`).join('')}`;
-    });
+    .configureOutput({ writeOut: (text) => stdout.write(text), outputError: () => {} });
+  addHelp(program, isBrief);
   addJobs(program, dispatch);
   addRuns(program, dispatch);
   addFindings(program, dispatch);

@@ -22,11 +22,11 @@ export interface Option {
   /** What the help calls its value. Every type but `flag` needs one. */
   value?: string;
   short?: string;
-  /** Its heading in the help. Without one it leads, so leave it out only for what most people need. */
+  /** Its heading in `--help`, unless it is among its command's most used. */
   group?: string;
   /** What the shell offers for its value. */
   suggest?: 'profiles' | 'roles' | 'runs' | readonly string[];
-  /** An earlier name. It is accepted everywhere, and shown nowhere. */
+  /** Neither help nor completion offers it: an earlier name, or an option that the command refuses with a reason. */
   hidden?: boolean;
   /** It has no flag: the command's positional words give it. */
   positional?: boolean;

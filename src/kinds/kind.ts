@@ -15,12 +15,15 @@ import type { Preparation } from './shared/preparation';
 export interface Kind {
   /** Also its command, its library function and its MCP tool. */
   name: string;
+  /** One line of the program's help. */
   summary: string;
   /** Two or three, with which its help opens. */
   examples: readonly string[];
   /** Its positional words. */
   argument: { name: string; help: string };
   options: OptionTable;
+  /** The ten or so options that `-h` shows, and with which `--help` leads. */
+  mostUsed: readonly string[];
   toolDescription: string;
   /** The way to the user's own words in its saved job, for `runs list --search`. */
   wordsAt: readonly string[];

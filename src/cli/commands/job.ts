@@ -72,7 +72,7 @@ export async function runJob(
       );
     }
     const { run } = await startJob(kind, job, options);
-    return presentId(kind, run, flags.json);
+    return presentId(kind, run, flags);
   } catch (error) {
     const failure = explainRefusal(error, controller.signal);
     const exitCode = refuse(failure, { json: flags.json, kind: known, cwd: flags.cwd, warnings });

@@ -102,13 +102,13 @@ export async function retry(id: string, flags: RunFlags): Promise<number> {
   const { kind, run: before } = await openRun(resolveId(id));
   if (!wantsRecheck(kind, flags) && before.state.status === 'ok' && !lacksCalls(before)) {
     if (!flags.quiet) stderr.text(`The run ${before.id} is already whole, so no call was made.\n`);
-    return flags.detach ? presentId(kind, before, flags.json) : present(kind, before, flags);
+    return flags.detach ? presentId(kind, before, flags) : present(kind, before, flags);
   }
   exclusive({ '--detach': flags.detach, '--stream': flags.stream });
   const run = await prepareRetry(kind, before.id, flags);
   if (flags.detach) {
     await startWorker(run.id);
-    return presentId(kind, run, flags.json);
+    return presentId(kind, run, flags);
   }
   const controller = new AbortController();
   const restoreSignals = abortOnSignals(controller);

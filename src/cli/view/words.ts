@@ -44,11 +44,28 @@ function describeCost(calls: Call[]): string | null {
     : `${cost} (${priced.join(', ')} only)`;
 }
 
-export function closingLine(kind: LoadedKind, { id, state }: Run, saved: boolean, elapsedMs: number): string {
+/** The profile stands in where the agent does not say which model it used. */
+function describeModels(calls: Call[]): string {
+  const named = new Set(calls.filter(({ model }) => model).map(({ profile }) => profile));
+  const names = calls.flatMap(({ model, profile }) => model || (named.has(profile) ? [] : profile));
+  return tidy([...new Set(names)].join(', '));
+}
+
+/** `width` is the terminal's. A log gets the figures alone. */
+export function closingLine(
+  kind: LoadedKind,
+  { id, state }: Run,
+  saved: boolean,
+  elapsedMs: number,
+  width?: number,
+): string {
   const usage = totalUsage(state.calls);
   const figures = [saved && `run ${id}`, formatDuration(elapsedMs), formatTokens(usage), describeCost(state.calls)];
   const isMendable =
     saved && !kind.solo && state.status === 'partial' && state.calls.some((call) => call.current && call.error);
   const retry = isMendable ? `\n\`cli-agents runs retry ${id}\` makes only the calls that are missing.` : '';
-  return figures.filter(Boolean).join(SEPARATOR) + retry;
+  const line = figures.filter(Boolean).join(SEPARATOR);
+  const models = describeModels(state.calls);
+  if (width === undefined || !models) return line + retry;
+  return `${line}${(line + SEPARATOR + models).length > width ? '\n' : SEPARATOR}${models}${retry}`;
 }

@@ -4,14 +4,15 @@ import { ASK_OPTIONS } from './options';
 
 export const ask = {
   name: 'ask',
-  summary: 'one agent, one answer',
+  summary: 'ask one agent a question',
   examples: [
     'ask -m codex "Is the locking in src/cache.ts correct?"',
-    'ask -m claude-opus --systemprompt architect_reviewer -f docs/design.md "What breaks first?"',
+    'ask -m claude-opus -f docs/design.md "What breaks first?"',
     'ask --continue "And under load?"',
   ],
-  argument: { name: 'prompt', help: 'the prompt, or - for stdin; piped input is appended to it' },
+  argument: { name: 'prompt', help: 'the question; piped input is added to it' },
   options: ASK_OPTIONS,
+  mostUsed: ['model', 'file', 'continue', 'systemprompt', 'effort', 'stream', 'output', 'json', 'detach', 'timeout'],
   wordsAt: ['prompt'],
   toolDescription: 'Ask one other coding agent. It reads the project itself. Prefer a vendor other than your own.',
   solo: true,

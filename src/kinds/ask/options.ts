@@ -9,11 +9,11 @@ import {
 
 export const ASK_OPTIONS = {
   model: MODEL_OPTION,
-  providerModel: { type: 'text', value: 'id', help: "the vendor's name for a model" },
+  providerModel: { type: 'text', value: 'id', help: "the vendor's name for a model; the same as -m PROFILE:MODEL" },
   prompt: {
     type: 'text',
     value: 'text',
-    help: 'the prompt; stdin is not read',
+    help: 'give the prompt here; stdin is then not read',
     tool: QUESTION_DESCRIPTION,
     toolRequires: true,
   },
@@ -22,9 +22,9 @@ export const ASK_OPTIONS = {
     type: 'text',
     value: 'id',
     suggest: ['new', 'last'],
-    help: "new (default), last, or the id of a vendor's session",
+    help: "resume one of the agent's own sessions: its id, last, or new (default)",
   },
-  schema: { type: 'text', value: 'file', help: 'print JSON that matches this JSON Schema' },
+  schema: { type: 'text', value: 'file', help: 'answer in JSON that matches this JSON Schema' },
   ...COMMON_OPTIONS,
   ...FOLLOW_UP_OPTIONS,
   ...ACCESS_OPTIONS,

@@ -6,13 +6,14 @@ const emptyResult: AttemptResult = { winner: null, attempts: [], checkBefore: nu
 
 export const attempt = {
   name: 'attempt',
-  summary: 'several agents make a change in private copies; you apply the best',
+  summary: 'have agents make a change in private copies; apply the best',
   examples: [
-    'attempt "Fix the flaky retry test" --setup "npm ci" --check "npm test"',
+    'attempt "Fix the flaky test" --setup "npm ci" --check "npm test"',
     'attempt --agents codex --from last --check "make test" --rounds 3',
   ],
-  argument: { name: 'task', help: 'the task, or - for stdin; piped input is appended to it' },
+  argument: { name: 'task', help: 'the change to make; piped input is added to it' },
   options: ATTEMPT_OPTIONS,
+  mostUsed: ['agents', 'check', 'setup', 'rounds', 'judge', 'file', 'from', 'json', 'detach', 'timeout'],
   wordsAt: ['task'],
   toolDescription:
     'Have several agents make a change, each in a private copy of the repository, and a judge recommend one patch. The project itself is not changed.',

@@ -3,19 +3,22 @@ import { ACCESS_OPTIONS, COMMON_OPTIONS, SEAT_OPTIONS } from '../shared/options'
 
 export const ATTEMPT_OPTIONS = {
   agents: SEAT_OPTIONS.agents,
-  check: { type: 'text', value: 'command', help: 'a shell command that tests each patch, in the sandbox' },
-  setup: { type: 'text', value: 'command', help: 'a shell command that prepares each copy first' },
-  rounds: { type: 'count', value: 'n', help: 'tries for a seat whose check fails (default 1)' },
-  checkTimeout: { type: 'duration', value: 'time', help: 'limit for each check and set-up (default 10m)' },
-  unsandboxedCheck: { type: 'flag', help: 'run the check, and so the code that a model wrote, with your full rights' },
+  check: { type: 'text', value: 'command', help: 'test each patch with this command, in a sandbox' },
+  setup: { type: 'text', value: 'command', help: 'run this in each copy first, such as "npm ci"' },
+  rounds: { type: 'count', value: 'n', help: "tries for each agent; a failed check's output is fed back (default 1)" },
+  checkTimeout: { type: 'duration', value: 'time', help: 'limit for each --check and --setup (default 10m)' },
+  unsandboxedCheck: {
+    type: 'flag',
+    help: 'run --check outside the sandbox: code that a model wrote then has your full rights',
+  },
   judge: {
     type: 'text',
     value: 'profile',
     suggest: 'profiles',
-    help: 'who compares the patches (default: the first seat that finished)',
+    help: 'who picks the best patch (default: the first agent that finished)',
     tool: 'The profile that compares the patches',
   },
-  noJudge: { type: 'flag', help: 'no judge: the smallest patch that passed wins' },
+  noJudge: { type: 'flag', help: 'pick the smallest patch that passed' },
   /** @deprecated Use `judge`. */
   synthesizeWith: {
     type: 'text',
@@ -30,14 +33,16 @@ export const ATTEMPT_OPTIONS = {
   task: {
     type: 'text',
     value: 'text',
-    help: 'the task; stdin is not read',
+    help: 'give the task here; stdin is then not read',
     tool: 'The change to make, with all the context it needs',
   },
   taskFile: { type: 'text', value: 'file', help: 'read the task from a file' },
   ...COMMON_OPTIONS,
+  // Refused, since the patches are kept in the run.
+  noSave: { ...COMMON_OPTIONS.noSave, hidden: true },
   allowCommand: {
     ...ACCESS_OPTIONS.allowCommand,
-    help: 'a command that the agent may run (repeatable). Where the agent has no sandbox, it runs with your full rights, and we warn',
+    help: 'let the agents run this command (repeatable); without a sandbox it has your full rights',
   },
 } as const satisfies OptionTable;
 

@@ -1,19 +1,21 @@
 import type { Kind } from '../kind';
 import { DEBATE_OPTIONS, PANEL_OPTIONS } from './options';
 
-const argument = { name: 'topic', help: 'the topic, or - for stdin; piped input is appended to it' };
+const argument = { name: 'topic', help: 'the question; piped input is added to it' };
+const mostUsed = ['file', 'continue', 'synthesizeWith', 'stream', 'output', 'json', 'detach', 'timeout'];
 const loadShapes: Kind['loadShapes'] = async () => (await import('./saved')).COUNCIL_SHAPES;
 
 export const panel = {
   name: 'panel',
-  summary: 'independent answers in parallel, then a synthesis',
+  summary: 'ask several agents at once, and sum up their answers',
   examples: [
     'panel "Queue or cron job for the nightly export?"',
-    'panel --agents claude,claude,codex -f plan.md -o panel.md "What is missing?"',
+    'panel --agents claude,codex -f plan.md "What is missing?"',
     'panel --continue "What about rollback?"',
   ],
   argument,
   options: PANEL_OPTIONS,
+  mostUsed: ['agents', ...mostUsed, 'noSynthesis'],
   wordsAt: ['topic'],
   toolDescription:
     'Have several agents answer independently, then synthesize their consensus, divergence and a recommendation. For a decision that is costly to reverse.',
@@ -23,7 +25,7 @@ export const panel = {
 
 export const debate = {
   name: 'debate',
-  summary: 'rounds over a shared transcript, then a synthesis',
+  summary: 'have agents answer each other in rounds, then sum up',
   examples: [
     'debate --rounds 3 "Should we split the billing service?"',
     'debate --agents codex,gemini --topic-file question.md -o debate.md',
@@ -31,6 +33,7 @@ export const debate = {
   ],
   argument,
   options: DEBATE_OPTIONS,
+  mostUsed: ['agents', 'rounds', ...mostUsed],
   wordsAt: ['topic'],
   toolDescription:
     'Have several agents argue over rounds, then synthesize. The slowest and dearest tool: use it when a panel disagreed.',

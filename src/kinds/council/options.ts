@@ -11,17 +11,22 @@ export const OPENINGS = ['blind', 'sequential'] as const;
 
 const COUNCIL_OPTIONS = {
   ...SEAT_OPTIONS,
-  topic: { type: 'text', value: 'text', help: 'the topic; stdin is not read', tool: QUESTION_DESCRIPTION },
+  topic: {
+    type: 'text',
+    value: 'text',
+    help: 'give the topic here; stdin is then not read',
+    tool: QUESTION_DESCRIPTION,
+  },
   topicFile: { type: 'text', value: 'file', help: 'read the topic from a file' },
   synthesizeWith: {
     type: 'text',
     value: 'profile',
     suggest: 'profiles',
-    help: 'who writes the synthesis (default: the first seat that answered)',
+    help: 'who sums up (default: the first who answered)',
     tool: 'The profile that writes the synthesis',
   },
-  noSynthesis: { type: 'flag', help: 'print the transcript instead' },
-  schema: { type: 'text', value: 'file', help: 'the synthesis is JSON that matches this JSON Schema' },
+  noSynthesis: { type: 'flag', help: 'print all the answers, and no summary' },
+  schema: { type: 'text', value: 'file', help: 'sum up in JSON that matches this JSON Schema' },
   ...COMMON_OPTIONS,
   ...FOLLOW_UP_OPTIONS,
   ...ACCESS_OPTIONS,
@@ -34,13 +39,22 @@ export const PANEL_OPTIONS = {
 
 export const DEBATE_OPTIONS = {
   ...COUNCIL_OPTIONS,
-  rounds: { type: 'count', value: 'n', help: 'the most rounds (default 5)', tool: 'The most rounds. Default 5' },
-  minLen: { type: 'count', value: 'n', help: 'a turn with fewer characters adds nothing (default 40)' },
+  rounds: {
+    type: 'count',
+    value: 'n',
+    help: 'stop after this many rounds (default 5)',
+    tool: 'The most rounds. Default 5',
+  },
+  minLen: {
+    type: 'count',
+    value: 'n',
+    help: 'a turn shorter than this many characters counts as nothing to add (default 40)',
+  },
   opening: {
     type: 'text',
     value: 'kind',
     suggest: OPENINGS,
-    help: 'blind (default): first turns in parallel and unseen; or sequential',
+    help: 'blind (default): in round 1 nobody sees the others; sequential: they speak in turn',
   },
 } as const satisfies OptionTable;
 

@@ -9,21 +9,21 @@ export const FIX_OPTIONS = {
   findings: {
     type: 'list',
     positional: true,
-    help: 'numbers or ids of the latest review (default: all that are open)',
+    help: 'which ones, by number or id (default: all open)',
     tool: 'Numbers or ids of findings of the latest review. Default: all that are open',
   },
-  model: MODEL_OPTION,
-  agents: { ...agents, help: 'up to 16 seats that compete, such as claude,codex (default: the one of -m)' },
+  model: { ...MODEL_OPTION, help: 'who fixes: claude, codex, gemini, codex:MODEL or another of `cli-agents profiles`' },
+  agents: { ...agents, help: 'let several compete, such as claude,codex' },
   apply: {
     type: 'flag',
-    help: 'apply the patch without asking, if the exit code is 0',
+    help: 'apply the patch without asking, if all is fixed and the check passed',
     tool: 'Apply the patch to the project, if it leaves none of these findings open',
   },
   ...asInAttempt,
   rounds: {
     type: 'count',
     value: 'n',
-    help: 'the most rounds of mending and looking again (default 2)',
+    help: 'the most rounds of fix and review (default 2)',
     tool: 'The most rounds of mending and looking again. Default 2',
   },
 } as const satisfies OptionTable;

@@ -4,7 +4,7 @@ import { REVIEW_OPTIONS } from './options';
 
 export const review = {
   name: 'review',
-  summary: 'a git change reviewed by one or more agents, as checked findings',
+  summary: 'have one or more agents review a git change',
   examples: [
     'review',
     'review --base main --agents claude,codex "error handling"',
@@ -12,6 +12,7 @@ export const review = {
   ],
   argument: { name: 'focus', help: REVIEW_OPTIONS.focus.help },
   options: REVIEW_OPTIONS,
+  mostUsed: ['model', 'agents', 'base', 'uncommitted', 'commit', 'pr', 'continue', 'verify', 'failOn', 'json'],
   wordsAt: ['review', 'focus'],
   toolDescription:
     'Have one or more agents review a git change, as findings with checked locations. Name one change, or none for the current one.',

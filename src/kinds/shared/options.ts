@@ -2,22 +2,22 @@ import type { RunEvent } from '../../core/events';
 import type { Option, OptionTable, OptionValues } from '../../core/options';
 import { ACCESS_MODES } from '../../core/result';
 
-export const AGENT_GROUP = 'Agent options:';
-export const RUN_GROUP = 'Run options:';
+export const AGENT_GROUP = 'What the agents see and may do:';
+export const RUN_GROUP = 'Running and output:';
 
 export const BUDGET_OPTIONS = {
   maxCalls: {
     type: 'count',
     value: 'n',
     group: RUN_GROUP,
-    help: 'start no more calls than this',
+    help: 'call the agents at most this many times',
     tool: 'The most calls that the run may make',
   },
   maxTotalTokens: {
     type: 'count',
     value: 'n',
     group: RUN_GROUP,
-    help: 'start no call once the run has used this many tokens',
+    help: 'start no more calls after this many tokens',
     tool: 'No call starts once the run has used this many tokens',
   },
 } as const satisfies OptionTable;
@@ -28,7 +28,7 @@ export const COMMON_OPTIONS = {
     type: 'text',
     value: 'dir',
     group: AGENT_GROUP,
-    help: 'where the agents work',
+    help: 'the folder in which the agents work',
     tool: "The project's directory, as an absolute path. Default: where the server was started",
   },
   systemprompt: {
@@ -36,7 +36,7 @@ export const COMMON_OPTIONS = {
     value: 'role',
     group: AGENT_GROUP,
     suggest: 'roles',
-    help: 'a role from `cli-agents roles`, or a .txt or .md file',
+    help: 'a role from `cli-agents roles`, or a file',
     tool: "A role's name, such as architect_reviewer, security_reviewer or default_planner",
   },
   file: {
@@ -44,21 +44,21 @@ export const COMMON_OPTIONS = {
     value: 'path',
     short: 'f',
     group: AGENT_GROUP,
-    help: 'put a file, a folder, a quoted glob or PATH:10-40 into the prompt (repeatable)',
+    help: 'attach a file, a folder, a quoted glob or PATH:10-40 (repeatable)',
   },
-  image: { type: 'list', value: 'file', group: AGENT_GROUP, help: 'show the agents an image (repeatable)' },
+  image: { type: 'list', value: 'file', group: AGENT_GROUP, help: 'attach an image (repeatable)' },
   addDir: {
     type: 'list',
     value: 'dir',
     group: AGENT_GROUP,
-    help: 'a further folder to read, never to write (repeatable)',
+    help: 'let the agents read this folder too (repeatable)',
   },
   from: {
     type: 'text',
     value: 'id',
     group: AGENT_GROUP,
     suggest: 'runs',
-    help: 'pass on the question and result of an earlier run; `last` is the newest',
+    help: "attach an earlier run's result: an id, or last",
     tool: 'The id of an earlier run of any kind, whose question and result are passed on',
   },
   noConventions: {
@@ -79,19 +79,19 @@ export const COMMON_OPTIONS = {
     type: 'duration',
     value: 'time',
     group: AGENT_GROUP,
-    help: 'limit for each call: seconds, or 90s, 5m, 1h (default 30m)',
+    help: 'limit for each call, such as 90s (default 30m)',
     tool: 'The limit for each call: seconds, or 90s, 5m, 1h',
   },
   idleTimeout: {
     type: 'duration',
     value: 'time',
     group: AGENT_GROUP,
-    help: 'limit for a call that prints nothing (default 6m or 10m, by agent)',
+    help: 'stop a call that is silent for this long (default 6m or 10m, by agent)',
   },
   sandbox: {
     type: 'flag',
     group: AGENT_GROUP,
-    help: 'have Linux enforce the access, and hide your secrets from the agents',
+    help: 'run the agents in a sandbox that enforces their access and hides your secrets (Linux)',
   },
   hide: { type: 'list', value: 'glob', group: AGENT_GROUP, help: 'with --sandbox, hide these files too (repeatable)' },
   output: {
@@ -99,11 +99,11 @@ export const COMMON_OPTIONS = {
     value: 'file',
     short: 'o',
     group: RUN_GROUP,
-    help: 'also write the answer, transcript or report there',
+    help: 'also write the result to this file',
   },
   ...BUDGET_OPTIONS,
-  detach: { type: 'flag', group: RUN_GROUP, help: "start in the background and print the run's id" },
-  noSave: { type: 'flag', group: RUN_GROUP, help: 'keep no run' },
+  detach: { type: 'flag', group: RUN_GROUP, help: "run in the background, and print the run's id" },
+  noSave: { type: 'flag', group: RUN_GROUP, help: 'do not save this run' },
   config: { type: 'text', value: 'file', group: RUN_GROUP, help: 'use this configuration file' },
 } as const satisfies OptionTable;
 
@@ -112,14 +112,14 @@ export const FOLLOW_UP_OPTIONS = {
     type: 'flag',
     short: 'c',
     group: RUN_GROUP,
-    help: 'follow up on the latest run of this command in this directory',
+    help: 'follow up on the latest run here',
   },
   run: {
     type: 'text',
     value: 'id',
     group: RUN_GROUP,
     suggest: 'runs',
-    help: 'follow up on that run',
+    help: 'follow up on the run with this id',
     tool: 'The id of an earlier run of this tool to follow up on',
   },
 } as const satisfies OptionTable;
@@ -130,14 +130,14 @@ export const ACCESS_OPTIONS = {
     value: 'mode',
     group: AGENT_GROUP,
     suggest: ACCESS_MODES,
-    help: 'read-only (default), workspace-write, or inherit for no restriction of ours',
+    help: "read-only (default), workspace-write to allow edits, or inherit for the agent's own settings",
     tool: 'Default read-only',
   },
   allowCommand: {
     type: 'list',
     value: 'prefix',
     group: AGENT_GROUP,
-    help: 'with workspace-write, a command that the agent may run (repeatable). Where the agent has no sandbox, it runs with your full rights, and we warn',
+    help: 'with --access workspace-write, let the agents run this command (repeatable); without a sandbox it has your full rights',
   },
 } as const satisfies OptionTable;
 
@@ -146,7 +146,7 @@ export const MODEL_OPTION = {
   value: 'profile',
   short: 'm',
   suggest: 'profiles',
-  help: 'a profile from `cli-agents profiles`, or PROFILE:MODEL',
+  help: 'who to ask: claude, codex, gemini, codex:MODEL or another of `cli-agents profiles`',
   tool: 'claude, codex, gemini or another profile, optionally as PROFILE:MODEL',
 } as const satisfies Option;
 
@@ -158,11 +158,11 @@ export const SEAT_OPTIONS = {
     type: 'list',
     value: 'profiles',
     suggest: 'profiles',
-    help: 'up to 16 seats, each [ROLE=]PROFILE[:MODEL] (default: each installed vendor)',
+    help: 'who takes part, such as claude,codex:MODEL or ROLE=gemini (default: all installed; up to 16)',
     tool: 'The seats, such as ["claude", "codex"]. A profile may repeat, and have a role: "security_reviewer=claude"',
   },
-  quorum: { type: 'count', value: 'n', help: 'seats that must answer for exit 0 (default: all)' },
-  concurrency: { type: 'count', value: 'n', help: 'calls at a time (default 8)' },
+  quorum: { type: 'count', value: 'n', help: 'how many agents must answer for exit 0 (default: all)' },
+  concurrency: { type: 'count', value: 'n', help: 'how many calls run at once (default 8)' },
 } as const satisfies OptionTable;
 
 /** What only a program can pass. */
