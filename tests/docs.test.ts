@@ -12,7 +12,9 @@ import { PROJECT_ROOT } from './support/plain-world';
 const PAGES = [
   'README.md',
   'skills/cli-agents/SKILL.md',
-  ...readdirSync(join(PROJECT_ROOT, 'docs')).map((name) => `docs/${name}`),
+  ...readdirSync(join(PROJECT_ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
 ];
 const read = (page) => readFileSync(join(PROJECT_ROOT, page), 'utf8');
 const commandsUnder = (command) => [command, ...command.commands.flatMap(commandsUnder)];
@@ -69,9 +71,27 @@ test('control: a longer option does not stand in for a shorter one', () => {
   expect(mentions('`--prompt TEXT`', '--prompt')).toBe(true);
 });
 
-test.each(PAGES)('the links of %s lead to files', (page) => {
-  const targets = [...read(page).matchAll(/\]\((?!https?:|#)([^)#]+)/g)].map(([, target]) =>
-    join(PROJECT_ROOT, dirname(page), target),
+const anchorsOf = (page) =>
+  [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
   );
-  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+
+function brokenLinks(page, text = read(page)) {
+  return [...text.matchAll(/\]\((?!https?:)([^)#]*)(?:#([^)]+))?\)/g)].flatMap(([link, file, anchor]) => {
+    const target = file ? join(dirname(page), file) : page;
+    const isThere = existsSync(join(PROJECT_ROOT, target)) && (!anchor || anchorsOf(target).includes(anchor));
+    return isThere ? [] : [link];
+  });
+}
+
+test.each(PAGES)('the links of %s lead to files and headings', (page) => {
+  expect(brokenLinks(page)).toEqual([]);
+});
+
+test('control: a missing file and a missing heading are found', () => {
+  const text = '[a](nope.md) [b](limits.md#nope) [c](limits.md#read-only)';
+  expect(brokenLinks('docs/guide.md', text)).toEqual(['](nope.md)', '](limits.md#nope)']);
 });

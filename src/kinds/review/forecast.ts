@@ -31,5 +31,5 @@ export function forecast(job: ReviewJob): string | null {
   if (prompts.length === 0) return null;
   const tokens = Math.ceil(prompts.reduce((sum, each) => sum + each) / 100) * 100;
   const verifying = review.verify ? `, then 1 more for every ${BATCH_SIZE} findings` : '';
-  return `This takes ${count(prompts.length, 'call')} with about ${count(tokens, 'token')} of prompt${verifying}. What the agents read comes on top.`;
+  return `This takes ${count(prompts.length, 'call')} with about ${count(tokens, 'token')} of prompt${verifying}.\nWhat the agents read comes on top.`;
 }
