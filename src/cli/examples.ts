@@ -10,7 +10,7 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   ],
   council: [
     'council --mode panel --agents claude,codex --topic "Which index?"',
-    'council --mode debate --agents codex,gemini --topic-file question.md',
+    'council --mode debate --agents codex,gemini --topic-file q.md',
   ],
   runs: ['runs', 'runs show 3f9a', 'runs wait 3f9a --timeout 90s'],
   'runs list': ['runs list', 'runs list --search "rate limit" --kind panel --here', 'runs list --limit 5 --json'],
