@@ -4,9 +4,11 @@ import type { RunEvent } from '../core/events';
 import type { Outcome } from '../core/job';
 import { isReplaceable, writeOutput } from '../files/output-file';
 import type { Behaviour } from '../kinds/kind';
+import { ActivityLog } from '../runs/activity';
 import type { Run } from '../runs/run';
 import { saveRun, saveState, startHeartbeat } from '../runs/writer';
 import { Journal } from './journal';
+import { outcomeOf } from './outcome';
 
 export interface Execution {
   /** Whether the run has a folder. */
@@ -97,8 +99,12 @@ export async function executeRun(
       return errorMessage(error);
     }
   };
+  const activity = saved ? new ActivityLog(run.id) : undefined;
   const journal = new Journal(run, stopper.signal, {
-    onEvent,
+    onEvent(event) {
+      activity?.add(event);
+      onEvent(event);
+    },
     onChange: () => save(saveState),
     // A failure here is met again, and reported, at the end.
     onCallFinished: async () =>
@@ -134,6 +140,8 @@ export async function executeRun(
     state.status = 'partial';
     state.error = { code: 'interrupted', message, hint: 'The answer itself is whole, and is printed.' };
   });
+  activity?.close();
+  run.outcome = outcomeOf(kind, run);
   const unsaved = save(saveRun);
   if (unsaved !== undefined && kind.patches) await rescueWork(run, unsaved);
   leave?.();

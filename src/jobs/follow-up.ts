@@ -1,30 +1,45 @@
 import { usageError } from '../core/errors';
+import type { Job } from '../core/job';
 import { flagName } from '../core/options';
+import type { ReadContext } from '../files/stream';
 import type { Kind } from '../kinds/kind';
 import type { JobOptions } from '../kinds/shared/options';
 import type { Preparation } from '../kinds/shared/preparation';
-import { exclusive } from '../kinds/shared/preparation';
+import { exclusive, parseAccess } from '../kinds/shared/preparation';
+import { describeRun } from '../runs/describe';
 import { listHeaders, resolveId, stillRunning } from '../runs/header';
+import { projectFinder, sameProjectAs } from '../runs/place';
 import type { Run } from '../runs/run';
 import { openRun } from './open';
+
+type Say = ((message: string) => void) | undefined;
 
 /** A follow-up keeps the earlier run's seats, unless its kind says otherwise. */
 const SEAT_CHOICES = ['model', 'providerModel', 'session', 'agents'];
 
-function latestRunId(kind: string, cwd: string): string {
-  const latest = listHeaders().find((run) => run.kind === kind && run.cwd === cwd);
-  if (latest) return latest.id;
-  throw usageError(
-    `There is no earlier ${kind} in ${cwd} to continue.`,
-    'Leave out --continue, or name a run with --run.',
-  );
+/** This folder's own goes first, so that each package of a large repository can keep its thread. */
+function latestRunId(kind: string, cwd: string, say: Say): string {
+  const isHere = sameProjectAs(cwd);
+  const runs = listHeaders().filter((run) => run.kind === kind && isHere(run));
+  const [newest] = runs;
+  if (!newest)
+    throw usageError(
+      `There is no earlier ${kind} in ${projectFinder()(cwd)} to continue.`,
+      'Leave out --continue, or name a run with --run.',
+    );
+  const run = runs.find((each) => each.cwd === cwd) ?? newest;
+  if (run.cwd !== cwd || run !== newest) say?.(`Continuing ${describeRun(run)}`);
+  if (run.cwd !== cwd) say?.(`It goes on in ${run.cwd}, where it began.`);
+  if (run !== newest) say?.(`For the newer one in ${newest.cwd}, give --run ${newest.id}.`);
+  return run.id;
 }
 
-/** The run that `--run` names, or else the latest of this kind in this directory. */
+/** The run that `--run` names, or else the latest of this kind in this folder or its repository. */
 export async function findParent(
-  { name: kind, reseats = [], successor }: Kind,
+  { name: kind, access, reseats = [], successor }: Kind,
   options: JobOptions,
   cwd: string,
+  say: Say,
 ): Promise<Run> {
   const choices = Object.entries(options).filter(([name]) => SEAT_CHOICES.includes(name) && !reseats.includes(name));
   exclusive({
@@ -32,11 +47,13 @@ export async function findParent(
     ...Object.fromEntries(choices.map(([name, value]) => [flagName(name), value])),
   });
   const named =
-    options.run === undefined ? latestRunId(kind, cwd) : resolveId(options.run, (header) => header.kind === kind);
+    options.run === undefined ? latestRunId(kind, cwd, say) : resolveId(options.run, (header) => header.kind === kind);
   const run = (await successor?.(named)) ?? (await openRun(named)).run;
   const { id, job, state } = run;
   if (state.status === 'running') throw stillRunning(id);
-  if (options.cwd !== undefined && cwd !== job.cwd) {
+  // --cwd also says where an agent may write, and that must not move.
+  const mayMove = options.continue && (access ?? parseAccess(options.access)) === 'read-only';
+  if (options.cwd !== undefined && cwd !== job.cwd && !mayMove) {
     throw usageError(`The run ${id} worked in ${job.cwd}, and a follow-up stays there.`, 'Leave out --cwd.');
   }
   if (job.kind !== kind) {
@@ -48,8 +65,8 @@ export async function findParent(
 /** The question and the result of the run that `--from` names. */
 export async function findSource(
   given: string,
-  hide: string[] | undefined,
-  warn: (message: string) => void,
+  { cwd, hide }: Pick<Job, 'cwd' | 'hide'>,
+  { warn, notice }: ReadContext,
 ): Promise<Preparation['source']> {
   const { kind, run } = await openRun(resolveId(given));
   const { id, job, state } = run;
@@ -57,6 +74,8 @@ export async function findSource(
   const { question, result } = await kind.handOver(run, { warn });
   if (result === null)
     throw usageError(`The run ${id} has no result to pass on.`, `Finish it with \`cli-agents runs retry ${id}\`.`);
+  notice?.(`Passing on ${describeRun({ ...run, kind: job.kind, title: job.title })}`);
+  if (!sameProjectAs(cwd)(job)) warn(`--from passes on the run ${id} of another project, ${job.cwd}.`);
   const isWhole = state.status === 'ok';
   if (!isWhole) warn(`The run ${id} did not end whole (${state.status}), so --from passes on only what it has.`);
   if (job.hide && !hide) warn(`The run ${id} hid files that this one does not. Give --sandbox and --hide again.`);

@@ -45,9 +45,13 @@ export async function prepareJob(
   const withheld = [...new Set([...config.profiles.values()].flatMap(({ keyEnv }) => toList(keyEnv)))];
   redactor = new Redactor(withheld);
   const followsUp = options.continue || options.run !== undefined;
-  const parent = followsUp ? await (await import('./follow-up')).findParent(kind, options, cwd) : undefined;
+  const parent = followsUp
+    ? await (await import('./follow-up')).findParent(kind, options, cwd, line.notice)
+    : undefined;
   const output = options.output === undefined ? null : parseOutputPath(options.output, options.detach);
-  const sandbox = await sandboxSetting(options, access, config, parent?.job.cwd ?? cwd, parent?.job);
+  // With --continue, globs are typed in this folder, though the run may go on in another of the repository.
+  const typedIn = options.continue ? cwd : (parent?.job.cwd ?? cwd);
+  const sandbox = await sandboxSetting(options, access, config, typedIn, parent?.job);
   const context = { warn, notice: line.notice, signal: options.signal, redactor };
   const setting = {
     cwd: parent?.job.cwd ?? cwd,
@@ -74,7 +78,7 @@ export async function prepareJob(
       source:
         options.from === undefined
           ? undefined
-          : await (await import('./follow-up')).findSource(options.from, sandbox.hide, warn),
+          : await (await import('./follow-up')).findSource(options.from, setting, context),
     })
     .catch((error: unknown) => {
       const { code, message, hint, ...details } = toFailure(error, redactor);

@@ -138,6 +138,8 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
   print(run: Run<OwnJob, Fields>, screen: Screen): Promise<void>;
   /** For `runs show`, where the run may still be going. */
   show(run: Run<OwnJob, Fields>, screen: Screen): Promise<void>;
+  /** A few words for `runs list` on a run that has ended. Null where its failure says all there is. */
+  outcome(run: Run<OwnJob, Fields>): string | null;
   /** What `--from` gives to another job. The result is null if there is none. */
   handOver(run: Run<OwnJob, Fields>, context: ReadContext): HandOver | Promise<HandOver>;
 

@@ -1,15 +1,17 @@
 import type { RequestHandlerExtra } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import type { CallToolResult, ServerNotification, ServerRequest } from '@modelcontextprotocol/sdk/types.js';
 import { parseChoice } from '../core/choice';
+import { parseSince } from '../core/since';
 import type { KnownKind } from '../jobs/kinds';
 import { KIND_NAMES } from '../jobs/kinds';
+import { toListing } from '../jobs/listing';
 import { openRun } from '../jobs/open';
 import { describeProgress } from '../jobs/progress';
 import type { RunFilter } from '../jobs/search';
 import { findRuns } from '../jobs/search';
 import { submit } from '../jobs/submit';
 import { resolveDirectory } from '../kinds/shared/preparation';
-import { resolveId, toSummary } from '../runs/header';
+import { resolveId } from '../runs/header';
 import { stopRun, waitForRun } from '../runs/manage';
 import type { Client } from './client';
 import { listingReply, pageReply, resultReply, runReply } from './replies';
@@ -83,13 +85,22 @@ export async function stop(given: string, client: Client): Promise<CallToolResul
   return { ...runReply(await openRun(id), client), isError: false };
 }
 
-export function list({ cwd, search, kind }: RunFilter, limit: number | undefined, client: Client): CallToolResult {
+export async function list(
+  { cwd, search, since, kind }: Partial<Record<keyof RunFilter, string>>,
+  limit: number | undefined,
+  client: Client,
+): Promise<CallToolResult> {
   const warnings: string[] = [];
   const directory = cwd ? resolveDirectory(cwd) : undefined;
-  const filter = { search, cwd: directory, kind: kind && parseChoice('kind', kind, KIND_NAMES) };
+  const filter = {
+    search,
+    since: since === undefined ? undefined : parseSince('since', since),
+    cwd: directory,
+    kind: kind && parseChoice('kind', kind, KIND_NAMES),
+  };
   const all = findRuns(filter, (message) => warnings.push(message));
   const listing = {
-    runs: all.slice(0, Math.min(limit ?? MAX_LISTED, MAX_LISTED)).map(toSummary),
+    runs: await toListing(all.slice(0, Math.min(limit ?? MAX_LISTED, MAX_LISTED))),
     total: all.length,
     warnings: warnings.slice(0, MAX_LISTED),
   };

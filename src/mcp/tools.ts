@@ -81,14 +81,20 @@ export const toolsFor = (client: Client): Tool[] => [
     annotations: LOCAL,
     options: {
       cwd: argument('text', 'List only the runs in this directory'),
-      search: argument('text', 'Only runs with this phrase in a question or an answer'),
+      search: argument('text', 'Only runs with all these words in a question or an answer'),
+      since: argument('text', 'An age such as 7d, or a date'),
       kind: argument('text', 'Only runs of this tool'),
       limit: argument('count', 'Only the newest so many'),
     },
     returnsResult: false,
     call: (values) =>
       list(
-        { cwd: asString(values.cwd), search: asString(values.search), kind: asString(values.kind) },
+        {
+          cwd: asString(values.cwd),
+          search: asString(values.search),
+          since: asString(values.since),
+          kind: asString(values.kind),
+        },
         asNumber(values.limit),
         client,
       ),

@@ -1,7 +1,14 @@
 import { join } from 'node:path';
 import { stateDir } from '../files/paths';
 
-export const FILES = { header: 'run.json', job: 'job.json', state: 'state.json', stop: 'stop', lock: 'lock' } as const;
+export const FILES = {
+  header: 'run.json',
+  job: 'job.json',
+  state: 'state.json',
+  stop: 'stop',
+  lock: 'lock',
+  activity: 'activity.json',
+} as const;
 
 export const runsFolder = (): string => join(stateDir(), 'runs');
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { sep } from 'node:path';
 import { errorMessage, Refusal, systemErrorCode, usageError } from '../core/errors';
-import { asNumber, asObject, isObject, type JsonObject, parseJson } from '../core/json';
+import { asNumber, asObject, asString, isObject, type JsonObject, parseJson } from '../core/json';
 import { RUN_STATUSES } from '../core/result';
 import { normalName } from '../core/text';
 import { FILES, runFolder, runsFolder } from './folder';
@@ -59,7 +59,10 @@ function parseHeader(id: string, path: string): RunHeader {
   ) {
     throw damaged(id, `${FILES.header} lacks a field`);
   }
-  return { ...data, format, id, kind, status, cwd, startedAt, title, owner: parseOwner(data.owner) };
+  const agents = Array.isArray(data.agents) ? data.agents.filter((name) => typeof name === 'string') : undefined;
+  // An earlier release that is retrying the run has left the last try's words in place.
+  const outcome = status === 'running' ? undefined : asString(data.outcome);
+  return { ...data, format, id, kind, status, cwd, startedAt, title, owner: parseOwner(data.owner), agents, outcome };
 }
 
 /** With the run's true status: one whose owner has died has failed. */
@@ -84,7 +87,7 @@ export const toSummary = ({ id, kind, status, cwd, startedAt, title }: RunHeader
 });
 
 export function unknownHeaderFields(header: RunHeader): JsonObject {
-  const known = ['format', 'owner', ...Object.keys(toSummary(header))];
+  const known = ['format', 'owner', 'agents', 'outcome', ...Object.keys(toSummary(header))];
   return Object.fromEntries(Object.entries(header).filter(([field]) => !known.includes(field)));
 }
 

@@ -5,6 +5,7 @@ import { nowMs } from '../core/clock';
 import { errorMessage, Refusal, usageError } from '../core/errors';
 import type { Job } from '../core/job';
 import { tryLock } from '../files/lock';
+import { activityReader, clearActivity, type ToolActivity } from './activity';
 import { FILES, runFolder } from './folder';
 import { readHeader, stillRunning } from './header';
 import { isVisible } from './owner';
@@ -21,16 +22,24 @@ export interface Waiting {
   signal?: AbortSignal;
   /** Called whenever the saved state changes. */
   onProgress?(run: Run): void;
+  onActivity?(activity: ToolActivity): void;
 }
 
 /** Returns when the run ends or the time is up. It leaves the run alone. */
-export async function waitForRun(id: string, { timeoutMs = Infinity, signal, onProgress }: Waiting): Promise<void> {
+export async function waitForRun(
+  id: string,
+  { timeoutMs = Infinity, signal, onProgress, onActivity }: Waiting,
+): Promise<void> {
   const until = nowMs() + timeoutMs;
   let seenAt = 0;
+  const newActivity = activityReader(id);
   while (readHeader(id).status === 'running' && !signal?.aborted && nowMs() < until) {
+    // Before the state, which then has the start of every call that this is about.
+    const activities = onActivity ? newActivity() : [];
     const changedAt = statSync(join(runFolder(id), FILES.state), { throwIfNoEntry: false })?.mtimeMs ?? 0;
     if (onProgress && changedAt !== seenAt) onProgress(readRun(id));
     seenAt = changedAt;
+    for (const activity of activities) onActivity?.(activity);
     await sleep(Math.min(POLL_MS, until - nowMs()));
   }
 }
@@ -99,6 +108,7 @@ export function reopenRun(id: string, shapes: KindShapes, revise: (run: Run) => 
     const reopened = { ...run, job, state: { ...run.unknown?.state, ...kept, ...startingState(job, run.state.calls) } };
     reopened.state.warnings.push(...(run.unknown?.warnings ?? []));
     rmSync(join(runFolder(id), FILES.stop), { force: true });
+    clearActivity(id);
     // The state first, so that a kill cannot leave the old verdicts beside a new check.
     saveRun(reopened);
     saveJob(reopened);

@@ -17,6 +17,8 @@ export interface Run<OwnJob extends Job = Job, Fields = object> {
   startedAt: string;
   job: OwnJob;
   state: RunState & Partial<Fields>;
+  /** How its kind words the end, for the header. Only the process that ended it has this. */
+  outcome?: string;
   /** What a newer version saved, and what has to be written back when the header or the state is made anew. */
   unknown?: { header: JsonObject; state: JsonObject; warnings: string[] };
 }
@@ -35,7 +37,12 @@ export interface RunHeader extends RunSummary {
   format: typeof FORMAT;
   /** The process that is running it. */
   owner: Owner | null;
+  /** The profile of each seat. Earlier releases saved neither this nor the outcome. */
+  agents?: string[];
+  outcome?: string;
 }
+
+export const agentsOf = ({ seats }: Job): string[] => seats.map(({ agent }) => agent.profile);
 
 export const startingState = (job: Job, earlierCalls: SavedCall[] = []): RunState => ({
   status: 'running',

@@ -3,14 +3,14 @@ import { join } from 'node:path';
 import { replaceFile } from '../files/replace';
 import { FILES, runFolder, runsFolder } from './folder';
 import { HEARTBEAT_MS, thisOwner } from './owner';
-import { FORMAT, type Run, type RunHeader } from './run';
+import { agentsOf, FORMAT, type Run, type RunHeader } from './run';
 
 const STOP_POLL_MS = 200;
 
 const writeJson = (folder: string, name: string, value: unknown): void =>
   replaceFile(join(folder, name), `${JSON.stringify(value)}\n`);
 
-function toHeader({ id, startedAt, job, state, unknown }: Run, worker: boolean): RunHeader {
+function toHeader({ id, startedAt, job, state, outcome, unknown }: Run, worker: boolean): RunHeader {
   const owner = state.status === 'running' ? thisOwner(worker) : null;
   return {
     ...unknown?.header,
@@ -22,6 +22,8 @@ function toHeader({ id, startedAt, job, state, unknown }: Run, worker: boolean):
     startedAt,
     title: job.title,
     owner,
+    agents: agentsOf(job),
+    outcome: owner ? undefined : outcome,
   };
 }
 

@@ -47,7 +47,7 @@ describe.concurrent('councils of the real executables', () => {
     );
     expect(heardIn(requestsOf(world).at(-1))).toEqual(byLabel.map(([, seat]) => `${MARKS[seat]}-1`));
     expect(transcript).toMatch(
-      /## Topic[\s\S]*By `claude`, which also had a seat[\s\S]*## Why it ended[\s\S]*\| `claude` \| 1 \|.*120 tokens \| \$0/,
+      /By `claude`, which also had a seat[\s\S]*## Topic[\s\S]*## Why it ended[\s\S]*\| `claude` \| 1 \|.*120 tokens \| \$0/,
     );
 
     const next = await json(world, ['panel', '--continue', 'ROLLBACK?']);

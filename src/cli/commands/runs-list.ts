@@ -1,16 +1,15 @@
 import { parseChoice } from '../../core/choice';
-import { formatAge } from '../../core/format';
 import { parseDuration, parseInteger } from '../../core/numbers';
 import { parseSince } from '../../core/since';
 import { count } from '../../core/text';
 import { KIND_NAMES } from '../../jobs/kinds';
-import { findRuns } from '../../jobs/search';
+import { toListing } from '../../jobs/listing';
+import { type FoundRun, findRuns, searchWords } from '../../jobs/search';
 import { resolveDirectory } from '../../kinds/shared/preparation';
-import { resolveId, toSummary } from '../../runs/header';
+import { resolveId, runIds } from '../../runs/header';
 import { deleteRun, pruneRuns } from '../../runs/prune';
-import type { RunHeader } from '../../runs/run';
 import { EXIT } from '../exit-codes';
-import { printTable } from '../table';
+import { printRuns } from '../run-table';
 import { printWarning, stderr, stdout } from '../terminal';
 
 export interface ListFlags {
@@ -22,7 +21,12 @@ export interface ListFlags {
   json?: boolean;
 }
 
-export function chosenRuns({ search, since, kind, here, limit }: ListFlags): RunHeader[] {
+export const NO_MATCH = 'No saved run matches.\n';
+
+export const isNarrowed = ({ search, since, kind, here }: ListFlags): boolean =>
+  Boolean(search || since || kind || here);
+
+export function chosenRuns({ search, since, kind, here, limit }: ListFlags): FoundRun[] {
   const filter = {
     search,
     since: since === undefined ? undefined : parseSince('--since', since),
@@ -33,17 +37,10 @@ export function chosenRuns({ search, since, kind, here, limit }: ListFlags): Run
 }
 
 export async function listRuns(flags: ListFlags): Promise<number> {
-  const { json, search, kind, here } = flags;
-  const runs = chosenRuns(flags);
-  const now = Date.now();
-  if (json) stdout.json(runs.map(toSummary));
-  else if (runs.length === 0)
-    stderr.text(search || kind || here ? 'No saved run matches.\n' : 'There are no saved runs.\n');
-  else
-    await printTable(
-      ['ID', 'KIND', 'STATUS', 'STARTED', 'TITLE'],
-      runs.map((run) => [run.id, run.kind, run.status, formatAge(run.startedAt, now), run.title]),
-    );
+  const runs = await toListing(chosenRuns(flags));
+  if (flags.json) stdout.json(runs);
+  else if (runs.length === 0) stderr.text(isNarrowed(flags) ? NO_MATCH : 'There are no saved runs.\n');
+  else await printRuns(runs, searchWords(flags.search), runIds);
   return EXIT.ok;
 }
 

@@ -8,18 +8,27 @@ import { EXIT } from '../exit-codes';
 import { printTable } from '../table';
 import { printWarning, stderr, stdout } from '../terminal';
 import type { ListFlags } from './runs-list';
-import { chosenRuns } from './runs-list';
+import { chosenRuns, isNarrowed, NO_MATCH } from './runs-list';
 
-interface ProfileUsage extends Usage {
-  profile: string;
+interface Sum extends Usage {
   calls: number;
   /** How many of them `costUsd` covers. */
   callsWithCost: number;
 }
 
-function usageByProfile(flags: ListFlags): ProfileUsage[] {
-  const byProfile = new Map<string, Pick<Call, 'usage'>[]>();
-  for (const { id } of chosenRuns(flags)) {
+type Spent = Pick<Call, 'usage'>;
+
+const sumOf = (calls: Spent[]): Sum => ({
+  calls: calls.length,
+  ...totalUsage(calls),
+  callsWithCost: calls.filter(({ usage }) => usage.costUsd !== null).length,
+});
+
+function callsByProfile(flags: ListFlags): Map<string, Spent[]> {
+  const byProfile = new Map<string, Spent[]>();
+  for (const {
+    header: { id },
+  } of chosenRuns(flags)) {
     try {
       for (const { profile, usage } of readRun(id).state.calls) {
         const calls = byProfile.get(profile) ?? [];
@@ -30,17 +39,10 @@ function usageByProfile(flags: ListFlags): ProfileUsage[] {
       if (!isGone(id)) printWarning(`${errorMessage(error)} It is not counted.`);
     }
   }
-  return [...byProfile]
-    .map(([profile, calls]) => ({
-      profile,
-      calls: calls.length,
-      ...totalUsage(calls),
-      callsWithCost: calls.filter(({ usage }) => usage.costUsd !== null).length,
-    }))
-    .sort((a, b) => b.calls - a.calls || a.profile.localeCompare(b.profile));
+  return byProfile;
 }
 
-function toRow(usage: ProfileUsage): string[] {
+function toRow(usage: Sum & { profile: string }): string[] {
   const { profile, calls, callsWithCost, inputTokens, outputTokens } = usage;
   const cost = formatCost(usage);
   return [
@@ -51,9 +53,17 @@ function toRow(usage: ProfileUsage): string[] {
 }
 
 export async function showUsage(flags: ListFlags): Promise<number> {
-  const profiles = usageByProfile(flags);
-  if (flags.json) stdout.json({ version: 1, profiles });
-  else if (profiles.length === 0) stderr.text('No saved run has a call.\n');
-  else await printTable(['PROFILE', 'CALLS', 'TOKENS IN', 'TOKENS OUT', 'KNOWN COST'], profiles.map(toRow));
+  const byProfile = callsByProfile(flags);
+  const profiles = [...byProfile]
+    .map(([profile, calls]) => ({ profile, ...sumOf(calls) }))
+    .sort((a, b) => b.calls - a.calls || a.profile.localeCompare(b.profile));
+  const total = sumOf([...byProfile.values()].flat());
+  if (flags.json) stdout.json({ version: 1, profiles, total });
+  else if (profiles.length === 0) stderr.text(isNarrowed(flags) ? NO_MATCH : 'No saved run has a call.\n');
+  else
+    await printTable(
+      ['PROFILE', 'CALLS', 'TOKENS IN', 'TOKENS OUT', 'KNOWN COST'],
+      [...profiles, { profile: 'TOTAL', ...total }].map(toRow),
+    );
   return EXIT.ok;
 }

@@ -8,6 +8,7 @@ import { describeProgress } from '../../jobs/progress';
 import { runResult } from '../../jobs/result';
 import { prepareRetry, type RetryOptions, wantsRecheck } from '../../jobs/retry';
 import { exclusive } from '../../kinds/shared/preparation';
+import type { ToolActivity } from '../../runs/activity';
 import { resolveId } from '../../runs/header';
 import { stopRun, waitForRun } from '../../runs/manage';
 import { readRun } from '../../runs/reader';
@@ -71,10 +72,22 @@ export async function watch(given: string | undefined, flags: RunFlags): Promise
   const timeoutMs = timeLimit(flags);
   const { kind, run } = await openRun(await chooseRun(given, { wanted: 'live', say: printNote }));
   if (run.state.status === 'running') {
-    const view = await View.open(kind, run.job, {});
-    const onProgress = savedEvents((event) => view.handle(event));
+    // Streaming makes a line of each tool that a lone agent uses, as several seats get in any case.
+    const view = await View.open(kind, run.job, { stream: kind.solo });
+    const emitChanges = savedEvents((event) => view.handle(event));
+    let { active } = run.state;
+    const onProgress = (current: Run): void => {
+      active = current.state.active;
+      emitChanges(current);
+    };
+    const onActivity = (event: ToolActivity): void => {
+      const isGoing = active.some(
+        ({ seat, step, round }) => seat === event.seat && step === event.step && round === event.round,
+      );
+      if (isGoing) view.handle(event);
+    };
     try {
-      await waitForRun(run.id, { timeoutMs, onProgress });
+      await waitForRun(run.id, { timeoutMs, onProgress, onActivity });
       onProgress(readRun(run.id));
     } finally {
       view.close();

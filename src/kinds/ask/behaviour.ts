@@ -31,6 +31,7 @@ export const askBehaviour: Behaviour<AskJob, AskOptions> = {
   document: ({ state }) => (state.answer === null ? null : withFinalNewline(state.answer)),
   print: printAnswer,
   show: printAnswer,
+  outcome: ({ state }) => (state.answer === null ? null : 'answered'),
   handOver: ({ job, state }) => ({ question: job.prompt, result: state.answer }),
   thread: async (run) =>
     (await import('./thread')).threadOf(run).flatMap(({ prompt, answer, profile }) => [

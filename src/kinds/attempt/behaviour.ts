@@ -3,6 +3,7 @@ import { sharingSetup } from './check';
 import { candidatesOf } from './choose';
 import { isEligible } from './judge';
 import type { AttemptOptions } from './options';
+import { attemptOutcome } from './outcome';
 import { patchOf } from './patch';
 import { possibleJudges, prepareAttempt } from './prepare';
 import { keptOnRetry, recheck } from './reopen';
@@ -19,6 +20,7 @@ export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFiel
   document: reportDocument,
   print: printReport,
   show: (run, screen) => screen.markdown(reportDocument(run)),
+  outcome: ({ state }) => attemptOutcome(state),
   handOver: (run) => ({
     question: run.job.task,
     result: run.state.work?.some(latestRound) ? reportDocument(run) : null,

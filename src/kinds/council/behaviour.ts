@@ -1,6 +1,6 @@
 import { redactorFor } from '../../core/redactor';
 import type { CallLabel } from '../../core/result';
-import { paragraphs, withFinalNewline } from '../../core/text';
+import { count, paragraphs, withFinalNewline } from '../../core/text';
 import { currentCalls, type Run } from '../../runs/run';
 import type { Behaviour, PlannedCall, Screen } from '../kind';
 import { quoteMarkdown } from '../shared/quote';
@@ -33,9 +33,19 @@ const shownJob = ({ job }: CouncilRun): CouncilRun['job'] => redactorFor(job).da
 const transcript = (run: CouncilRun): string => renderTranscript(shownJob(run), recordOf(run));
 
 const show = (run: CouncilRun, screen: Screen): Promise<void> =>
-  screen.isTerminal ? screen.sections(ownSections(shownJob(run), recordOf(run))) : screen.markdown(transcript(run));
+  screen.isTerminal
+    ? screen.sections(ownSections(shownJob(run), recordOf(run), 'first'))
+    : screen.markdown(transcript(run));
 
 const hasSynthesis = (run: CouncilRun): boolean => currentCalls(run).some((call) => isSynthesis(call) && !call.error);
+
+function outcome(run: CouncilRun): string | null {
+  const turns = currentCalls(run).filter((call) => !isSynthesis(call) && !call.error);
+  if (turns.length === 0) return null;
+  const amount = (field: 'round' | 'seat'): number => new Set(turns.map((turn) => turn[field])).size;
+  const held = run.job.kind === 'debate' ? count(amount('round'), 'round') : count(amount('seat'), 'answer');
+  return hasSynthesis(run) ? `${held}, synthesis` : held;
+}
 
 /** Without names, like all that a model reads of a council. */
 function handOver(run: CouncilRun): ReturnType<Behaviour['handOver']> {
@@ -75,8 +85,9 @@ export const councilBehaviour = (kind: CouncilJob['kind']): Behaviour<CouncilJob
   document: transcript,
   print,
   show,
+  outcome,
   handOver,
-  thread: (run) => [...earlierSections(shownJob(run)), ...ownSections(shownJob(run), recordOf(run))],
+  thread: (run) => [...earlierSections(shownJob(run)), ...ownSections(shownJob(run), recordOf(run), 'last')],
   answersInJson: ({ schema }) => schema !== undefined,
   describeStage,
   plannedCalls,

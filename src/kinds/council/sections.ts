@@ -7,7 +7,7 @@ import type { CouncilJob } from './saved';
 import type { CouncilRecord } from './transcript';
 import { describeTurn, turnsInOrder, usageTable } from './transcript';
 
-// A council in the order in which it was held, for a terminal.
+// A council, for a terminal.
 
 function speech(job: CouncilJob, call: Call): Section {
   const { error, text, seat } = call;
@@ -23,11 +23,18 @@ export const earlierSections = (job: CouncilJob): Section[] =>
     ...(synthesis === null ? [] : [{ heading: 'Synthesis', text: synthesis }]),
   ]);
 
-export function ownSections(job: CouncilJob, { calls, unreplaced, paidFor, ending }: CouncilRecord): Section[] {
+export function ownSections(
+  job: CouncilJob,
+  { calls, unreplaced, paidFor, ending }: CouncilRecord,
+  synthesisAt: 'first' | 'last',
+): Section[] {
   const synthesis = calls.findLast(isSynthesis);
+  const result = synthesis ? [speech(job, synthesis)] : [];
   return [
+    ...(synthesisAt === 'first' ? result : []),
     { heading: 'Topic', text: briefly(job.topic || (job.earlier[0]?.topic ?? '')) },
-    ...[...turnsInOrder(job, calls), ...(synthesis ? [synthesis] : [])].map((call) => speech(job, call)),
+    ...turnsInOrder(job, calls).map((call) => speech(job, call)),
+    ...(synthesisAt === 'last' ? result : []),
     ...unreplaced
       .map((call) => speech(job, call))
       .map((each) => ({ ...each, heading: `${each.heading}, before the retry` })),

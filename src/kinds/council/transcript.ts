@@ -2,7 +2,7 @@ import { formatCost, formatDuration, formatTokens, totalUsage } from '../../core
 import type { Call } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import { dealLabels } from '../shared/labels';
-import { withoutFraming } from '../shared/material';
+import { asCode, withoutFraming } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
 import { isSynthesis } from '../shared/steps';
 import type { CouncilJob, EarlierDiscussion, Turn } from './saved';
@@ -36,8 +36,15 @@ function renderTopic(topic: string): string {
   const { words, material } = withoutFraming(topic);
   return paragraphs(
     words !== '' && quoteMarkdown(words),
-    ...material.map(({ label, text }) => `With ${code(label)}:\n\n${quoteMarkdown(text)}`),
+    material.length > 0 && `With ${material.map(({ label }) => code(label)).join(', ')}, attached below.`,
   );
+}
+
+/** Last, since a long file would bury the answers. */
+function attachments({ topic, earlier }: CouncilJob): string[] {
+  const material = [topic, ...earlier.map((each) => each.topic)].flatMap((each) => withoutFraming(each).material);
+  const sections = new Set(material.map((each) => `### ${code(each.label)}\n\n${asCode(each)}`));
+  return sections.size > 0 ? ['## Attached', ...sections] : [];
 }
 
 function renderText({ error, text }: Call): string {
@@ -103,8 +110,8 @@ export function renderTranscript(job: CouncilJob, { calls, unreplaced, paidFor, 
   const synthesis = calls.findLast(isSynthesis);
   return `${paragraphs(
     job.kind === 'panel' ? '# Panel' : '# Debate',
-    `## Topic\n\n${renderTopic(job.topic || (job.earlier[0]?.topic ?? ''))}`,
     synthesis && synthesisSection(job, synthesis),
+    `## Topic\n\n${renderTopic(job.topic || (job.earlier[0]?.topic ?? ''))}`,
     job.kind === 'panel' ? '## Answers' : '## Turns',
     ...turns.map((call) => renderSection(job, call)),
     unreplaced.length > 0 && '## From an earlier attempt',
@@ -113,5 +120,6 @@ export function renderTranscript(job: CouncilJob, { calls, unreplaced, paidFor, 
     `## Why it ended\n\n${ending}`,
     `## Time and cost\n\n${usageTable(job, paidFor)}`,
     `The seed ${job.seed} shuffled the labels.`,
+    ...attachments(job),
   )}\n`;
 }

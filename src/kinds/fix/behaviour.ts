@@ -1,5 +1,6 @@
 import { count } from '../../core/text';
 import { attemptBehaviour } from '../attempt/behaviour';
+import { attemptOutcome } from '../attempt/outcome';
 import { patchOf } from '../attempt/patch';
 import { possibleJudges } from '../attempt/prepare';
 import { keptOnRetry, recheck } from '../attempt/reopen';
@@ -40,6 +41,14 @@ function failsGate({ state }: FixRun): boolean {
   return findings.some(isOpen) || attempts.some(({ seat, check }) => seat === winner && check === 'failed');
 }
 
+function outcome({ state }: FixRun): string | null {
+  const { winner, attempts = [], findings = [], secondLook } = state;
+  if (!winner) return attemptOutcome(state);
+  if (attempts.some(({ seat, check }) => seat === winner && check === 'failed')) return 'no patch passed';
+  if (!secondLook) return 'no second look';
+  return `${findings.filter((finding) => !isOpen(finding)).length} of ${findings.length} fixed`;
+}
+
 export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
   prepare: prepareFix,
   run: runFix,
@@ -60,6 +69,7 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
   document: reportDocument,
   print: printReport,
   show: (run, screen) => screen.markdown(reportDocument(run)),
+  outcome,
   handOver: (run) => ({ question: run.job.task, result: run.state.winner ? reportDocument(run) : null }),
   failsGate,
   describeStage: (label) =>

@@ -11,6 +11,7 @@ import { failsGate, stands } from './gate';
 import { findLatestReview, numberedFindings } from './latest';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
+import { reviewOutcome } from './outcome';
 import { namedVerifiers, prepareReviewJob } from './prepare';
 import { type ReportOptions, renderReport } from './report';
 import { STEP_SUMMARY_ROOM } from './report/markdown';
@@ -49,6 +50,7 @@ export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> =
   run: async (job, context) => numberedOutcome(await runReview(job, context)),
   documentType: 'report',
   document: render,
+  outcome: reviewOutcome,
   async handOver(run, context) {
     const findings = (await numberedFindings(run, context)).filter(stands);
     const standing = { ...run, state: { ...run.state, gone: [], outside: [] } };

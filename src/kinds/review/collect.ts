@@ -8,6 +8,7 @@ import { toList } from '../../core/options';
 import type { Redactor } from '../../core/redactor';
 import { HideRule } from '../../files/hidden';
 import { type Git, openRepository, topFolder } from '../../git/git';
+import { resolveDirectory } from '../shared/preparation';
 import { MAX_INTENT_BYTES, readMessages, readRules } from './change/background';
 import type { Change, Range } from './change/change';
 import { changeFromDiff } from './change/from-diff';
@@ -58,7 +59,9 @@ function scopeOf(
   root: string,
   { cwd, hide = [] }: PrepareContext,
 ): { scope: ReviewSpec['scope']; skipRule: SkipRule; isHidden(path: string): boolean } {
-  const paths = toList(options.path).flatMap((glob) => globsFromRoot(glob, root, cwd));
+  // With --continue, the user may be in another folder of the repository than the review was.
+  const typedIn = options.continue ? resolveDirectory(options.cwd) : cwd;
+  const paths = toList(options.path).flatMap((glob) => globsFromRoot(glob, root, typedIn));
   const scope = { paths, excludes: toList(options.exclude) };
   const [byName, hidden] = [createSkipRule(scope), new HideRule(hide, [root])];
   const isHidden = (path: string): boolean => hidden.has(join(root, path));

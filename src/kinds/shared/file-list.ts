@@ -18,6 +18,9 @@ import { fileLabel } from './material';
 
 // What `-f` means when it names no single file.
 
+/** Gives the name under which an agent is told of a file. */
+type Namer = (path: string) => string;
+
 const MAX_ENTRIES = 100_000;
 const LINE_RANGE = /^(.+):(\d{1,9})(?:[-–](\d{1,9}))?$/;
 
@@ -55,7 +58,12 @@ async function expand(given: string, context: ReadContext): Promise<string[] | u
   return paths.filter((path) => matches(path)).map((path) => join(base, path));
 }
 
-async function readLines(given: string, hidden: HideRule, context: ReadContext): Promise<Quotation | undefined> {
+async function readLines(
+  given: string,
+  hidden: HideRule,
+  context: ReadContext,
+  named: Namer,
+): Promise<Quotation | undefined> {
   const [, name, from, to = from] = LINE_RANGE.exec(given) ?? [];
   if (name === undefined || !existsSync(resolvePath(name))) return undefined;
   hidden.refuse(name);
@@ -68,7 +76,7 @@ async function readLines(given: string, hidden: HideRule, context: ReadContext):
       'Give FIRST-LAST, counted from 1.',
     );
   return {
-    label: `lines ${first} to ${last} of the file ${JSON.stringify(name)}`,
+    label: `lines ${first} to ${last} of the file ${JSON.stringify(named(name))}`,
     text: lines.slice(first - 1, last).join(''),
   };
 }
@@ -84,8 +92,8 @@ async function textOf(path: string, context: ReadContext): Promise<string | unde
   }
 }
 
-const readWhole = async (given: string, context: ReadContext): Promise<Quotation> => ({
-  label: fileLabel(given),
+const readWhole = async (given: string, context: ReadContext, named: Namer): Promise<Quotation> => ({
+  label: fileLabel(named(given)),
   text: await readTextFile(resolvePath(given), 'The file', context),
 });
 
@@ -94,16 +102,17 @@ export async function* readListed(
   given: string,
   { hide = [], cwd, addDirs = [] }: Pick<Job, 'hide' | 'cwd' | 'addDirs'>,
   context: ReadContext,
+  named: Namer,
 ): AsyncGenerator<Quotation> {
   const hidden = new HideRule(hide, [cwd, ...addDirs]);
   if (existsSync(resolvePath(given)) && !isFolder(resolvePath(given))) {
     hidden.refuse(given);
-    return yield await readWhole(given, context);
+    return yield await readWhole(given, context, named);
   }
-  const lines = await readLines(given, hidden, context);
+  const lines = await readLines(given, hidden, context, named);
   if (lines) return yield lines;
   const names = await expand(given, context);
-  if (!names) return yield await readWhole(given, context);
+  if (!names) return yield await readWhole(given, context, named);
 
   const skipped: string[] = [];
   let taken = 0;
@@ -115,7 +124,7 @@ export async function* readListed(
     const text = stats.isFile() && !isSecret ? await textOf(path, context) : undefined;
     if (text !== undefined) {
       taken++;
-      yield { label: fileLabel(name), text };
+      yield { label: fileLabel(named(name)), text };
     } else
       skipped.push(
         `${name} (${isSecret ? 'hidden' : stats.isFile() ? 'binary' : stats.isDirectory() ? 'another repository' : 'a link or a device'})`,

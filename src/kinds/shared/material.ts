@@ -1,6 +1,6 @@
 import attachments from '../../../systemprompts/context/attachments.txt';
 import type { Quotation } from '../../core/marks';
-import { fill, oneLine, paragraphs } from '../../core/text';
+import { backticksFor, fill, oneLine, paragraphs, withFinalNewline } from '../../core/text';
 
 // The files and results that come with a prompt.
 
@@ -29,10 +29,17 @@ export function withoutFraming(prompt: string): { words: string; material: Quota
   return { words: prompt.slice(0, at).trimEnd(), material };
 }
 
+/** As Markdown, a file's comments would be headings and its indentation would be lost. */
+export function asCode({ label, text }: Quotation): string {
+  const ticks = backticksFor(text, 3);
+  const extension = /\.(\w{1,12})"$/.exec(label)?.[1] ?? '';
+  return `${ticks}${extension}\n${withFinalNewline(text)}${ticks}`;
+}
+
 /** The user's words, and only the names of what came with them. */
 export function briefly(prompt: string): string {
   const { words, material } = withoutFraming(prompt);
   const [only] = material;
-  if (only && material.length === 1 && words === '') return only.text;
+  if (only && material.length === 1 && words === '') return asCode(only);
   return paragraphs(words, only && `(With ${oneLine(material.map(({ label }) => label).join(', '), 400)}.)`);
 }

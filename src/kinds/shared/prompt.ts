@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { isAbsolute, relative } from 'node:path';
 import takeUp from '../../../systemprompts/context/take-up.txt';
 import type { Seat } from '../../core/agent';
 import { usageError } from '../../core/errors';
@@ -6,6 +7,7 @@ import type { Quotation } from '../../core/fence';
 import { toList } from '../../core/options';
 import { count, oneLine, withCommas, withoutControls } from '../../core/text';
 import { decodeText } from '../../files/decode-text';
+import { isAtOrInside, repositoryTop } from '../../files/folders';
 import { resolvePath } from '../../files/paths';
 import { MAX_PROMPT_BYTES, MAX_TEXT_BYTES, type ReadContext, readTextFile, tooLargeError } from '../../files/read';
 import { fileLabel, withMaterial } from './material';
@@ -51,12 +53,21 @@ async function stdinText(
 export const readNamed = (line: CommandLine, path: string, what: string, context: ReadContext): Promise<string> =>
   namesStdin(line, path) ? stdinText(line, 'named', context) : readTextFile(resolvePath(path), what, context);
 
-async function* readFile(path: string, { line, job }: Preparation, context: ReadContext): AsyncGenerator<Quotation> {
+/** A follow-up may work in another folder than the user's, where the name as typed would be another file's. */
+function nameForAgent(path: string, { parent, job }: Preparation): string {
+  const top = parent && !isAbsolute(path) && repositoryTop(job.cwd);
+  const isMoved = top && resolvePath('.') !== job.cwd && isAtOrInside(top, resolvePath(path));
+  return isMoved ? relative(job.cwd, resolvePath(path)) : path;
+}
+
+async function* readFile(path: string, preparation: Preparation, context: ReadContext): AsyncGenerator<Quotation> {
+  const { line, job } = preparation;
+  const named = (name: string): string => nameForAgent(name, preparation);
   const resolved = resolvePath(path);
   if (namesStdin(line, path)) yield { label: 'standard input', text: await stdinText(line, 'named', context) };
   else if (!job.hide && existsSync(resolved) && !statSync(resolved).isDirectory())
-    yield { label: fileLabel(path), text: await readTextFile(resolved, 'The file', context) };
-  else yield* (await import('./file-list')).readListed(path, job, context);
+    yield { label: fileLabel(named(path)), text: await readTextFile(resolved, 'The file', context) };
+  else yield* (await import('./file-list')).readListed(path, job, context, named);
 }
 
 /** A shell gives `-f` the first name of a glob, and the rest become words of the prompt. */
