@@ -41,14 +41,16 @@ describe.concurrent.each(['claude', 'codex', 'gemini'])('the real %s', (vendor) 
     }
     expect(world.git('status', '--porcelain')).toBe('');
 
-    const second = await json(world, ['ask', '--continue', 'SECOND']);
+    // From a sub-folder, where a vendor that keys its sessions by folder would find none.
+    const second = await json(world, ['ask', '--continue', '-f', 'sum.js', 'SECOND'], { cwd: `${world.repo}/src` });
     expect(second).toMatchObject({
       code: 0,
+      cwd: world.repo,
       calls: [{ model: 'some-model', usage: { inputTokens: 100, outputTokens: 20 } }],
     });
     expect(requestsOf(world).at(-1)).toMatchObject({
       model: 'some-model',
-      user: expect.stringMatching(/FIRST[\s\S]*SECOND/),
+      user: expect.stringMatching(/FIRST[\s\S]*SECOND[\s\S]*the file "src\/sum.js"/),
     });
     const third = await json(world, ['ask', '-m', vendor, '--session', 'last', 'THIRD']);
     expect(third.calls[0].sessionId).toBe(second.calls[0].sessionId);

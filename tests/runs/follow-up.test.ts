@@ -26,7 +26,7 @@ describe.concurrent('follow-ups without sessions replay the text', () => {
       access: 'read-only',
       prompt: expect.stringMatching(/FIRST[\s\S]*REPLY[\s\S]*SECOND[\s\S]*REPLY[\s\S]*THIRD/),
     });
-    expect((await world.cli(['ask', '-c', '--cwd', 'src', 'elsewhere'])).code).toBe(2);
+    expect((await world.cli(['ask', '-c', '--cwd', world.home, 'elsewhere'])).code).toBe(2);
   });
 
   test('panel, also once the earlier run is gone', async () => {

@@ -1,7 +1,9 @@
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test, vi } from 'vitest';
-import { callsIn, fakeWorld, json, PATIENTLY, shell } from '../support/fake';
-import { put } from '../support/world';
+import { callsIn, fakeWorld, json, PATIENTLY, runsFolderOf, shell } from '../support/fake';
+import { PROJECT_ROOT, put } from '../support/world';
 
 const ECHO = `const prompt = read();
 emit({ type: 'system', subtype: 'init', session_id: '11111111-1111-4111-8111-111111111111' });
@@ -24,6 +26,8 @@ describe.concurrent('history', () => {
       { profile: 'claude', calls: 4, inputTokens: 36, costUsd: null },
       { profile: 'claude-opus', calls: 1, outputTokens: 1 },
     ]);
+    const { total } = await json(world, ['runs', 'usage', '--since', '1h']);
+    expect(total).toMatchObject({ calls: 5, inputTokens: 45, outputTokens: 5 });
     await world.cli(['runs', 'delete', 'last']);
     expect(await titles(world)).toHaveLength(2);
     expect((await world.cli(['runs', 'prune', '--older-than', '3000'])).stderr).toContain('3000 seconds');
@@ -64,6 +68,56 @@ describe.concurrent('history', () => {
     });
     put(world.repo, { go: '' });
     expect(await world.cli(['runs', 'watch', 'last'])).toMatchObject({ code: 0, stdout: 'late\n' });
+  });
+
+  test('watch needs no id, and shows the tools of a detached run with keys masked', async () => {
+    const world = await fakeWorld(`read();
+emit({ type: 'assistant', message: { content: [{ type: 'tool_use', name: 'Grep', input: { pattern: 'x ' + fs.readFileSync('key') } }] } });
+await until('go'); answer('late');`);
+    const env = { SOME_API_KEY: 'sk-0123456789abcdefghijklmnop' };
+    put(world.repo, { key: env.SOME_API_KEY });
+    const folder = join(runsFolderOf(world), (await json(world, ['ask', '--detach', 'Q'], { env })).id);
+    const saved = await vi.waitFor(() => readFileSync(join(folder, 'activity.json'), 'utf8'), PATIENTLY);
+    expect(saved).not.toContain(env.SOME_API_KEY);
+    const { stderr } = await world.cli(['runs', 'watch', '--timeout', '0.5']);
+    expect(stderr).toMatch(/^Taking the ask \w{12} \(.*\): Q\n› Grep x \*\*\*\n/);
+    put(world.repo, { go: '' });
+    expect(await world.cli(['runs', 'wait'])).toMatchObject({ code: 0, stdout: 'late\n' });
+    expect(readdirSync(folder).sort()).toEqual(['job.json', 'run.json', 'state.json']);
+  });
+
+  test("from a sub-folder, -c goes on with the repository's run; --from names its run, and another's", async () => {
+    const world = await fakeWorld(ECHO);
+    const [cwd, other] = [join(world.repo, 'src'), join(world.repo, 'nested')];
+    world.git('init', '-q', other);
+    const first = await json(world, ['ask', 'FIRST']);
+    await world.cli(['ask', 'PAYROLL'], { cwd: other });
+    const passed = await json(world, ['ask', '--no-save', '--from', 'last', 'Q']);
+    expect(passed.stderr).toMatch(/Passing on the ask .*PAYROLL/);
+    expect(passed.warnings).toEqual([expect.stringContaining(other)]);
+    expect((await json(world, ['ask', '--no-save', '--from', first.id, 'Q'], { cwd })).warnings).toEqual([]);
+    const next = await json(world, ['ask', '-c', '-f', '*.js', '-f', '../README.md:1', 'Q'], { cwd });
+    expect(next).toMatchObject({ cwd: world.repo, stderr: expect.stringContaining(`Continuing the ask ${first.id}`) });
+    expect(callsIn(world).at(-1).prompt).toMatch(/the file "src\/sum.js"[\s\S]*of the file "README.md"/);
+    expect((await world.cli(['ask', '-c', '--cwd', 'src', '--access', 'workspace-write', 'Q'])).code).toBe(2);
+  });
+
+  test('runs of the first release list with agents and outcome, within 80 columns', async () => {
+    const world = await fakeWorld();
+    cpSync(join(PROJECT_ROOT, 'tests/fixtures/runs-format-1/runs'), runsFolderOf(world), { recursive: true });
+    const { stdout } = await shell(world, `script -qec 'stty cols 80; cli-agents runs list' /dev/null`);
+    const lines = stripVTControlCharacters(stdout).trim().split('\r\n');
+    expect(lines).toHaveLength(9);
+    expect(lines.filter((line) => line.length > 80)).toEqual([]);
+    expect(lines).toContainEqual(expect.stringMatching(/^\w{6} +review .* claude.* 1 finding, 1 high$/));
+  });
+
+  test('a transcript leads with the synthesis, and ends with the files as code', async () => {
+    const world = await fakeWorld();
+    put(world.repo, { 'tool.py': '# Loads\ntext = "```"\n' });
+    await world.cli(['panel', '-f', 'tool.py', 'Sound?']);
+    const { stdout } = await world.cli(['runs', 'show']);
+    expect(stdout).toMatch(/^# Panel\n\n## Synthesis\n[\s\S]*\n\n````py\n# Loads\ntext = "```"\n````\n$/);
   });
 
   test('a terminal shows a heading for each speaker, rendered text, and the topic as it was typed', async () => {

@@ -12,7 +12,17 @@ describe.concurrent('saved runs', () => {
     await world.cli(['panel', 'second']);
     expect(await list(world)).toEqual([
       expect.objectContaining({ kind: 'panel', title: 'second' }),
-      { id: first.id, kind: 'ask', status: 'ok', cwd: world.repo, startedAt: first.startedAt, title: 'first question' },
+      {
+        id: first.id,
+        kind: 'ask',
+        status: 'ok',
+        repository: world.repo,
+        agents: ['claude'],
+        outcome: 'answered',
+        cwd: world.repo,
+        startedAt: first.startedAt,
+        title: 'first question',
+      },
     ]);
     expect(JSON.parse((await world.cli(['runs', 'show', first.id.slice(0, 8), '--json'])).stdout)).toEqual(first);
     expect((await world.cli(['runs', 'show', first.id])).stdout).toBe('fake answer\n');
