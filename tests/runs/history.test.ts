@@ -109,7 +109,7 @@ await until('go'); answer('late');`);
     const lines = stripVTControlCharacters(stdout).trim().split('\r\n');
     expect(lines).toHaveLength(9);
     expect(lines.filter((line) => line.length > 80)).toEqual([]);
-    expect(lines).toContainEqual(expect.stringMatching(/^\w{6} +review .* claude.* 1 finding, 1 high$/));
+    expect(lines).toContainEqual(expect.stringMatching(/^\w{6} +review .* codex +1 finding, 1 high$/));
   });
 
   test('a transcript leads with the synthesis, and ends with the files as code', async () => {

@@ -26,7 +26,9 @@ describe.concurrent('saved runs', () => {
     ]);
     expect(JSON.parse((await world.cli(['runs', 'show', first.id.slice(0, 8), '--json'])).stdout)).toEqual(first);
     expect((await world.cli(['runs', 'show', first.id])).stdout).toBe('fake answer\n');
-    expect((await world.cli(['runs'])).stdout).toMatch(/^ID +KIND +STATUS +STARTED +TITLE\n\w{12} +panel +ok/);
+    expect((await world.cli(['runs'])).stdout).toMatch(
+      /^ID +KIND +STATUS +STARTED +REPOSITORY +AGENTS +OUTCOME +TITLE\n\w{12} +panel +ok/,
+    );
     for (const name of ['.', ...readdirSync(runsFolderOf(world), { recursive: true })]) {
       expect(statSync(join(runsFolderOf(world), name)).mode & 0o077, name).toBe(0);
     }
