@@ -56,6 +56,10 @@ interface Vendor {
 export interface Manifest {
   name: string;
   profiles: Record<string, BuiltInProfile>;
+  /** Matches the names of its models, so that one given as a profile can be put right. */
+  modelNames?: RegExp;
+  /** What else people call it. */
+  otherNames?: string[];
   /** The keys that only its profiles have, each with its description. Their values are text. */
   settings?: Record<string, string>;
   transport: Transport;

@@ -4,6 +4,7 @@ import { normalName, oneLine } from '../core/text';
 import { findKind, type KnownKind } from '../jobs/kinds';
 import { EXIT } from './exit-codes';
 import type { Dispatch } from './flags';
+import { commandPath } from './help';
 import { createProgram } from './program';
 import { refuse } from './refuse';
 import { printFailure, stdout, stdoutFailure } from './terminal';
@@ -52,12 +53,27 @@ function refuseTextAsOption(program: Command, args: string[]): void {
   if (text) throw usageError(`"${oneLine(text, 60)}" starts with "-", so it looks like an option.`, DASH_HINT);
 }
 
-function explain(program: Command, error: CommanderError, args: string[]): Error {
+/** The last of the commands that the arguments start with. */
+function commandReached(command: Command, [first, ...rest]: string[]): Command {
+  const child = commandNamed(command, first);
+  return child ? commandReached(child, rest) : command;
+}
+
+async function explain(program: Command, error: CommanderError, args: string[]): Promise<Error> {
   const [first = '', suggestion] = error.message.replace(/^error: /, '').split(/\n\((?=Did you mean)/);
-  const name = commandNamed(program, args[0]) ? ` ${args[0]}` : '';
-  const hints = [suggestion?.slice(0, -1), `See \`cli-agents${name} --help\`.`];
-  if (error.code === 'commander.unknownOption' && requestedKind(args)) hints.push(DASH_HINT);
-  if (error.code === 'commander.unknownCommand' && !suggestion && !name)
+  const command = commandReached(program, args);
+  const typed = /'(.*)'/.exec(first)?.[1] ?? '';
+  const [isOption, isCommand] = [error.code === 'commander.unknownOption', error.code === 'commander.unknownCommand'];
+  const { hintForCommand, hintForOption } = await import('./near-miss');
+  const meant = isOption
+    ? hintForOption(program, command, typed)
+    : isCommand && hintForCommand(program, command, typed);
+  const hints = [
+    meant || suggestion?.slice(0, -1),
+    `See \`${['cli-agents', ...commandPath(command)].join(' ')} --help\`.`,
+  ];
+  if (isOption && !meant && requestedKind(args)) hints.push(DASH_HINT);
+  if (isCommand && !meant && !suggestion && command === program)
     hints.push('To ask something, start with `cli-agents ask`.');
   const message = first.charAt(0).toUpperCase() + first.slice(1);
   return usageError(oneLine(message.endsWith('.') ? message : `${message}.`, 300), hints.filter(Boolean).join(' '));
@@ -80,7 +96,7 @@ export async function parseArguments(given: string[], dispatch: Dispatch): Promi
     if (!(error instanceof CommanderError)) throw error;
     if (error.code === 'commander.help' && error.exitCode !== 0)
       throw usageError('There is no such command.', 'The commands are listed above.');
-    if (error.exitCode !== 0) throw explain(program, error, args);
+    if (error.exitCode !== 0) throw await explain(program, error, args);
   }
 }
 

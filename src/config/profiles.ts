@@ -60,6 +60,22 @@ export function ownProvider({ command, api, acp }: ProfileSettings): string | un
   return MANIFESTS.find((manifest) => manifest.acp?.executable === program)?.name ?? 'acp';
 }
 
+/** People name a model, or several agents, where a profile is wanted. */
+function profileHint(name: string, config: Config): string {
+  if (name.includes(','))
+    return 'Name one agent here. Several go in --agents, as in `cli-agents panel --agents claude,codex`.';
+  const choices = `Use one of: ${profileNames(config).join(', ')}.`;
+  const known = MANIFESTS.find(({ otherNames }) => otherNames?.includes(name));
+  if (known) return `Did you mean ${known.name}? ${choices}`;
+  const model = name.slice(name.lastIndexOf('/') + 1);
+  const aliased = [...BUILT_IN_PROFILES].find(
+    ([, { providerModel }]) => providerModel && model.startsWith(providerModel),
+  );
+  if (aliased) return `Did you mean ${aliased[0]}? Another model is named as ${aliased[1].provider}:MODEL.`;
+  const vendor = MANIFESTS.find(({ modelNames }) => modelNames?.test(model));
+  return vendor ? `Did you mean ${vendor.name}:${model}? A model's name goes after its agent's.` : choices;
+}
+
 /** A profile with all that it inherits. */
 export function findProfile(spec: string, config: Config): Profile {
   const { name, model } = splitSpec(spec);
@@ -71,7 +87,7 @@ export function findProfile(spec: string, config: Config): Profile {
       ? // One that has a built-in's name can still extend it.
         findProfile(own.extends, splitSpec(own.extends).name === name ? { ...config, profiles: new Map() } : config)
       : BUILT_IN_PROFILES.get(name);
-  if (!base) throw usageError(`There is no profile "${name}".`, `Use one of: ${profileNames(config).join(', ')}.`);
+  if (!base) throw usageError(`There is no profile "${name}".`, profileHint(name, config));
   return { ...base, ...own, ...(model !== undefined && { providerModel: model }) };
 }
 

@@ -38,6 +38,17 @@ describe.concurrent('stdout', () => {
     },
   );
 
+  test('on a terminal, the closing line names the model, and --detach says how to follow the run', async () => {
+    const world = await fakeWorld(
+      "read(); emit({ type: 'system', subtype: 'init', session_id: 's', model: 'large-9' }); answer('ok');",
+    );
+    expect((await onTerminal(world, 'cli-agents ask go')).stdout).toMatch(/run [0-9a-f]{12} · .*large-9/);
+    const { stdout } = await onTerminal(world, 'cli-agents ask go --detach');
+    const id = stdout.slice(0, 12);
+    expect(stdout).toContain(`cli-agents runs watch ${id}`);
+    expect(await world.cli(['runs', 'wait', id])).toMatchObject({ code: 0, stdout: 'ok\n' });
+  });
+
   test('colour follows the terminal, NO_COLOR and FORCE_COLOR', async () => {
     const world = await answering('## Title');
     expect((await onTerminal(world, 'cli-agents ask go')).stdout).toContain('\x1b[36mTitle');

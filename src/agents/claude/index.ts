@@ -28,6 +28,8 @@ export const claude: VendorManifest = {
     'claude-sonnet': { description: 'Claude Code, the sonnet alias', model: 'sonnet' },
     'claude-haiku': { description: 'Claude Code, the haiku alias', model: 'haiku' },
   },
+  modelNames: /^claude-.*\d/,
+  otherNames: ['anthropic', 'claude-code'],
   transport: processTransport(claudeProgram),
   footprint: {
     keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'ANTHROPIC_FOUNDRY_API_KEY', 'CLAUDE_CODE_OAUTH_TOKEN'],

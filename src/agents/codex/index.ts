@@ -41,6 +41,8 @@ export const codex: VendorManifest = {
     codexProfile: "One of Codex's own profiles, as its --profile takes it",
     localProvider: 'A local provider of Codex, such as ollama or lmstudio',
   },
+  modelNames: /^(gpt-|o\d|codex-mini)/,
+  otherNames: ['openai', 'chatgpt', 'gpt', 'codex-cli'],
   transport: processTransport(codexProgram),
   footprint: {
     keyVariables: ['OPENAI_API_KEY', 'CODEX_API_KEY', 'CODEX_ACCESS_TOKEN', 'AZURE_OPENAI_API_KEY'],

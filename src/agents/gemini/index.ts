@@ -29,6 +29,8 @@ export const gemini: VendorManifest = {
     gemini: { description: 'Gemini CLI, your default model' },
     'gemini-json': { description: 'Gemini CLI, printing {session_id, response, stats}', variant: 'json' },
   },
+  modelNames: /^(gemini-\d|(gemini-)?(pro|flash)\b)/,
+  otherNames: ['google', 'gemini-cli'],
   transport: processTransport(geminiProgram),
   footprint: {
     keyVariables: ['GEMINI_API_KEY', 'GOOGLE_API_KEY', 'GOOGLE_CLOUD_ACCESS_TOKEN'],
