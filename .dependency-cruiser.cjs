@@ -7,6 +7,7 @@ const LAYERS = [
   ['transports'],
   ['agents'],
   ['call', 'config', 'runs', 'structured'],
+  ['page'],
   ['kinds'],
   ['jobs', 'doctor'],
   ['mcp', 'hook', 'index.ts'],

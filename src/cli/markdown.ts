@@ -1,6 +1,7 @@
 import type { ChalkInstance } from 'chalk';
 import { type MarkedToken, marked, type Token, type Tokens } from 'marked';
 import stringWidth from 'string-width';
+import { dropsCells, isLiteral, known } from '../core/markdown-tokens';
 import { withoutControls } from '../core/text';
 import { MAX_MEASURED_LENGTH, wrapText } from '../core/wrap';
 
@@ -8,24 +9,11 @@ const MAX_WIDTH = 100;
 /** Beyond this, nobody reads it on a terminal, and parsing would be felt. */
 const MAX_LENGTH = 200_000;
 
-/** Without extensions, the lexer yields only its own tokens. */
-const known = (tokens: Token[] = []): MarkedToken[] => tokens as MarkedToken[];
-
 const indent = (text: string, first: string, rest = first): string =>
   text
     .split('\n')
     .map((line, index) => ((index === 0 ? first : rest) + line).trimEnd())
     .join('\n');
-
-/** The lexer drops the cells beyond the header's, as when a `|` in code is not escaped. */
-const dropsCells = ({ raw, header }: Tokens.Table): boolean =>
-  raw.split('\n').some(
-    (row) =>
-      row
-        .trim()
-        .replace(/^\||\|$/g, '')
-        .split(/(?<!\\)\|/).length > header.length,
-  );
 
 class Renderer {
   constructor(private readonly paint: ChalkInstance) {}
@@ -93,11 +81,7 @@ class Renderer {
 
   private inline(tokens: Token[]): string {
     return known(tokens)
-      .map((token, index) => {
-        // Stars straight after a word are arithmetic, as in 2*a*b, not emphasis.
-        const inWord = token.raw.startsWith('*') && /[\w)]$/.test(tokens[index - 1]?.raw.slice(-1) ?? '');
-        return inWord ? token.raw : this.span(token);
-      })
+      .map((token, index) => (isLiteral(token, tokens[index - 1]) ? token.raw : this.span(token)))
       .join('');
   }
 
@@ -106,11 +90,10 @@ class Renderer {
     // Without colour, the marks are all that shows emphasis or code.
     if (!paint.level) return token.type === 'escape' ? token.text : token.raw;
     switch (token.type) {
-      // Underscores are more often part of a name, as in __init__.py, than emphasis.
       case 'strong':
-        return token.raw.startsWith('_') ? token.raw : paint.bold(this.inline(token.tokens));
+        return paint.bold(this.inline(token.tokens));
       case 'em':
-        return token.raw.startsWith('_') ? token.raw : paint.italic(this.inline(token.tokens));
+        return paint.italic(this.inline(token.tokens));
       case 'codespan':
         return paint.yellow(token.text);
       case 'link':

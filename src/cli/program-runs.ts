@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import type { OptionTable } from '../core/options';
 import { KIND_NAMES } from '../jobs/kinds';
 import { ATTEMPT_OPTIONS } from '../kinds/attempt/options';
-import { REVIEW_FORMATS, REVIEW_OPTIONS } from '../kinds/review/options';
+import { REVIEW_FORMATS } from '../kinds/review/options';
 import { ACCESS_OPTIONS, BUDGET_OPTIONS, COMMON_OPTIONS } from '../kinds/shared/options';
 import type { Dispatch } from './flags';
 import { addFlags, Flag } from './flags';
@@ -13,6 +13,7 @@ const LIVE = 'the one that is running here';
 /** What the commands that need no id take without one. */
 const DEFAULT_RUNS: Record<string, string> = {
   show: 'the latest here',
+  open: 'the latest here',
   diff: 'the latest here with a patch',
   wait: LIVE,
   watch: LIVE,
@@ -24,6 +25,12 @@ const FILTERS = {
   here: { type: 'flag', help: 'only runs that worked in this directory' },
   limit: { type: 'count', value: 'n', help: 'only the newest n' },
 } as const satisfies OptionTable;
+const FORMAT = {
+  type: 'text',
+  value: 'format',
+  suggest: ['html', ...REVIEW_FORMATS],
+  help: `html for a page to send; for a review also ${REVIEW_FORMATS.join(', ')}`,
+} as const;
 const TIMEOUT_HELP = 'exit 75 if it is still running after this long (default, and 0: no limit)';
 
 export function addRuns(program: Command, dispatch: Dispatch): void {
@@ -41,9 +48,12 @@ export function addRuns(program: Command, dispatch: Dispatch): void {
   withId('show', "print a run's answer, transcript or report")
     .option('--seat <name>', 'only what this seat said')
     .option('--thread', 'with the earlier questions and answers')
-    .addOption(new Flag('format', { ...REVIEW_OPTIONS.format, help: `for a review: ${REVIEW_FORMATS.join(', ')}` }))
+    .addOption(new Flag('format', FORMAT))
     .option('--json', JSON_HELP)
     .action((id: string, flags) => dispatch(async () => (await import('./commands/runs-show')).show(id, flags)));
+  withId('open', 'open a run as a page in the browser, and print the path of its file').action((id: string) =>
+    dispatch(async () => (await import('./commands/runs-page')).open(id)),
+  );
 
   const oneRun = (name: 'wait' | 'watch' | 'stop' | 'retry', description: string): Command =>
     withId(name, description).action((id: string, flags) =>

@@ -1,7 +1,6 @@
 import type { Agent } from './agent';
-import { SECRECY, secrecyOf, URL_CREDENTIALS } from './secrets';
+import { MASK, SECRECY, secrecyOf, URL_CREDENTIALS } from './secrets';
 
-const MASK = '***';
 // Shorter values are words or settings such as `1`, and masking them would garble the text around them.
 const MIN_SECRET_LENGTH = 16;
 const MIN_LENGTH_IN_MESSAGE = 12;

@@ -6,6 +6,7 @@ import type { Duration, OptionTable } from '../core/options';
 import type { Access, CallLabel } from '../core/result';
 import type { ReadContext } from '../files/stream';
 import type { Changes, WorkingTree } from '../git/shapes';
+import type { Page } from '../page/page';
 import type { Run } from '../runs/run';
 import type { KindShapes } from '../runs/shapes';
 import type { JobOptions } from './shared/options';
@@ -138,6 +139,8 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
   print(run: Run<OwnJob, Fields>, screen: Screen): Promise<void>;
   /** For `runs show`, where the run may still be going. */
   show(run: Run<OwnJob, Fields>, screen: Screen): Promise<void>;
+  /** For `runs open`, where it may be too. Load it with `import()`, since its libraries are heavy. */
+  page(run: Run<OwnJob, Fields>, context: ReadContext): Promise<Page>;
   /** A few words for `runs list` on a run that has ended. Null where its failure says all there is. */
   outcome(run: Run<OwnJob, Fields>): string | null;
   /** What `--from` gives to another job. The result is null if there is none. */

@@ -2,6 +2,7 @@ import { renameSync, rmSync } from 'node:fs';
 import { errorMessage, systemErrorCode, usageError } from '../core/errors';
 import { runFolder } from './folder';
 import { isGone, listHeaders, NewerVersion, readHeader } from './header';
+import { removePages } from './page-file';
 import { removeRescued } from './rescue';
 
 /** The run vanishes at once, so nobody sees half of it. Returns false if another process removed it first. */
@@ -14,6 +15,7 @@ function removeRun(id: string): boolean {
     throw error;
   }
   removeRescued(id, doomed);
+  removePages(id);
   rmSync(doomed, { recursive: true, force: true });
   return true;
 }

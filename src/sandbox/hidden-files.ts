@@ -5,7 +5,7 @@ import { repositoryTop } from '../files/folders';
 import { searchTree } from '../files/search';
 import { checkIgnored } from '../git/sync';
 
-const ENV_FILE = /(?:^|\/)(?:\.env(?:rc|[._-][^/]*)?|[^/]+\.env)$/;
+export const ENV_FILE = /(?:^|\/)(?:\.env(?:rc|[._-][^/]*)?|[^/]+\.env)$/;
 
 /** A tracked one, such as `.env.example`, is part of the code. If git cannot tell, all are hidden. */
 const ignoredAmong = (paths: string[], place: Place): string[] => checkIgnored(paths, place) ?? paths;

@@ -1,3 +1,4 @@
+import { parseChoice } from '../../core/choice';
 import { usageError } from '../../core/errors';
 import { normalName, paragraphs } from '../../core/text';
 import { chooseRun } from '../../jobs/choose-run';
@@ -5,6 +6,7 @@ import type { OpenedRun } from '../../jobs/open';
 import { openRun } from '../../jobs/open';
 import { describeProgress } from '../../jobs/progress';
 import { runResult } from '../../jobs/result';
+import { REVIEW_FORMATS } from '../../kinds/review/options';
 import { exclusive } from '../../kinds/shared/preparation';
 import { unreplacedCalls } from '../../kinds/shared/steps';
 import type { Run } from '../../runs/run';
@@ -48,9 +50,14 @@ export async function show(id: string | undefined, flags: ShowFlags): Promise<nu
   exclusive({ '--json': json, '--format': format, '--thread': thread });
   exclusive({ '--seat': flags.seat, '--format': format, '--thread': thread });
   const { kind, run: saved } = await openRun(await chooseRun(id, { say: printNote }));
-  const run = format === undefined ? saved : kind.inFormat?.(saved, format);
+  const chosen = format === undefined ? undefined : parseChoice('--format', format, ['html', ...REVIEW_FORMATS]);
+  if (chosen === 'html') return (await import('./runs-page')).printPage({ kind, run: saved });
+  const run = chosen === undefined ? saved : kind.inFormat?.(saved, chosen);
   if (!run)
-    throw usageError(`The run ${saved.id} is of the kind ${kind.name}, which has one format.`, 'Leave out --format.');
+    throw usageError(
+      `The run ${saved.id} is of the kind ${kind.name}, which has no format "${chosen}".`,
+      'Leave out --format, or give html.',
+    );
   const seat = flags.seat === undefined ? undefined : seatName(run, flags.seat);
   if (json) {
     const result = runResult(kind, run);

@@ -31,6 +31,7 @@ export const askBehaviour: Behaviour<AskJob, AskOptions> = {
   document: ({ state }) => (state.answer === null ? null : withFinalNewline(state.answer)),
   print: printAnswer,
   show: printAnswer,
+  page: async (run) => (await import('./page')).askPage(run, answersInJson(run.job)),
   outcome: ({ state }) => (state.answer === null ? null : 'answered'),
   handOver: ({ job, state }) => ({ question: job.prompt, result: state.answer }),
   thread: async (run) =>

@@ -20,6 +20,7 @@ export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFiel
   document: reportDocument,
   print: printReport,
   show: (run, screen) => screen.markdown(reportDocument(run)),
+  page: async (run) => (await import('./page')).attemptPage(run),
   outcome: ({ state }) => attemptOutcome(state),
   handOver: (run) => ({
     question: run.job.task,

@@ -85,6 +85,7 @@ export const councilBehaviour = (kind: CouncilJob['kind']): Behaviour<CouncilJob
   document: transcript,
   print,
   show,
+  page: async (run) => (await import('./page')).councilPage(run, recordOf(run)),
   outcome,
   handOver,
   thread: (run) => [...earlierSections(shownJob(run)), ...ownSections(shownJob(run), recordOf(run), 'last')],

@@ -69,6 +69,7 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
   document: reportDocument,
   print: printReport,
   show: (run, screen) => screen.markdown(reportDocument(run)),
+  page: async (run) => (await import('./page')).fixPage(run),
   outcome,
   handOver: (run) => ({ question: run.job.task, result: run.state.winner ? reportDocument(run) : null }),
   failsGate,

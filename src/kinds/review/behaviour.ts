@@ -67,6 +67,7 @@ export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> =
   async show(run, screen) {
     if (run.state.status !== 'running') await printReport(run, screen);
   },
+  page: async (run, context) => (await import('./page')).reviewPage(run, context),
   failsGate: (run) => failsGate(run.job.review, toResult(run, EMPTY_REVIEW)),
   describeStage,
   forecast,

@@ -16,9 +16,15 @@ export function dealLabels({ seats, seed }: Dealt): Map<string, string> {
   return new Map(lots.map(({ name }, index) => [name, `Participant ${String.fromCharCode(65 + index)}`]));
 }
 
+function keyOf(job: Dealt): string {
+  const key = [...dealLabels(job)].map(([seat, label]) => `${label} is \`${seat}\``);
+  return `\n\n---\n\n${key.join('; ')}.`;
+}
+
 /** Gives the reader the real names beside the text, since replacing labels within it could damage it. */
 export function withKey(text: string, job: Dealt): string {
   if (!/\bParticipants? [A-P]\b/i.test(text)) return text;
-  const key = [...dealLabels(job)].map(([seat, label]) => `${label} is \`${seat}\``);
-  return `${text.trimEnd()}\n\n---\n\n${key.join('; ')}.`;
+  return text.trimEnd() + keyOf(job);
 }
+
+export const withoutKey = (text: string, job: Dealt): string => text.replace(keyOf(job), '');

@@ -7,6 +7,8 @@ import { DELETED } from './parse-diff';
 /** Models take more than this, but review it less closely. */
 export const PART_BYTES = 200_000;
 
+export const CONTINUED = 'continued from an earlier part';
+
 const HUNK_BREAK = '@@\n';
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
 const CONTROL = /[\x00-\x08\x0b-\x1f]/g;
@@ -14,7 +16,7 @@ const CONTROL = /[\x00-\x08\x0b-\x1f]/g;
 const byteLength = (text: string): number => Buffer.byteLength(text);
 
 /** A lone CR or an escape would let a line pose as another, so they are shown as the symbols ␍ and ␛. */
-const visible = (line: string): string =>
+export const visible = (line: string): string =>
   line.replace(/\r$/, '').replace(CONTROL, (control) => String.fromCharCode(0x2400 + control.charCodeAt(0)));
 
 /** Models miscount from a hunk's header, so each line of the new version carries its number. */
@@ -41,7 +43,7 @@ export const unshownDeletion = (path: string): FileChange => ({
 });
 
 function fileHeader({ path, notes }: FileChange, continued: boolean): string {
-  const all = continued ? [...notes, 'continued from an earlier part'] : notes;
+  const all = continued ? [...notes, CONTINUED] : notes;
   return `File: ${quotedPath(path)}${all.length ? ` (${all.join(', ')})` : ''}\n`;
 }
 

@@ -1,0 +1,158 @@
+import { type Redactor, redactorFor } from '../../../core/redactor';
+import { count } from '../../../core/text';
+import type { ReadContext } from '../../../files/stream';
+import { type DiffLine, fileDiff } from '../../../page/diff';
+import { createFilters, type Filters } from '../../../page/filters';
+import { type Content, type Html, html } from '../../../page/html';
+import { markdown } from '../../../page/markdown';
+import type { Page } from '../../../page/page';
+import { bullets, byline, folded, message, result, section } from '../../../page/parts';
+import { maskLines, WITHHELD, withheldFiles } from '../../../page/withheld';
+import { toResult } from '../../../runs/run';
+import { EMPTY_REVIEW } from '../empty-result';
+import { numberedFindings } from '../latest';
+import { buildReport, formatPlace, type NumberedEntry, type Report, skippedLines } from '../report/report';
+import type { ReviewJob } from '../saved';
+import type { ReviewRun } from '../second-look/plan';
+import { SEVERITIES } from '../severity';
+import { findingCard, severityBadge } from './finding';
+import { savedDiff, sentFiles } from './saved-diff';
+
+/** Past this, a file without findings is only named. */
+const MAX_OTHER_LINES = 20_000;
+/** Past this, the browser lays out only what is in view. */
+const MANY_FINDINGS = 60;
+const LONG_SUMMARY = 1500;
+
+interface View {
+  job: ReviewJob;
+  filters: Filters<NumberedEntry>;
+  isWithheld(path: string): boolean;
+}
+
+function filtersFor({ seats }: ReviewJob, entries: NumberedEntry[]): Filters<NumberedEntry> {
+  const severities = SEVERITIES.filter((each) => entries.some(({ severity }) => severity === each));
+  const finders = new Set([...seats.map(({ name }) => name), ...entries.flatMap((entry) => entry.seats)]);
+  return createFilters(
+    entries,
+    [
+      { name: 'Severity', choices: severities, has: ({ severity }, choice) => severity === choice },
+      { name: 'Found by', choices: [...finders], has: (entry, choice) => entry.seats.includes(choice) },
+    ],
+    'finding',
+  );
+}
+
+const indexLine = (entry: NumberedEntry, { filters }: View): Html =>
+  html`<li class="${filters.classesFor([entry])}">${severityBadge(entry)}<a href="#finding-${entry.number}">${entry.number}. ${message(entry.title)}</a><span class="quiet">${formatPlace(entry)}</span></li>\n`;
+
+function maskHunk(hunk: DiffLine[], redactor: Redactor): DiffLine[] {
+  const texts = maskLines(
+    hunk.map(({ text }) => text),
+    redactor,
+  );
+  return hunk.map((line, index) => ({ ...line, text: texts[index] ?? '' }));
+}
+
+/** The files with findings, that with the worst first, and then the others, folded. */
+function files(located: NumberedEntry[], { job, filters, isWithheld }: View): Content {
+  const { snapshots, parts } = job.review;
+  const [sent, redactor] = [sentFiles(parts), redactorFor(job)];
+  const byPath = new Map(snapshots.map(({ path }): [string | null, NumberedEntry[]] => [path, []]));
+  for (const entry of located) byPath.get(entry.path)?.push(entry);
+  const rank = (path: string): number => byPath.get(path)?.[0]?.number ?? Number.MAX_SAFE_INTEGER;
+  let otherLines = 0;
+  return snapshots
+    .toSorted((a, b) => rank(a.path) - rank(b.path))
+    .map((snapshot) => {
+      const own = byPath.get(snapshot.path) ?? [];
+      const spans = own.map((entry) => ({ entry, line: entry.line ?? 1, endLine: entry.endLine ?? entry.line ?? 1 }));
+      const { path, remarks, hunks } = savedDiff(snapshot, sent.get(snapshot.path), spans);
+      if (own.length === 0) otherLines += hunks.flat().length;
+      const omission = isWithheld(path)
+        ? WITHHELD
+        : own.length === 0 && otherLines > MAX_OTHER_LINES && 'left out, to keep the page small';
+      const shown = omission ? [] : hunks.map((hunk) => maskHunk(hunk, redactor));
+      const numbers = new Set(shown.flat().map(({ number }) => number));
+      const notes = spans.map(({ entry, ...span }) => ({
+        ...span,
+        content: findingCard(entry, {
+          isOnDiff: numbers.has(span.line),
+          isWithheld,
+          classes: filters.classesFor([entry]),
+        }),
+      }));
+      return fileDiff(
+        { path, remarks: omission ? [...remarks, omission] : remarks, hunks: shown },
+        { notes, isOpen: own.length > 0, classes: filters.classesFor(own) },
+      );
+    });
+}
+
+function findingsSection({ entries }: Report, view: View): Html | false {
+  const { job, filters, isWithheld } = view;
+  if (entries.length + job.review.snapshots.length === 0) return false;
+  const isInChange = ({ located, inChange }: NumberedEntry): boolean => located && inChange;
+  const group = (heading: string, own: NumberedEntry[]): Html | false =>
+    own.length > 0 &&
+    html`<section class="${filters.classesFor(own)}"><h2>${heading}</h2>${own.map((entry) => findingCard(entry, { isWithheld, classes: filters.classesFor([entry]) }))}</section>`;
+  return section(
+    entries.length > 0 ? 'Findings' : 'The change',
+    filters.controls,
+    html`<div class="${entries.length > MANY_FINDINGS && 'many'}">${[
+      entries.length > 1 && html`<ol class="index">${entries.map((entry) => indexLine(entry, view))}</ol>`,
+      files(entries.filter(isInChange), view),
+      group(
+        'In files that did not change',
+        entries.filter(({ located, inChange }) => located && !inChange),
+      ),
+      group(
+        'Not found in the reviewed code',
+        entries.filter(({ located }) => !located),
+      ),
+    ]}</div>`,
+  );
+}
+
+function setAside(report: Report, { isWithheld }: View): Html | false {
+  const groups = [
+    ['Refuted', report.refuted],
+    ['Dismissed', report.all.filter(({ dismissed }) => dismissed)],
+    ['Gone since the last review', report.gone.map((entry) => ({ ...entry, number: undefined, remarks: [] }))],
+  ] as const;
+  const skipped = skippedLines(report, ({ file, reason }) => `${file} (${reason})`);
+  const parts = [
+    ...groups.map(
+      ([name, entries]) =>
+        entries.length > 0 &&
+        folded(
+          `${name}: ${count(entries.length, 'finding')}`,
+          entries.map((entry) => findingCard(entry, { isWithheld })),
+        ),
+    ),
+    skipped.length > 0 && folded(`Not reviewed: ${count(report.skipped.length, 'file')}`, bullets(skipped)),
+  ];
+  return parts.some(Boolean) && section('Set aside', parts);
+}
+
+export async function reviewPage(run: ReviewRun, context: ReadContext): Promise<Page> {
+  const { job } = run;
+  const { focus, hide, root } = job.review;
+  const report = buildReport(job, toResult(run, EMPTY_REVIEW), await numberedFindings(run, context));
+  const view = { job, filters: filtersFor(job, report.entries), isWithheld: withheldFiles(hide ?? job.hide, root) };
+  const summary = markdown(report.summary);
+  return {
+    title: `Review of ${report.description}`,
+    asked: byline(`By ${job.seats.map(({ name }) => name).join(', ')}`, focus && `Focus: ${focus}`),
+    style: view.filters.style,
+    body: html`${[
+      result(
+        'Result',
+        html`<p class="verdict">${report.verdict}</p>`,
+        (report.summary?.length ?? 0) > LONG_SUMMARY ? folded("The reviewers' summaries", summary) : summary,
+      ),
+      findingsSection(report, view),
+      setAside(report, view),
+    ]}`,
+  };
+}

@@ -1,0 +1,69 @@
+// What the pages of several kinds say in the same way.
+import type { Failure } from '../../core/errors';
+import type { Job } from '../../core/job';
+import { oneLine } from '../../core/text';
+import { type Html, html, joined } from '../../page/html';
+import type { Reword } from '../../page/markdown';
+import type { Page } from '../../page/page';
+import { byline, folded, message, notice, plainText } from '../../page/parts';
+import { withoutFraming } from './material';
+
+const TITLE_LENGTH = 160;
+
+/** What came with a question is named, and never shown. */
+function takenApart(prompt: string): { words: string; attached: Html | false } {
+  const { words, material } = withoutFraming(prompt);
+  const names = oneLine(material.map(({ label }) => label).join(', '), 400);
+  return { words: words.trim(), attached: material.length > 0 && byline(`With ${names}.`) };
+}
+
+export function question(prompt: string): Html {
+  const { words, attached } = takenApart(prompt);
+  return html`${plainText(words)}${attached}`;
+}
+
+/** The question's first line is the title, and the rest is folded under it. */
+export function headedBy(prompt: string): Pick<Page, 'title' | 'asked'> {
+  const { words, attached } = takenApart(prompt);
+  const title = oneLine(words.split('\n', 1)[0]?.replace(/^#+ /, '') ?? '', TITLE_LENGTH);
+  return {
+    title: title || 'Untitled',
+    asked: html`${title !== words && folded('All that was asked', plainText(words))}${attached}`,
+  };
+}
+
+export function modelOf({ seats }: Job, calls: { seat: string; model: string | null }[], name: string): string | null {
+  const reported = calls.findLast(({ seat, model }) => seat === name && model)?.model;
+  return reported ?? seats.find((seat) => seat.name === name)?.agent.model ?? null;
+}
+
+export const failureNotice = (lead: string, error: Failure): Html =>
+  notice('bad', html`<p><strong>${lead}</strong> ${message(error.message)}</p>`);
+
+const LABELS = /\bParticipant ([A-P])\b|\bParticipants ([A-P](?:(?:,? and |,? or |, )[A-P])+)\b/g;
+
+/** Puts seats' names for the neutral labels, unless the user's own words have such labels, which may mean others. */
+export function realNames(labels: Map<string, string>, asked: string): Reword {
+  if (asked.search(LABELS) >= 0) return String;
+  const seats = new Map([...labels].map(([seat, label]) => [label.slice(-1), seat]));
+  const named = (letters: string): Html =>
+    html`${letters.split(/\b([A-P])\b/).map((part) => (seats.has(part) ? html`<span class="seat">${seats.get(part)}</span>` : part))}`;
+  return (words) => {
+    const parts: (Html | string)[] = [];
+    let from = 0;
+    for (const { 0: whole, 1: one, 2: several, index } of words.matchAll(LABELS)) {
+      const letters = one ?? several ?? '';
+      if (!letters.match(/[A-P]/g)?.every((letter) => seats.has(letter))) continue;
+      parts.push(words.slice(from, index), named(letters));
+      from = index + whole.length;
+    }
+    return [parts, words.slice(from)];
+  };
+}
+
+/** For the bare letters that are left in the text. */
+export const labelKey = (labels: Map<string, string>): Html =>
+  html`It saw labels in place of names: ${joined(
+    [...labels].map(([seat, label]) => `${label.slice(-1)} is ${seat}`),
+    ', ',
+  )}.`;
