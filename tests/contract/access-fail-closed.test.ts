@@ -11,9 +11,11 @@ import { CLI_PATH, createWorld, VENDOR_BIN } from '../support/world';
 /** Stands in for an older version: the real executable, which is made to reject these arguments in its own words. */
 function lacking(world, vendor, names) {
   const rename = `for arg; do shift; case $arg in ${names.join('|')}) arg="$arg"zz;; esac; set -- "$@" "$arg"; done`;
+  // The script waits for sed. One that outlived it would be ended with the call, perhaps before it had written.
   world.put(world.bin, {
     [vendor]: `#!/bin/bash\n[ "$1" = --version ] || echo >> ${world.root}/starts\n${names.length ? rename : ''}
-      exec ${VENDOR_BIN}/${vendor} "$@" 2> >(sed -u -E "s/zz('|,|$)/\\1/" >&2)\n`,
+      set -o pipefail
+      { ${VENDOR_BIN}/${vendor} "$@" 2>&1 >&3 3>&- | sed -u -E "s/zz('|,|$)/\\1/" >&2; } 3>&1\n`,
   });
   return () => readFileSync(join(world.root, 'starts'), 'utf8').length;
 }
