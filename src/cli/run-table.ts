@@ -12,7 +12,10 @@ const HEADER = ['ID', 'KIND', 'STARTED', 'REPOSITORY', 'AGENTS', 'OUTCOME'];
 const MIN_TITLE_WIDTH = 36;
 /** Any unique start of an id will do, and a terminal has no room for all of it. */
 const MIN_ID_LENGTH = 6;
-const NARROWEST = { repository: 10, agents: 13 };
+/** What a column may be cut to, in the order in which they give way. */
+const NARROWEST = { REPOSITORY: 10, AGENTS: 13, OUTCOME: 20 };
+/** Left out one by one where cutting is not enough. */
+const DISPENSABLE = ['AGENTS', 'KIND', 'STARTED'];
 
 function describeAgents(agents: string[] | null): string {
   if (!agents || agents.length < 2) return agents?.[0] ?? '-';
@@ -51,6 +54,22 @@ function uniqueLength(ids: string[]): number {
   return length;
 }
 
+const totalWidth = (widths: number[]): number =>
+  widths.filter(Boolean).reduce((sum, each) => sum + GAP.length + each, -GAP.length);
+
+/** A column that is left out gets no width. */
+function fitColumns(natural: number[], room: number, leftOut = 0): number[] {
+  const widths = HEADER.map((name, column) =>
+    DISPENSABLE.slice(0, leftOut).includes(name) ? 0 : (natural[column] ?? 0),
+  );
+  for (const [name, narrowest] of Object.entries(NARROWEST)) {
+    const column = HEADER.indexOf(name);
+    const own = widths[column] ?? 0;
+    widths[column] = Math.min(own, Math.max(narrowest, own - (totalWidth(widths) - room)));
+  }
+  return totalWidth(widths) <= room || leftOut === DISPENSABLE.length ? widths : fitColumns(natural, room, leftOut + 1);
+}
+
 function highlighter(words: string[], paint: ChalkInstance): (line: string) => string {
   const escaped = words.toSorted((a, b) => b.length - a.length).map((word) => word.replace(/[$()*+.?[-^{-}]/g, '\\$&'));
   const pattern = new RegExp(escaped.join('|'), 'gi');
@@ -77,21 +96,16 @@ async function terminalLines(runs: ListedRun[], words: string[], allIds: string[
       describeOutcome(run),
     ].map(cell),
   );
-  const widths = HEADER.map((name, column) =>
+  const natural = HEADER.map((name, column) =>
     rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? '')), name.length),
   );
-  const total = (): number => widths.reduce((sum, each) => sum + GAP.length + each, -GAP.length);
-  const titleRoom = width - total() - GAP.length;
-  // The names give way before the outcome does.
-  for (const [name, narrowest] of Object.entries(NARROWEST)) {
-    const column = HEADER.indexOf(name.toUpperCase());
-    const natural = widths[column] ?? 0;
-    widths[column] = Math.min(natural, Math.max(narrowest, natural - (total() - width)));
-  }
+  const widths = fitColumns(natural, width);
+  const titleRoom = width - totalWidth(natural) - GAP.length;
   const join = (row: string[]): string =>
     row
-      .map((text, column) => {
-        const room = widths[column] ?? 0;
+      .flatMap((text, column) => {
+        const room = widths[column];
+        if (!room) return [];
         const fitted = cut(text, room);
         return fitted + ' '.repeat(Math.max(0, room - widthOf(fitted)));
       })

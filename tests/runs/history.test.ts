@@ -102,14 +102,18 @@ await until('go'); answer('late');`);
     expect((await world.cli(['ask', '-c', '--cwd', 'src', '--access', 'workspace-write', 'Q'])).code).toBe(2);
   });
 
-  test('runs of the first release list with agents and outcome, within 80 columns', async () => {
+  test.for([
+    [80, /^\w{6} +review .* codex +1 finding, 1 high$/],
+    [60, /^\w{6} +review .* repo +1 finding, 1 high$/],
+    [40, /^\w{6} +repo +1 finding, 1 high$/],
+  ])('runs of the first release list with their outcome, within %i columns', async ([columns, review]) => {
     const world = await fakeWorld();
     cpSync(join(PROJECT_ROOT, 'tests/fixtures/runs-format-1/runs'), runsFolderOf(world), { recursive: true });
-    const { stdout } = await shell(world, `script -qec 'stty cols 80; cli-agents runs list' /dev/null`);
+    const { stdout } = await shell(world, `script -qec 'stty cols ${columns}; cli-agents runs list' /dev/null`);
     const lines = stripVTControlCharacters(stdout).trim().split('\r\n');
     expect(lines).toHaveLength(9);
-    expect(lines.filter((line) => line.length > 80)).toEqual([]);
-    expect(lines).toContainEqual(expect.stringMatching(/^\w{6} +review .* codex +1 finding, 1 high$/));
+    expect(lines.filter((line) => line.length > columns)).toEqual([]);
+    expect(lines).toContainEqual(expect.stringMatching(review));
   });
 
   test('a transcript leads with the synthesis, and ends with the files as code', async () => {
