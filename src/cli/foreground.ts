@@ -7,7 +7,7 @@ import type { LoadedKind } from '../jobs/kinds';
 import type { Run } from '../runs/run';
 import type { ViewOptions } from './options';
 import { present } from './present';
-import { stderr, stdout } from './terminal';
+import { stderr } from './terminal';
 import { View } from './view/view';
 import { closingLine } from './view/words';
 
@@ -56,6 +56,5 @@ export async function watchAndPresent(
   if (stderr.isTerminal) stderr.write(`\n${(await stderr.paint()).dim(line(stderr.width))}\n`);
   else if (!kind.solo) stderr.write(`${line()}\n`);
   if (kind.patches?.applying?.(run) !== 'ask' || run.state.status === 'cancelled' || options.json) return exitCode;
-  const isAttended = stdout.isTerminal && stderr.isTerminal && process.stdin.isTTY;
-  return isAttended ? (await import('./offer-patch')).offerPatch(run.id, exitCode) : exitCode;
+  return (await import('./offer-patch')).offerPatch(run.id, exitCode);
 }

@@ -1,13 +1,12 @@
 import { spawn } from 'node:child_process';
 import { withoutControls } from '../core/text';
 import { type Held, stderr, stdout } from './terminal';
+import { isUnattended } from './unattended';
 
-/** Set by us, by the hosts and by CI services. Each may give a command a terminal at which nobody sits. */
-const UNATTENDED = ['CLI_AGENTS_DEPTH', 'CLAUDECODE', 'CODEX_THREAD_ID', 'CODEX_CI', 'GEMINI_CLI', 'CI'];
 const DEFAULT_ROWS = 24;
 
 function mayPage({ PAGER, TERM, ...env }: NodeJS.ProcessEnv): boolean {
-  return PAGER?.trim() !== '' && TERM !== 'dumb' && !UNATTENDED.some((name) => env[name]);
+  return PAGER?.trim() !== '' && TERM !== 'dumb' && !isUnattended(env);
 }
 
 function overflows(text: string): boolean {
