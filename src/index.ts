@@ -20,7 +20,9 @@ export type AskOptions = Options<typeof askKind>;
 export type PanelOptions = Options<typeof panelKind>;
 export type DebateOptions = Options<typeof debateKind>;
 export type AttemptOptions = Options<typeof attemptKind>;
-export type FixOptions = Options<typeof fixKind>;
+export type FixOptions = Omit<Options<typeof fixKind>, 'findings'> & {
+  findings?: string | number | (string | number)[];
+};
 export type ReviewOptions = Options<typeof reviewKind>;
 
 // None of these rejects, prints, reads stdin or handles signals: every outcome is a result.
@@ -38,7 +40,12 @@ export const debate = (options: DebateOptions): Promise<RunResult> => submit(deb
 export const review = (options: ReviewOptions = {}): Promise<RunResult> => submit(reviewKind, options);
 
 /** An agent mends the latest review's findings in a copy, and the review's seats look at the patch. */
-export const fix = (options: FixOptions = {}): Promise<RunResult> => submit(fixKind, options);
+export function fix(options: FixOptions = {}): Promise<RunResult> {
+  // A result gives a finding's `number` as a number, and an option's list holds text.
+  const findings = [options?.findings ?? []].flat().map((each) => (typeof each === 'number' ? String(each) : each));
+  const withText: FixOptions = options?.findings ? { ...options, findings } : options;
+  return submit(fixKind, withText);
+}
 
 /** Several agents make a change, each in its own copy. `cli-agents runs apply` applies a patch. */
 export const attempt = (options: AttemptOptions): Promise<RunResult> => submit(attemptKind, options);

@@ -1,12 +1,15 @@
-import { existsSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
-import { callsIn, configure, fakeWorld, json, readIn } from '../support/fake';
+import { expect, test, vi } from 'vitest';
+import { callsIn, configure, fakeWorld, json, linkCli, PATIENTLY, readIn } from '../support/fake';
+import { connect } from '../support/mcp';
+import { PROJECT_ROOT } from '../support/world';
 
 /** It reports each added line that has BAD in it, and gives no statuses. */
 const REVIEWER = `
 const prompt = read();
 if (fs.existsSync(process.env.HOME + '/fail')) return fail('The model gave up.');
+if (fs.existsSync(process.env.HOME + '/stall')) return stay();
 const findings = prompt.split(/^File: /m).slice(1).flatMap((part) =>
   [...part.matchAll(/^ *(\\d+) \\+(.*BAD(\\w+).*)$/gm)].map(([, line, quote, name]) => (
     { severity: 'high', title: name, explanation: name, file: part.split(/\\s/)[0], line: Number(line), quote })));
@@ -101,4 +104,95 @@ test.concurrent('no patch is exit 1 with the reason, and a dismissed finding is 
   expect(code).toBe(1);
   expect(stdout).toMatch(/I would rather not[\s\S]*BADoverflow/);
   expect(stdout).not.toContain('deadlock');
+});
+
+test.concurrent('a number means the same finding until the next review, whatever has been fixed', async () => {
+  const f = `case "$P" in *overflow*) echo ok > a.js;; *deadlock*) echo 'BADrace' > b.js;; esac; echo Done.`;
+  const { world, fix } = await reviewed({ f }, (each) => each.put(each.repo, { ...FILES, 'c.js': 'BADleak\n' }));
+  const titles = async () =>
+    Object.fromEntries(
+      JSON.parse((await world.cli(['findings', 'show', '--json'])).stdout).map(({ number, title }) => [number, title]),
+    );
+  expect(await titles()).toEqual({ 1: 'overflow', 2: 'deadlock', 3: 'leak' });
+  await fix('1', '-m', 'f', '--apply');
+  expect(await titles()).toEqual({ 2: 'deadlock', 3: 'leak' });
+  expect((await fix('1', '-m', 'f')).error.message).toContain('A fix has left 2 findings');
+  expect((await fix('2', '-m', 'f', '--rounds', '1')).findings).toMatchObject([
+    { number: 2, title: 'deadlock' },
+    { number: 4, title: 'race' },
+  ]);
+  await world.cli(['runs', 'apply', 'last']);
+  expect(await titles()).toEqual({ 3: 'leak', 4: 'race' });
+  expect((await world.cli(['findings', 'dismiss', '3'])).stdout).toContain('leak');
+  await world.cli(['review', '-c']);
+  expect(await titles()).toEqual({ 1: 'race', 2: 'leak' });
+});
+
+test.concurrent('killed during the second look, a detached retry applies the patch and mends nothing twice', async () => {
+  const { world } = await reviewed({ f: 'sed -i s/BAD/good/ a.js b.js' });
+  world.put(world.home, { stall: '' });
+  const { child, done } = world.startCli(['fix', '-m', 'f', '--apply']);
+  await vi.waitFor(() => expect(callsIn(world)).toHaveLength(2), PATIENTLY);
+  child.kill('SIGKILL');
+  await done;
+  rmSync(join(world.home, 'stall'));
+  await world.cli(['runs', 'retry', 'last', '--detach']);
+  const result = await json(world, ['runs', 'wait', 'last']);
+  expect(result).toMatchObject({ code: 0, applied: true });
+  expect(steps(result).match(/attempt/g)).toHaveLength(1);
+  expect(readIn(world, 'a.js')).toContain('good');
+});
+
+test.concurrent('the library and MCP take the numbers that a result gives', async () => {
+  const { world } = await reviewed({ f: 'case "$P" in *overflow*) echo ok > a.js;; *) echo ok > b.js;; esac' });
+  mkdirSync(join(world.root, 'node_modules'));
+  symlinkSync(PROJECT_ROOT, join(world.root, 'node_modules/cli-agents'));
+  const call = "fix({ findings: [1], model: 'f', apply: true })";
+  world.put(world.root, { 'p.mjs': `import { fix } from 'cli-agents'; console.log(JSON.stringify(await ${call}));` });
+  const { stdout } = await world.run('node', [join(world.root, 'p.mjs')]);
+  expect(outcomes(JSON.parse(stdout))).toEqual({ overflow: 'fixed' });
+  const server = await connect(world, ['--allow-write']);
+  const reply = await server.call('fix', { findings: [2], model: 'f', apply: true });
+  await server.client.close();
+  expect(outcomes(reply)).toEqual({ deadlock: 'fixed' });
+  expect(readIn(world, 'a.js') + readIn(world, 'b.js')).toBe('ok\nok\n');
+});
+
+const QUESTION = 'Apply the patch now?';
+const REASON = 'The caller holds the lock already, so that a second one would never be granted.';
+
+/** Types `ahead` at once, and each of the answers when the question has been asked. */
+async function fixOnTerminal(ahead: string, answers: string[], env = {}) {
+  const { world } = await reviewed({ f: `echo mended > a.js; echo "Declined 2: ${REASON}"` });
+  linkCli(world);
+  const line = 'stty cols 60 rows 50; cli-agents fix -m f --rounds 1';
+  const { child, done } = world.start('script', ['-qec', line, '/dev/null'], {
+    env: { TERM: 'xterm', SHELL: '/bin/sh', ...env },
+    input: 'open',
+  });
+  let shown = '';
+  child.stdout?.on('data', (text) => {
+    shown += text;
+  });
+  child.stdin?.write(ahead);
+  for (const [index, answer] of answers.entries()) {
+    await vi.waitFor(() => expect(shown.split(QUESTION)).toHaveLength(index + 2), PATIENTLY);
+    child.stdin?.write(answer);
+  }
+  return { ...(await done), isApplied: readIn(world, 'a.js') === 'mended\n' };
+}
+
+test.concurrent('on a terminal it shows the patch when asked, applies it on a yes, and breaks no word', async () => {
+  const { code, stdout, isApplied } = await fixOnTerminal('', ['d\n', 'y\n']);
+  expect([code, isApplied]).toEqual([3, true]);
+  expect(stdout.split(QUESTION)[1]).toContain('+mended');
+  expect(stdout).toContain('so that a\r\n              second one');
+});
+
+test.concurrent.each([
+  ['a yes that was typed before the question', 'y\n', ['\n'], {}],
+  ['an input that ended before the question', '\x04', [], {}],
+  ["a terminal that is an agent's", '', [], { GEMINI_CLI: '1' }],
+])('%s applies nothing, and does not hold the command', async (_name, ahead, answers, env) => {
+  expect(await fixOnTerminal(ahead, answers, env)).toMatchObject({ code: 3, isApplied: false });
 });

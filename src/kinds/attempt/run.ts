@@ -18,7 +18,7 @@ type Ending = Outcome & Partial<AttemptFields>;
 const STOPPED: Failure = { code: 'cancelled', message: 'It was stopped.', hint: 'Retry the run.' };
 const UNCHANGED: Failure = {
   code: 'empty_answer',
-  message: 'No seat changed a file.',
+  message: 'No agent changed a file.',
   hint: '`cli-agents runs show last` has what they said.',
 };
 const RETRY_HINT = '`cli-agents runs retry last` makes only the attempts that are missing.';

@@ -1,8 +1,9 @@
 import type { Changes } from '../../git/shapes';
 import type { Finding } from '../review/findings/finding';
 import { findingId } from '../review/findings/identity';
+import { withNumbers } from '../review/findings/numbers';
 import { stands } from '../review/gate';
-import type { Look } from '../review/saved';
+import type { Look, PatchLook } from '../review/saved';
 import { filesOf } from './look';
 import type { FixFinding, FixJob } from './saved';
 
@@ -45,9 +46,18 @@ export function judgeFindings(
   const written = writtenLines(changes);
   const isOnPatch = ({ file, line, endLine }: Finding): boolean =>
     line !== null && (written.get(file ?? '') ?? []).some((number) => line <= number && number <= (endLine ?? line));
-  const last = Math.max(original.length, ...tracked.map(({ number = 0 }) => number));
+  const last = Math.max(0, ...[...withNumbers(original), ...tracked].map(({ number = 0 }) => number));
   const brought = fresh
     .filter(isOnPatch)
     .map((finding, index): FixFinding => ({ ...finding, number: last + index + 1, outcome: 'open', state: 'new' }));
   return { findings: [...followed, ...brought], others: fresh.filter((finding) => !isOnPatch(finding)) };
+}
+
+/** Once applied, the look is the latest review. Nobody has seen its list, so the numbers that people know must hold. */
+export function withKnownNumbers(look: PatchLook, { reviewed }: FixJob, tracked: FixFinding[]): PatchLook {
+  const known = [...withNumbers(reviewed.state.findings), ...tracked];
+  const numbers = new Map(known.map((finding) => [findingId(finding), finding.number]));
+  let last = Math.max(0, ...known.map(({ number = 0 }) => number));
+  const findings = look.state.findings.map((each) => ({ ...each, number: numbers.get(findingId(each)) ?? ++last }));
+  return { ...look, state: { ...look.state, findings } };
 }

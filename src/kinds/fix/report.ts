@@ -1,4 +1,5 @@
 import { count, oneLine, paragraphs, withFinalNewline } from '../../core/text';
+import { wrapText } from '../../core/wrap';
 import { block, commands, notes, seatSections } from '../attempt/report';
 import { ending } from '../attempt/summary';
 import { lastLines } from '../attempt/work-copy';
@@ -7,20 +8,29 @@ import { quoteMarkdown } from '../shared/quote';
 import { isOpen } from './outcomes';
 import { asAttempt, type FixFinding, type FixRun } from './saved';
 
-function outcomeLines({ number, outcome, severity, file, line, title, state, declined }: FixFinding): string[] {
+const MIN_ROOM = 20;
+
+/** A terminal would break a long line inside a word, and hide where the next finding starts. */
+function hanging(head: string, text: string, width: number | undefined): string {
+  const room = (width ?? 0) - head.length;
+  return head + (room < MIN_ROOM ? text : wrapText(text, room).replaceAll('\n', `\n${' '.repeat(head.length)}`));
+}
+
+function outcomeLines(finding: FixFinding, width: number | undefined): string[] {
+  const { number, outcome, severity, file, line, title, state, declined } = finding;
   const place = file === null ? '' : `${oneLine(file, 200)}${line === null ? '' : `:${line}`}  `;
   const words = `${place}${oneLine(title, 200)}${state === 'new' ? ' (brought in by the patch)' : ''}`;
   return [
-    `${String(number).padStart(2)}  ${(outcome ?? 'open').padEnd(5)}  ${severity.padEnd(8)}  ${words}`,
-    ...(declined ? [`    Declined: ${oneLine(declined, 1000)}`] : []),
+    hanging(`${String(number).padStart(2)}  ${(outcome ?? 'open').padEnd(5)}  ${severity.padEnd(8)}  `, words, width),
+    ...(declined ? [hanging('    Declined: ', oneLine(declined, 1000), width)] : []),
   ];
 }
 
-function overview(run: FixRun): string {
+function overview(run: FixRun, width?: number): string {
   const { findings = [], attempts, winner, answer } = run.state;
   const patch = attempts?.find(({ seat }) => seat === winner);
   return paragraphs(
-    findings.flatMap(outcomeLines).join('\n'),
+    findings.flatMap((finding) => outcomeLines(finding, width)).join('\n'),
     [
       answer,
       patch &&
@@ -50,7 +60,8 @@ const nextSteps = (run: FixRun): string =>
   run.state.applied ? 'The patch is applied.' : commands({ ...run, job: asAttempt(run.job) });
 
 export async function printReport(run: FixRun, screen: Screen): Promise<void> {
-  if (overview(run)) screen.text(`${overview(run)}\n`);
+  const outcomes = overview(run, (await screen.style()).width);
+  if (outcomes) screen.text(`${outcomes}\n`);
   if (fixersWords(run)) {
     screen.text('\n');
     await screen.markdown(fixersWords(run));

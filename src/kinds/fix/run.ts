@@ -6,7 +6,7 @@ import type { Finding } from '../review/findings/finding';
 import type { PatchLook } from '../review/saved';
 import { lookAt } from './look';
 import { mend } from './mend';
-import { isOpen, judgeFindings } from './outcomes';
+import { isOpen, judgeFindings, withKnownNumbers } from './outcomes';
 import { declinedIn, taskFor } from './prompt';
 import { asAttempt, type FixFields, type FixFinding, type FixJob, type Try } from './saved';
 
@@ -114,7 +114,8 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
     if (!before.patch) standing = { ...before, patch };
     const look = await lookAt(job, patch.changes, before.look ?? job.reviewed, context);
     if (context.signal.aborted) return stopped;
-    const after = { round, patch, look, ...judgeFindings(job, before.findings, look, patch.changes) };
+    const judged = judgeFindings(job, before.findings, look, patch.changes);
+    const after = { round, patch, look: withKnownNumbers(look, job, judged.findings), ...judged };
     const helped = fixesSomething(before, after);
     if (before.patch && !helped && !look.state.error && isWorse(before, after)) {
       context.warn(`Round ${round} made things worse, so this is the patch of round ${before.round}.`);

@@ -34,7 +34,7 @@ export async function latestReview(cwd: string, signal?: AbortSignal): Promise<R
   if (run) return run;
   throw usageError(
     'This repository has no finished review.',
-    'Run a review here first. One with --no-save leaves no findings.',
+    'Run `cli-agents review` here first. One with --no-save leaves no findings.',
   );
 }
 
@@ -58,12 +58,15 @@ export function matchFinding(numbered: NumberedFinding[], word: string): Numbere
   return byId ?? numbered.find(({ number }) => String(number) === word);
 }
 
-export const noSuchFinding = (numbered: NumberedFinding[], word: string): Refusal =>
-  usageError(
-    `The latest review has no finding "${word}". It has ${count(numbered.length, 'finding')}.`,
+export function noSuchFinding(numbered: NumberedFinding[], word: string): Refusal {
+  const hasGaps = numbered.some(({ number }) => number > numbered.length);
+  const amount = count(numbered.length, 'finding');
+  return usageError(
+    `The latest review has no finding "${word}". ${hasGaps ? `A fix has left ${amount} of it` : `It has ${amount}`}.`,
     '`cli-agents findings show` lists them.',
     'findings show',
   );
+}
 
 /** The findings with these numbers or ids, each once and worst first. It refuses a word that names none. */
 export function pickFindings(numbered: NumberedFinding[], words: string[]): NumberedFinding[] {
