@@ -2,13 +2,14 @@
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import * as z from 'zod/mini';
-import { configSchema } from '../src/config/schema';
+import { configSchema, repositorySchema } from '../src/config/schema';
 import { loadResultSchema } from '../src/jobs/result-schema';
 import { fakeWorld } from './support/fake';
 
 const published = (schema, title) => ({ title, ...z.toJSONSchema(schema, { io: 'input' }) });
 const SCHEMAS = {
   config: published(configSchema, 'cli-agents configuration'),
+  repository: published(repositorySchema, '.cli-agents.yaml'),
   result: published(await loadResultSchema(), 'cli-agents result'),
 };
 
@@ -31,4 +32,11 @@ test('the schemas accept what is right and nothing else', async () => {
     }),
   ).toBe(true);
   expect(ajv.validate(SCHEMAS.config, { defaults: { access: 'inherit' } })).toBe(false);
+  const team = {
+    review: { agents: ['claude'], failOn: 'high', baseline: 'ci/b.json' },
+    attempt: { check: 'npm test' },
+  };
+  for (const schema of [SCHEMAS.config, SCHEMAS.repository]) expect(ajv.validate(schema, team)).toBe(true);
+  for (const wrong of [{ profiles: {} }, { review: { baseline: '../b.json' } }])
+    expect(ajv.validate(SCHEMAS.repository, wrong)).toBe(false);
 });

@@ -38,6 +38,7 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   'hook install': ['hook install claude', 'hook install codex -m gemini --fail-on medium --timeout 5m'],
   'hook run': ["hook run claude '{}'", "hook run gemini '{}'"],
   'hook remove': ['hook remove claude', 'hook remove gemini'],
+  init: ['init', 'init --json'],
   doctor: ['doctor', 'doctor --verify'],
   profiles: ['profiles', 'profiles --json'],
   roles: ['roles', 'roles --json'],

@@ -68,6 +68,11 @@ function addTools(program: Command, dispatch: Dispatch): void {
       .description(description)
       .option('--json', 'print JSON')
       .addOption(new Flag('config', { ...COMMON_OPTIONS.config, group: undefined }));
+  program
+    .command('init')
+    .description("write .cli-agents.yaml, with your team's reviewers and check")
+    .option('--json', 'print JSON')
+    .action((flags) => dispatch(async () => (await import('./commands/init')).runInit(flags)));
   report('doctor', 'check which agents are installed and signed in')
     .option('--verify', 'test that your versions of the agents cannot write; needs no account and spends no tokens')
     .action((flags) => dispatch(async () => (await import('./commands/doctor')).runDoctor(flags)));

@@ -102,4 +102,5 @@ export function* checkReferences(config: Config, written: [string, ProfileSettin
   for (const key of ['model', 'agents', 'synthesizeWith'] as const) {
     yield* unknownProfiles(config, ['defaults', key], splitList(config.defaults[key]));
   }
+  yield* unknownProfiles(config, ['review', 'agents'], splitList(config.review?.agents));
 }

@@ -1,6 +1,6 @@
-import type { Defaults, ProfileSettings } from './schema';
+import type { Defaults, ProfileSettings, Sections } from './schema';
 
-export interface Config {
+export interface Config extends Sections {
   /** Where the file is, or would be. */
   path: string;
   exists: boolean;

@@ -5,7 +5,7 @@ import { readBytes } from '../files/read';
 import type { Config } from './config';
 
 /** Room for thousands of profiles. Checking YAML takes more than linear time. */
-const MAX_CONFIG_BYTES = 256 * 1024;
+export const MAX_CONFIG_BYTES = 256 * 1024;
 
 /** Never looks in the working directory: the code under review does not configure its reviewer. */
 export async function loadConfig(option: string | undefined, warn: (message: string) => void): Promise<Config> {

@@ -1,74 +1,54 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import type * as z from 'zod/mini';
-import { errorMessage, type Refusal, usageError } from '../core/errors';
 import { suggestion } from '../core/suggest';
-import { normalName, oneLine } from '../core/text';
-import { checkReferences, type Problem } from './check';
+import { normalName } from '../core/text';
+import { checkReferences } from './check';
 import type { Config } from './config';
-import { accessSchema, configSchema, defaultsSchema, profileSchema } from './schema';
+import {
+  accessSchema,
+  attemptSchema,
+  configSchema,
+  defaultsSchema,
+  profileSchema,
+  repositorySchema,
+  reviewSchema,
+  type Sections,
+} from './schema';
+import { parseYamlFile } from './yaml-file';
 
-/** Where the deepest key of the path that exists begins. */
-function findOffset(document: Document, path: PropertyKey[]): number {
-  let node: unknown = document.contents;
-  let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0;
-  for (const step of path) {
-    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
-    const place: unknown = isSeq(node) ? node.items[Number(step)] : pair?.key;
-    if (!isNode(place)) break;
-    offset = place.range?.[0] ?? offset;
-    node = pair ? pair.value : place;
-  }
-  return offset;
+function keysAt(path: PropertyKey[]): string[] {
+  if (path[0] === 'review') return Object.keys(reviewSchema.shape);
+  if (path[0] === 'attempt') return Object.keys(attemptSchema.shape);
+  // By depth: the top, `defaults`, a profile, a profile's `access`.
+  return Object.keys([configSchema, defaultsSchema, profileSchema, accessSchema][path.length]?.shape ?? {});
 }
 
-/** By depth: the top, `defaults`, a profile, a profile's `access`. */
-const KEYS_BY_DEPTH = [configSchema, defaultsSchema, profileSchema, accessSchema].map(({ shape }) =>
-  Object.keys(shape),
-);
-
-function toProblem(issue: z.core.$ZodIssue): Problem {
-  const { path } = issue;
-  // Of a key's forms, the one that failed further in is the one that was meant.
-  const inner =
-    issue.code === 'invalid_union'
-      ? issue.errors.flat().find((each) => each.path.length > 0 || each.code === 'unrecognized_keys')
-      : undefined;
-  if (inner && path.at(-1) === 'access') return toProblem({ ...inner, path: [...path, ...inner.path] });
-  if (issue.code !== 'unrecognized_keys') {
-    return { path, message: `${path.join('.') || 'the file'} ${issue.message}.`, hint: 'Correct that value.' };
-  }
-  const [key = ''] = issue.keys;
-  const hint =
-    key === 'access' && path.length < 2
-      ? 'Access is never taken from configuration: give --access on the command line.'
-      : suggestion(key, KEYS_BY_DEPTH[path.length] ?? []);
-  return { path: [...path, key], message: `unknown key "${key}"${path.length ? ` in ${path.join('.')}` : ''}.`, hint };
+function hintFor(key: string, path: PropertyKey[], valid = keysAt(path)): string {
+  if (key === 'access' && path.length < 2)
+    return 'Access is never taken from configuration: give --access on the command line.';
+  if (key === 'fix' && path.length === 0) return 'The section attempt serves fix too.';
+  if (key === 'model' && path[0] === 'review') return 'Name the reviewers with agents.';
+  return suggestion(key, valid);
 }
 
 export function parseConfig(text: string, path: string): Config {
-  const lineCounter = new LineCounter();
-  const document = parseDocument(text.replace(/\r\n?/g, '\n'), { lineCounter, merge: true, prettyErrors: false });
-  const errorAt = (offset: number, message: string, hint: string): Refusal =>
-    usageError(`${path}:${lineCounter.linePos(offset).line}: ${message}`, hint);
-  const refuse = (problem: Problem): Refusal =>
-    errorAt(findOffset(document, problem.path), problem.message, problem.hint);
-
-  const [syntax] = document.errors;
-  if (syntax) throw errorAt(syntax.pos[0], `${oneLine(syntax.message, 200)}.`, 'Correct the YAML there.');
-  let data: unknown;
-  try {
-    data = document.toJS();
-  } catch (error) {
-    throw errorAt(0, errorMessage(error), 'Correct the YAML aliases.');
-  }
-  const parsed = configSchema.safeParse(data ?? {});
-  const [issue] = parsed.error?.issues ?? [];
-  if (issue) throw refuse(toProblem(issue));
-
-  const written = Object.entries(parsed.data?.profiles ?? {});
+  const { data, refuse } = parseYamlFile(text, path, configSchema, hintFor);
+  const written = Object.entries(data.profiles ?? {});
   const profiles = new Map(written.map(([name, settings]) => [normalName(name), settings]));
-  const config: Config = { path, exists: true, defaults: parsed.data?.defaults ?? {}, profiles };
+  const config: Config = { ...data, path, exists: true, defaults: data.defaults ?? {}, profiles };
   const [problem] = checkReferences(config, written);
   if (problem) throw refuse(problem);
   return config;
 }
+
+/** They define a profile, a program, an address, an access mode or a file to send. */
+const USERS_OWN = `profiles defaults extends command acp api url keyEnv keyHeader headers body access allowCommand
+  unsandboxedCheck sandbox writable file image addDir systemprompt intent taskFile diff output config cwd`.split(/\s+/);
+
+function hintForRepository(key: string, path: PropertyKey[]): string {
+  if (USERS_OWN.includes(key))
+    return 'A repository cannot define a profile, a program, an address, an access mode or a file to send. Only your own configuration or command line can.';
+  return hintFor(key, path, path.length === 0 ? Object.keys(repositorySchema.shape) : keysAt(path));
+}
+
+/** Its profiles are looked up only when they are used, since a teammate may lack one and give `-m`. */
+export const parseRepositoryFile = (text: string, name: string): Sections =>
+  parseYamlFile(text, name, repositorySchema, hintForRepository).data;

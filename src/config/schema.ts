@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { MANIFESTS } from '../agents';
 import { toMilliseconds } from '../core/numbers';
-import { ACCESS_MODES } from '../core/vocabulary';
+import { ACCESS_MODES, SEVERITIES } from '../core/vocabulary';
 
 const described = <Schema extends z.ZodMiniType>(schema: Schema, description: string): z.ZodMiniOptional<Schema> =>
   z.optional(schema.check(z.describe(description)));
@@ -105,13 +105,57 @@ export const profileSchema = z.strictObject(
   MAPPING,
 );
 
+const GLOB = "must be a name or a glob, such as dist or '*.snap'";
+const glob = z.string({ error: GLOB }).check(z.regex(/^\s*(?!!)\/*[^\s/]/, GLOB));
+const INSIDE = 'must be the path of a file inside the repository, from its top and with forward slashes';
+const pathInside = z
+  .string({ error: INSIDE })
+  .check(z.regex(/^(?![/~]|[A-Za-z]:|(?:.*\/)?\.\.(?:\/|$))[^\\\r\n]*[^\\\s/.]$/, INSIDE));
+const COMMAND = 'must be a shell command, as text';
+const shellCommand = z.string({ error: COMMAND }).check(z.regex(/\S/, 'must not be empty'));
+const GATES = [...SEVERITIES, 'none'] as const;
+
+export const reviewSchema = z.strictObject(
+  {
+    agents: described(
+      z.union([z.array(name), name], { error: 'must be a list of profiles, or profiles separated by commas' }),
+      'The reviewers, each [ROLE=]PROFILE[:MODEL]',
+    ),
+    exclude: described(z.union([z.array(glob), glob], { error: GLOB }), 'Globs of the files to leave out'),
+    failOn: described(
+      z.enum(GATES, { error: `must be one of ${GATES.join(', ')}` }),
+      'Exit 3 on a finding this bad or worse',
+    ),
+    verify: described(yesOrNo, 'Have a second agent try to refute each finding'),
+    baseline: described(pathInside, "The team's file of dismissals, from the top of the repository"),
+  },
+  MAPPING,
+);
+
+export const attemptSchema = z.strictObject(
+  {
+    check: described(shellCommand, 'Tests each patch of attempt and fix, from the top of the repository'),
+    setup: described(shellCommand, 'Prepares each copy first, from the top of the repository'),
+    checkTimeout: described(duration, 'The limit for each check and set-up'),
+  },
+  MAPPING,
+);
+
+const sections = { review: z.nullish(reviewSchema), attempt: z.nullish(attemptSchema) };
+
+/** Whoever can commit writes this file, so it has no key that defines what runs, or where anything is sent. */
+export const repositorySchema = z.strictObject(sections, MAPPING);
+
 export const configSchema = z.strictObject(
   {
     defaults: z.nullish(defaultsSchema),
     profiles: z.nullish(z.record(z.string(), profileSchema, MAPPING)),
+    ...sections,
   },
   MAPPING,
 );
 
 export type Defaults = z.infer<typeof defaultsSchema>;
 export type ProfileSettings = z.infer<typeof profileSchema>;
+export type ReviewSettings = z.infer<typeof reviewSchema>;
+export type Sections = z.infer<typeof repositorySchema>;

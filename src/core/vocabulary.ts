@@ -22,3 +22,6 @@ export const ERROR_CODES = [
   'budget',
   'conflict',
 ] as const;
+
+/** From worst to mildest. */
+export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Git } from './run';
-import { gitOutput, tryGit } from './run';
+import { gitLine, gitOutput, tryGit } from './run';
 
 /** For `info/attributes`, which beats every other source: git then takes and gives the bytes on disk. */
 export const NO_CONVERSION = '* -text -filter -ident -working-tree-encoding\n';
@@ -64,3 +64,7 @@ export async function blobsAt(git: Git, commit: string, paths: string[]): Promis
   const answers = output.toString().replace(/^(symlink|dangling|loop|notdir) \d+\n.*$/gm, '$1');
   return answers.split('\n').map((answer) => /^blob (\w+)$/.exec(answer)?.[1]);
 }
+
+/** Whether a commit has anything at that path, be it a dead link or a file that a partial clone lacks. */
+export const hasEntryAt = async (git: Git, commit: string, path: string): Promise<boolean> =>
+  (await gitLine(git, ['rev-parse', '--verify', '--quiet', `${commit}:${path}`])) !== null;

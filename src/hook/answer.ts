@@ -60,13 +60,17 @@ async function judge(
 ): Promise<HookReply> {
   const { reviewPatch, timeLimitMs } = await import('./review-patch');
   const deadline = AbortSignal.timeout(timeLimitMs(options));
-  const outcome = await reviewPatch(patch, {
-    ...options,
-    ...(options.baseline && { baseline: resolvePath(options.baseline, request.root) }),
-    ...(request.sent?.run && { run: request.sent.run }),
-    cwd: request.root,
-    signal: AbortSignal.any([signal, deadline]),
-  }).catch((error: unknown) => {
+  const outcome = await reviewPatch(
+    patch,
+    {
+      ...options,
+      ...(options.baseline && { baseline: resolvePath(options.baseline, request.root) }),
+      ...(request.sent?.run && { run: request.sent.run }),
+      cwd: request.root,
+      signal: AbortSignal.any([signal, deadline]),
+    },
+    request.before.commit ?? undefined,
+  ).catch((error: unknown) => {
     if (!deadline.aborted) throw error;
   });
   if (!outcome || (deadline.aborted && outcome.result.status !== 'ok'))

@@ -3,6 +3,7 @@ import type { RunEvent } from '../core/events';
 import { asObject, asString } from '../core/json';
 import { describeDirectory } from '../files/paths';
 import type { JobOptions } from '../kinds/shared/options';
+import type { CommandLine } from '../kinds/shared/preparation';
 import { checkOptions } from './check-options';
 import { type KnownKind, loadKind } from './kinds';
 import { prepareJob } from './prepare';
@@ -10,7 +11,7 @@ import { type RunResult, refusedResult, runResult } from './result';
 import { explainRefusal, startJob } from './start';
 
 /** A request from a program in, a result out, whatever happens. */
-export async function submit(kind: KnownKind, given: JobOptions): Promise<RunResult> {
+export async function submit(kind: KnownKind, given: JobOptions, line: CommandLine = {}): Promise<RunResult> {
   const warnings: string[] = [];
   let listenerFault: string | undefined;
   let signal: AbortSignal | undefined;
@@ -31,7 +32,7 @@ export async function submit(kind: KnownKind, given: JobOptions): Promise<RunRes
     };
     const options = { ...given, onEvent };
     const loaded = await loadKind(kind);
-    const { run } = await startJob(loaded, await prepareJob(loaded, options, {}, warnings), options);
+    const { run } = await startJob(loaded, await prepareJob(loaded, options, line, warnings), options);
     if (listenerFault) run.state.warnings.push(listenerFault);
     return runResult(kind, run);
   } catch (error) {

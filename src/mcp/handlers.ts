@@ -66,7 +66,11 @@ export async function start(
   client: Client,
   extra: Extra,
 ): Promise<CallToolResult> {
-  const result = await submit(kind, { ...options, detach: true, sandbox: client.sandbox, signal: extra.signal });
+  const result = await submit(
+    kind,
+    { ...options, detach: true, sandbox: client.sandbox, signal: extra.signal },
+    { isToolCall: true },
+  );
   if (result.id === null) return resultReply(kind, result, null, client);
   return wait(
     result.id,

@@ -26,6 +26,23 @@ async function setUp() {
 }
 
 describe.concurrent('the stop hook', () => {
+  test("keeps the team's gate, though the host commits a laxer one while it works", async () => {
+    const { world, begin, stop, write } = await setUp();
+    const commitGate = (failOn) => {
+      world.put(world.repo, { '.cli-agents.yaml': `review: { failOn: ${failOn} }\n` });
+      world.git('add', '--all');
+      world.git('commit', '-qm', 'Gate');
+    };
+    commitGate('low');
+    await begin();
+    write('NIT1');
+    commitGate('critical');
+    expect((await stop()).decision).toBe('block');
+    await begin();
+    write('BUG2');
+    expect(await stop()).toEqual({ systemMessage: expect.stringContaining('nothing to send back') });
+  });
+
   test('sends back at most twice for a request, and pays only for a new diff', async () => {
     const { world, begin, stop, write } = await setUp();
     const steps = fc.array(fc.constantFrom('BUG', 'BUG', 'NIT', 'same'), { minLength: 4, maxLength: 4 });
@@ -100,7 +117,7 @@ describe.concurrent('hook install', () => {
     world.put(world.home, { '.claude/settings.json': '{\n"a": 1,,\n}' });
     expect(await hook('install claude -m own')).toMatchObject({ code: 2, stderr: expect.stringContaining('line 2') });
     expect(readFileSync(join(world.home, '.claude/settings.json'), 'utf8')).toBe('{\n"a": 1,,\n}');
-    for (const options of ['', ' -m nobody', ' -m own --fail-on dire', ' -m own --staged'])
+    for (const options of ['', ' -m nobody', ' -m own --fail-on dire', ' -m own --fail-on none', ' -m own --staged'])
       expect((await hook(`install codex${options}`)).code).toBe(2);
     expect(existsSync(join(world.home, '.codex/hooks.json'))).toBe(false);
   });

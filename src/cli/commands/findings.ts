@@ -1,10 +1,13 @@
 import { redactorFor } from '../../core/redactor';
+import { realPathIfThere } from '../../files/folders';
+import { resolvePath } from '../../files/paths';
 import type { ReadContext } from '../../files/stream';
 import type { Dismissal } from '../../kinds/review/dismissals/shape';
 import { DismissalStore, repositoryOf } from '../../kinds/review/dismissals/store';
 import { dismissFindings, restoreFindings } from '../../kinds/review/dismissals/triage';
 import { findingWords, latestReview, numberedFindings, pickFindings } from '../../kinds/review/latest';
 import { renderFindings } from '../../kinds/review/report';
+import { configuredBaseline } from '../../kinds/review/settings';
 import { resolveDirectory } from '../../kinds/shared/preparation';
 import { EXIT } from '../exit-codes';
 import { paged, screen } from '../screen';
@@ -27,13 +30,25 @@ function confirm(verb: string, dismissals: Dismissal[], words: string[], { json 
   return EXIT.ok;
 }
 
+/** The configured baseline is read from the base, so an edit to it does nothing for the change at hand. */
+async function noteOnBaseline({ baseline }: FindingsFlags): Promise<void> {
+  if (baseline === undefined) return;
+  const configured = await configuredBaseline(resolveDirectory(undefined));
+  if (configured && realPathIfThere(configured) === realPathIfThere(resolvePath(baseline)))
+    stderr.text(
+      `Reviews read ${baseline} from the base of a change, so this counts once it is committed there. Without --baseline, a dismissal is your own, and counts at once.\n`,
+    );
+}
+
 export async function dismiss(words: string[], flags: FindingsFlags): Promise<number> {
   const dismissals = await dismissFindings({ ...flags, words, cwd: resolveDirectory(undefined) }, context);
+  await noteOnBaseline(flags);
   return confirm('Dismissed', dismissals, words, flags);
 }
 
 export async function restore(words: string[], flags: FindingsFlags): Promise<number> {
   const dismissals = await restoreFindings({ ...flags, words, cwd: resolveDirectory(undefined) }, context);
+  await noteOnBaseline(flags);
   return confirm('Restored', dismissals, words, flags);
 }
 

@@ -1,5 +1,6 @@
 // Where a patch may not do, in the user's files, what it did in its copy.
 import { FOOTPRINTS } from '../../agents';
+import { REPOSITORY_FILE } from '../../config/repository-file';
 import { oneLine } from '../../core/text';
 import { touchedPaths } from '../../git/apply';
 import type { Changes } from '../../git/shapes';
@@ -42,6 +43,8 @@ export function cautions(seat: string, changes: Changes, preparedFiles: string[]
   return [
     prepared.length > 0 &&
       `The patch of ${seat} edits what --setup changed, so it may apply only after that set-up: ${listed(prepared)}`,
+    touchedPaths(changes).includes(REPOSITORY_FILE) &&
+      `The patch of ${seat} edits ${REPOSITORY_FILE}. That has no effect on this run, but will on later ones once it is committed.`,
     ...omissions(seat, changes),
     refused.length > 0 &&
       `The patch of ${seat} writes to a protected path, so \`runs apply\` will refuse it: ${listed(refused)}`,

@@ -1,17 +1,17 @@
-import { existsSync, lutimesSync, mkdirSync } from 'node:fs';
+import { existsSync, lutimesSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { CopyPlace, RunContext } from '../../core/job';
-import { isAtOrInside, isInside, listFolder, realPathIfThere } from '../../files/folders';
+import { isInside, listFolder, realPathIfThere } from '../../files/folders';
 import { statEntry } from '../../files/tree-entries';
 import { applyInCopy } from '../../git/apply';
 import type { Changes } from '../../git/shapes';
 import type { EnvChanges } from '../../process/environment';
 import { Scope } from '../../process/scope';
-import { writableCaches } from '../../sandbox/caches';
 import type { Layer } from '../../sandbox/mounts';
 import { hasMounts } from '../../sandbox/view';
-import { findInstalled, outermost } from './installed';
-import { copyPrepared, installedFolders, layerOf, type Prepared, prepareInView } from './prepared';
+import { layerOf, pythonsBeside, runConfined } from './confined';
+import { findInstalled } from './installed';
+import { copyPrepared, installedFolders, type Prepared, prepareInView } from './prepared';
 import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
 import { runInCopy } from './shell';
@@ -52,34 +52,15 @@ function underPatch(layer: Layer, { top, origin }: CopyPlace): Layer[] {
   return [listFolder(own).length > 0 ? { ...layer, sources: [...layer.sources, own] } : layer];
 }
 
-async function runInView(
+function runInView(
   job: AttemptJob,
   copy: CopyPlace,
   own: Layer[],
   context: RunContext,
   env?: EnvChanges,
 ): Promise<Check> {
-  const scope = new Scope();
-  try {
-    // Only mounts give the sandbox a /tmp of its own.
-    const empty = hasMounts() ? undefined : `${copy.top}.cache`;
-    if (empty) mkdirSync(empty);
-    const caches = writableCaches(process.env, scope, empty);
-    const cached = outermost(caches.folders).filter((path) => !isAtOrInside(copy.origin, path));
-    // What lies beside the copy is as private as the copy: a set-up without the view keeps its Python there.
-    const beside = listFolder(dirname(copy.top)).flatMap((entry) =>
-      env && entry.name.includes('.python') ? join(dirname(copy.top), entry.name) : [],
-    );
-    const layers = [
-      ...[...cached, ...beside, ...(empty ? [empty] : [])].map(layerOf),
-      ...own.flatMap((layer) => underPatch(layer, copy)),
-    ];
-    const view = { copy: copy.top, checkout: copy.origin, layers };
-    const order = { command: job.check ?? '', copy, view, runsModelsCode: true };
-    return await runInCopy({ ...order, env: { ...env, ...caches.env } }, job, context);
-  } finally {
-    scope.close();
-  }
+  const layers = [...(env ? pythonsBeside(copy) : []).map(layerOf), ...own.flatMap((layer) => underPatch(layer, copy))];
+  return runConfined({ command: job.check ?? '', copy, env }, layers, job, context);
 }
 
 async function checkPrepared(
@@ -123,7 +104,7 @@ function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunConte
           `The check may have tested your checkout in place of the patch, since ${lead} leads there. Install the project in a virtual environment or with --setup, or leave out --unsandboxed-check.`,
         );
       return runInCopy(
-        { command: job.check ?? '', copy: place, env: redirection.env, runsModelsCode: true },
+        { command: job.check ?? '', copy: place, env: redirection.env, isUntrusted: true },
         job,
         context,
       );

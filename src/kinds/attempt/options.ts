@@ -1,5 +1,5 @@
 import type { OptionTable, OptionValues } from '../../core/options';
-import { ACCESS_OPTIONS, COMMON_OPTIONS, SEAT_OPTIONS } from '../shared/options';
+import { ACCESS_OPTIONS, COMMON_OPTIONS, NO_REPO_CONFIG_OPTION, SEAT_OPTIONS } from '../shared/options';
 
 export const ATTEMPT_OPTIONS = {
   agents: SEAT_OPTIONS.agents,
@@ -11,6 +11,7 @@ export const ATTEMPT_OPTIONS = {
     type: 'flag',
     help: 'run --check outside the sandbox: code that a model wrote then has your full rights',
   },
+  noRepoConfig: NO_REPO_CONFIG_OPTION,
   judge: {
     type: 'text',
     value: 'profile',

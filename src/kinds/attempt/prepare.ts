@@ -1,8 +1,9 @@
 import { findManifest } from '../../agents/index';
+import type { Base } from '../../config/base';
 import { resolveAgent } from '../../config/profiles';
 import type { Agent } from '../../core/agent';
 import { errorMessage, usageError } from '../../core/errors';
-import { parseInteger, parseLimit } from '../../core/numbers';
+import { parseInteger } from '../../core/numbers';
 import { openRepository } from '../../git/git';
 import { readWorkingTree } from '../../git/working-tree';
 import { requireSandbox } from '../../sandbox/availability';
@@ -14,22 +15,22 @@ import { chosenSeats, groupLimits, requirePlain, withLimits, withOptions } from 
 import type { AttemptOptions } from './options';
 import { taskPrompt } from './prompts';
 import type { AttemptJob } from './saved';
+import { checkSettings, isSetupConfined } from './settings';
 
-const DEFAULT_CHECK_TIMEOUT_MS = 600_000;
-
-export function parseCommand(flag: string, command: string | undefined): string | null {
-  if (command === undefined || command.trim()) return command ?? null;
-  throw usageError(`${flag} is empty.`, `Give a shell command, such as ${flag} "make test".`);
-}
-
-export function requireCheckSandbox({ check, unsandboxedCheck }: Pick<AttemptJob, 'check' | 'unsandboxedCheck'>): void {
-  if (check === null || unsandboxedCheck) return;
+export function requireCheckSandbox(
+  job: Pick<AttemptJob, 'check' | 'setup' | 'sandboxedSetup' | 'unsandboxedCheck'>,
+): void {
+  const confinesSetup = isSetupConfined(job);
+  if (job.unsandboxedCheck || (job.check === null && !confinesSetup)) return;
   try {
     requireSandbox();
   } catch (error) {
+    const why = confinesSetup
+      ? "The configured setup runs the repository's code"
+      : '--check runs code that a model wrote';
     throw usageError(
-      `--check runs code that a model wrote, so it needs the sandbox. ${errorMessage(error)}`,
-      '`cli-agents doctor` says how to get it. --unsandboxed-check runs that code with your full rights instead.',
+      `${why}, so it needs the sandbox. ${errorMessage(error)}`,
+      `\`cli-agents doctor\` says how to get it. --unsandboxed-check runs that code with your full rights instead, and --${confinesSetup ? 'setup' : 'check'} none leaves it out.`,
     );
   }
 }
@@ -47,19 +48,24 @@ export const possibleJudges = (job: Pick<AttemptJob, 'judged' | 'judge' | 'seats
   return job.judge ? [job.judge] : job.seats.map(({ agent }) => agent);
 };
 
-export async function prepareAttempt(given: AttemptOptions, preparation: Preparation<AttemptJob>): Promise<AttemptJob> {
+/** `base` is where the repository's settings are read. */
+export async function prepareAttempt(
+  given: AttemptOptions,
+  preparation: Preparation<AttemptJob>,
+  base?: Base,
+): Promise<AttemptJob> {
   const { context, line } = preparation;
   const options = { ...given, judge: given.judge ?? given.synthesizeWith, noJudge: given.noJudge ?? given.noSynthesis };
   exclusive({ '--judge': given.judge, '--synthesize-with': given.synthesizeWith });
   exclusive({ '--no-judge': options.noJudge, '--judge': options.judge });
   const seats = await withOptions(await chosenSeats(options.agents, preparation, 1), options, preparation);
+  const signal = context.signal ?? new AbortController().signal;
+  const git = await openRepository(preparation.job.cwd, signal);
   const settings = {
     ...preparation.job,
     ...groupLimits(options, seats),
     seats,
-    setup: parseCommand('--setup', options.setup),
-    check: parseCommand('--check', options.check),
-    checkTimeoutMs: parseLimit('--check-timeout', options.checkTimeout) ?? DEFAULT_CHECK_TIMEOUT_MS,
+    ...(await checkSettings(options, base ?? { git, commit: 'HEAD', name: 'HEAD' }, preparation)),
     unsandboxedCheck: options.unsandboxedCheck ?? false,
     rounds: parseInteger('--rounds', options.rounds ?? 1, 1),
     judged: !options.noJudge,
@@ -84,8 +90,6 @@ export async function prepareAttempt(given: AttemptOptions, preparation: Prepara
     requireCheckSandbox(settings);
   }
 
-  const signal = context.signal ?? new AbortController().signal;
-  const git = await openRepository(settings.cwd, signal);
   const sources = { noun: 'task', text: options.task, path: options.taskFile, files: options.file };
   const { text: task, title } = await readPrompt(sources, preparation, seats);
   const conventions = await readConventions(settings, !options.noConventions, context);

@@ -7,9 +7,11 @@ import { listIgnored } from '../../git/listing';
 import { copyWorkingTree } from '../../git/working-tree';
 import type { Scope } from '../../process/scope';
 import type { Layer } from '../../sandbox/mounts';
+import { layerOf, runConfinedSetup } from './confined';
 import { copyTree, findInstalled, isSmall, layIn, outermost } from './installed';
 import { activeEnvironments, sharedPython } from './python';
 import type { AttemptJob } from './saved';
+import { isSetupConfined } from './settings';
 import { runInCopy } from './shell';
 
 export interface Prepared {
@@ -19,8 +21,6 @@ export interface Prepared {
   made: string[];
   close(): void;
 }
-
-export const layerOf = (path: string): Layer => ({ path, sources: [path] });
 
 /** Gives a copy the user's installed folders, and returns those that are layers. */
 export async function installedFolders(
@@ -45,7 +45,10 @@ export async function prepareInView(job: AttemptJob, command: string, context: R
     const kept = (index: number): string => `${place.top}.layer-${index}`;
     const keeping = folders.map((path, index) => ({ ...layerOf(path), kept: kept(index) }));
     const view = { copy: place.top, checkout: place.origin, layers: keeping };
-    const { passed } = await runInCopy({ command, copy: place, view }, job, context).finally(() => {
+    const running = isSetupConfined(job)
+      ? runConfinedSetup({ command, copy: place }, keeping, job, context)
+      : runInCopy({ command, copy: place, view }, job, context);
+    const { passed } = await running.finally(() => {
       // Linux leaves a folder there that its owner cannot list, and so not remove.
       for (const layer of keeping)
         if (existsSync(`${layer.kept}.work/work`)) chmodSync(`${layer.kept}.work/work`, 0o700);

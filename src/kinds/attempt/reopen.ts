@@ -4,10 +4,11 @@ import { parseLimit } from '../../core/numbers';
 import type { CheckOptions } from '../kind';
 import { candidatesOf } from './choose';
 import { idOf, isEligible } from './judge';
-import { parseCommand, requireCheckSandbox } from './prepare';
+import { requireCheckSandbox } from './prepare';
 import type { AttemptRun } from './report';
 import type { AttemptFields, AttemptJob, Check, Round, Ruling, Work } from './saved';
 import { hasPatch } from './seat';
+import { parseCommand } from './settings';
 import { summarize, verdictOf } from './summary';
 
 /** An earlier release saved a ruling only as the winner, and the answer from its second paragraph on. */
@@ -38,7 +39,7 @@ export function recheck(run: AttemptRun, options: CheckOptions): { job: AttemptJ
   const job: AttemptJob = {
     ...run.job,
     check: parseCommand('--check', options.check),
-    setup: parseCommand('--setup', options.setup) ?? run.job.setup,
+    ...(options.setup !== undefined && { setup: parseCommand('--setup', options.setup), sandboxedSetup: false }),
     checkTimeoutMs: parseLimit('--check-timeout', options.checkTimeout) ?? run.job.checkTimeoutMs,
     unsandboxedCheck: options.unsandboxedCheck ?? (run.job.check !== null && run.job.unsandboxedCheck),
   };

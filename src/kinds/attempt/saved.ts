@@ -8,6 +8,8 @@ export const attemptJobSchema = z.extend(groupJobSchema, {
   task: z.string(),
   start: workingTreeSchema,
   setup: textOrNull,
+  /** The set-up was not the user's choice, so it runs where the check does. */
+  sandboxedSetup: z.optional(z.boolean()),
   check: textOrNull,
   checkTimeoutMs: z.number(),
   unsandboxedCheck: z.boolean(),

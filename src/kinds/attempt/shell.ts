@@ -22,9 +22,11 @@ export interface ShellOrder {
   command: string;
   copy: CopyPlace;
   env?: EnvChanges;
-  /** With one, a model's code runs in the sandbox. The user's own keeps their rights, and only sees the view. */
+  /** With one, a model's or the repository's code runs in the sandbox. The user's own keeps their rights, and only sees the view. */
   view?: View;
-  runsModelsCode?: boolean;
+  isUntrusted?: boolean;
+  /** Folders beside the copy that it may change for good. */
+  writable?: string[];
 }
 
 /** The end of the output says most: test runners sum up there. */
@@ -59,16 +61,16 @@ export async function runInCopy(order: ShellOrder, job: AttemptJob, context: Run
   let sandbox: Sandbox | undefined;
   try {
     const launch = launchOf(order, scope);
-    for (const name of order.runsModelsCode ? (job.withheld ?? []) : []) delete launch.env[name];
+    for (const name of order.isUntrusted ? (job.withheld ?? []) : []) delete launch.env[name];
     const workspace = { cwd: copy.top, env: process.env, footprints: FOOTPRINTS };
-    if (view && order.runsModelsCode)
+    if (view && order.isUntrusted)
       sandbox = await openSandbox(
         {
           ...workspace,
           writes: true,
           hide: job.hide ?? [],
           projects: [copy.origin],
-          needs: {},
+          needs: { writable: order.writable },
           view,
         },
         scope,

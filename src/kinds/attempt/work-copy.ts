@@ -2,9 +2,11 @@ import { type Refusal, usageError } from '../../core/errors';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { ChangeRecorder } from '../../git/recorder';
 import { copyWorkingTree } from '../../git/working-tree';
+import { pythonsBeside, runConfinedSetup } from './confined';
 import { findInstalled } from './installed';
 import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
+import { isSetupConfined } from './settings';
 import { runInCopy } from './shell';
 
 /** A seat's private copy of the starting point, after the set-up. */
@@ -17,8 +19,14 @@ export interface WorkCopy {
 
 export const lastLines = (text: string, amount: number): string => text.split('\n').slice(-amount).join('\n');
 
-const setupFailure = ({ output }: Check): Refusal =>
-  usageError(`--setup failed:\n${lastLines(output, 15)}`, 'It runs in a copy that lacks ignored files such as .env.');
+function setupFailure(job: AttemptJob, { output }: Check): Refusal {
+  const name = job.sandboxedSetup ? 'The configured setup' : '--setup';
+  const confined = isSetupConfined(job) ? ' The sandbox also hides your credentials; your own --setup has them.' : '';
+  return usageError(
+    `${name} failed:\n${lastLines(output, 15)}`,
+    `It runs in a copy that lacks ignored files such as .env.${confined}`,
+  );
+}
 
 /** The set-up is tried without what the user has installed, which is slow to copy, and only then with it. */
 export async function afterSetup<Before, Result>(
@@ -36,10 +44,13 @@ export async function afterSetup<Before, Result>(
       const installed = await findInstalled(place.origin, job.hide ?? [], context.signal);
       const redirection = await Redirection.open(place, true, context.signal);
       if (withInstalled) redirection.layIn(installed);
-      // The user's own command on the user's own code, which needs their caches and registry tokens.
-      const setup = await runInCopy({ command: job.setup, copy: place, env: redirection.env }, job, context);
+      const order = { command: job.setup, copy: place, env: redirection.env };
+      // The user's own command on the user's own code needs their caches and registry tokens.
+      const setup = await (isSetupConfined(job)
+        ? runConfinedSetup({ ...order, writable: pythonsBeside(place) }, [], job, context)
+        : runInCopy(order, job, context));
       if (setup.passed) return await work(opened, redirection);
-      if (withInstalled || installed.paths.length === 0 || setup.exitCode === undefined) throw setupFailure(setup);
+      if (withInstalled || installed.paths.length === 0 || setup.exitCode === undefined) throw setupFailure(job, setup);
     } finally {
       copy.close();
     }

@@ -32,7 +32,7 @@ export function collectAgain(
   const { hide, seats, review } = parent.job;
   const readDiff = async (): Promise<Buffer> => Buffer.alloc(0);
   const context = { cwd, focus: review.focus, warn() {}, signal, hide, redactor, seats, parent, readDiff };
-  return prepareReview({ uncommitted: true }, context);
+  return prepareReview({ uncommitted: true }, { ...context, configuredExcludes: review.scope?.excludes });
 }
 
 /** A copy is on no branch, so the ends of the change are the ones that were found in the user's repository. */
@@ -106,6 +106,7 @@ export async function lookAt(job: FixJob, changes: Changes, before: Look, contex
       repository,
       dismissals,
       baseline,
+      committedDismissals: original.review.committedDismissals,
       minSeats,
     };
     const spec = withFixedOnes(withUndoneFiles(inPlace, changes), before);

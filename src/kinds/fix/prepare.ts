@@ -8,6 +8,7 @@ import { listStaged } from '../../git/diff';
 import { type Git, openRepository } from '../../git/git';
 import { commitNamed, emptyTree, isAncestor } from '../../git/history';
 import { prepareAttempt } from '../attempt/prepare';
+import { baseAt } from '../review/change/base';
 import { DismissalStore } from '../review/dismissals/store';
 import { stands } from '../review/gate';
 import { latestReview, numberedFindings, pickFindings } from '../review/latest';
@@ -61,7 +62,7 @@ async function takeReview(
   context: Preparation['context'],
 ): Promise<FixJob['reviewed']> {
   const { job, state } = run;
-  const { repository = job.review.root, baseline } = job.review;
+  const { repository = job.review.root, baseline, committedDismissals = [] } = job.review;
   const lists = [undefined, ...(baseline && existsSync(baseline) ? [baseline] : [])];
   const dismissals = await Promise.all(lists.map((path) => new DismissalStore(repository, path).list(context)));
   const review: ReviewSpec = {
@@ -79,7 +80,7 @@ async function takeReview(
       stretches: [],
     })),
     earlier: undefined,
-    dismissals: dismissals.flat(),
+    dismissals: [...dismissals.flat(), ...committedDismissals],
   };
   // Not the effort, which would make them other reviewers.
   const limits = { timeout: options.timeout, idleTimeout: options.idleTimeout };
@@ -117,8 +118,10 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
     parent: undefined,
   };
   const agents = options.agents ?? options.model ?? defaultProfile(asAnAttempt);
-  const attempt = await prepareAttempt({ ...options, agents, rounds: 1, task: taskFor(chosen) }, asAnAttempt);
   const change = isIdle ? review.job.review : await widenedChange(review, git, context);
+  // The reviewed change must not choose the check that its own fix has to pass.
+  const base = baseAt(git, (!change.asked?.whole && change.origin?.from) || 'HEAD');
+  const attempt = await prepareAttempt({ ...options, agents, rounds: 1, task: taskFor(chosen) }, asAnAttempt, base);
   const reviewed = await takeReview(review, change, guard, options, context);
   const readers = reviewed.job.seats.map(({ agent }) => agent);
   if (!asAnAttempt.line.infoOnly) preflight({ ...attempt, seats: [] }, readers);

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import type { Base } from '../../config/base';
 import type { Seat } from '../../core/agent';
 import { withinBytes } from '../../core/bounded';
 import { parseChoice } from '../../core/choice';
@@ -10,6 +11,7 @@ import { HideRule } from '../../files/hidden';
 import { type Git, openRepository, topFolder } from '../../git/git';
 import { resolveDirectory } from '../shared/preparation';
 import { MAX_INTENT_BYTES, readMessages, readRules } from './change/background';
+import { baseOfDiff, baseOfRange } from './change/base';
 import type { Change, Range } from './change/change';
 import { changeFromDiff } from './change/from-diff';
 import { changeFromGit } from './change/from-git';
@@ -44,6 +46,10 @@ export interface PrepareContext {
   seats?: Seat[];
   /** The review that this one continues. */
   parent?: ReviewRun;
+  /** Left out unless the options exclude something else. */
+  configuredExcludes?: string[];
+  /** The commit that a diff is known to be based on. */
+  diffBase?: string;
 }
 
 type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin' | 'intent'> & {
@@ -52,17 +58,28 @@ type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin' | 'i
   continues: boolean;
 };
 
+/** A change whose ends are known. Its base may have a say in how it is read, and by whom. */
+export interface FoundChange {
+  /** With those that a second look repeats. */
+  options: ReviewOptions;
+  /** Undefined outside a repository. */
+  base: Base | undefined;
+  read(context: PrepareContext): Promise<Collected>;
+}
+
+type Found = Omit<FoundChange, 'options'>;
+
 const pathsOf = ({ files }: Change): string[] => files.map(({ path }) => path);
 
 function scopeOf(
   options: ReviewOptions,
   root: string,
-  { cwd, hide = [] }: PrepareContext,
+  { cwd, hide = [], configuredExcludes = [] }: PrepareContext,
 ): { scope: ReviewSpec['scope']; skipRule: SkipRule; isHidden(path: string): boolean } {
   // With --continue, the user may be in another folder of the repository than the review was.
   const typedIn = options.continue ? resolveDirectory(options.cwd) : cwd;
   const paths = toList(options.path).flatMap((glob) => globsFromRoot(glob, root, typedIn));
-  const scope = { paths, excludes: toList(options.exclude) };
+  const scope = { paths, excludes: options.exclude === undefined ? configuredExcludes : toList(options.exclude) };
   const [byName, hidden] = [createSkipRule(scope), new HideRule(hide, [root])];
   const isHidden = (path: string): boolean => hidden.has(join(root, path));
   return { scope, isHidden, skipRule: (path) => byName(path) ?? (isHidden(path) ? 'hidden' : null) };
@@ -80,30 +97,28 @@ const namedDiff = (path: string, { readDiff }: PrepareContext): DiffSource => ({
   read: (skipRule) => readDiff(path, skipRule),
 });
 
-async function fromDiff(source: DiffSource, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
+async function fromDiff(source: DiffSource, options: ReviewOptions, context: PrepareContext): Promise<Found> {
   const { cwd, signal, warn } = context;
   const top = await topFolder({ directory: cwd, signal });
   const root = top ?? cwd;
-  const { scope, skipRule } = scopeOf(options, root, context);
-  const change = changeFromDiff(await source.read(skipRule), {
-    source: source.name,
-    root,
-    skipRule,
-    warn,
-  });
-  const continues = sharesFile(context.parent, [...pathsOf(change), ...change.skipped.map(({ file }) => file)]);
-  if (!top || options.noRules) return { change, scope, continues };
-  // A diff does not say what it is based on, and the last commit may already hold it.
-  const untrusted = source.rulesAt ? [] : [...pathsOf(change), ...change.skipped.map(({ file }) => file)];
-  return {
-    change,
-    scope,
-    continues,
-    rules: await readRules({ directory: top, signal }, context.redactor, source.rulesAt ?? 'HEAD', pathsOf(change), {
-      untrusted,
-      warn,
-    }),
+  const git = top ? { directory: top, signal } : undefined;
+  const { skipRule: byFlags } = scopeOf(options, root, context);
+  const bytes = await source.read(byFlags);
+  const first = changeFromDiff(bytes, { source: source.name, root, skipRule: byFlags, warn });
+  const touched = [...pathsOf(first), ...first.skipped.map(({ file }) => file)];
+  const continues = sharesFile(context.parent, touched);
+  const read: Found['read'] = async (settled) => {
+    const { scope, skipRule } = scopeOf(options, root, settled);
+    const change = [...pathsOf(first), ...first.unreviewable.map(({ file }) => file)].some(skipRule)
+      ? changeFromDiff(bytes, { source: source.name, root, skipRule, warn() {} })
+      : first;
+    if (!git || options.noRules) return { change, scope, continues };
+    // A diff does not say what it is based on, and the last commit may already hold it.
+    const trust = { untrusted: source.rulesAt ? [] : touched, warn };
+    const rules = await readRules(git, context.redactor, source.rulesAt ?? 'HEAD', pathsOf(change), trust);
+    return { change, scope, continues, rules };
   };
+  return { base: git && baseOfDiff(git, first, source.rulesAt ?? context.diffBase), read };
 }
 
 function remedyForUncommitted({ kind }: GitSelection, { parent }: PrepareContext): string {
@@ -117,69 +132,73 @@ function remedyForUncommitted({ kind }: GitSelection, { parent }: PrepareContext
 async function freshRange(
   git: Git,
   selection: GitSelection,
-  { failOn }: ReviewOptions,
+  options: ReviewOptions,
   { warn }: PrepareContext,
 ): Promise<Range> {
-  if (selection.kind === 'unnamed' && failOn !== undefined)
+  if (selection.kind === 'unnamed' && parseReporting(options).failOn)
     throw usageError('--fail-on needs a named change: a gate never guesses what to review.', `Add ${CHOICES}.`);
   const range = await resolveRange(git, selection);
   if (selection.kind === 'unnamed') warn(`No change was named, so this reviews ${range.description}.`);
   return range;
 }
 
-async function fromGit(selection: GitSelection, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
-  const { cwd, signal, warn } = context;
+async function fromGit(selection: GitSelection, options: ReviewOptions, context: PrepareContext): Promise<Found> {
+  const { cwd, signal, warn, redactor } = context;
   const git = await openRepository(cwd, signal, 'Or give the change with --diff FILE.');
-  const { scope, skipRule, isHidden } = scopeOf(options, git.directory, context);
   const continued = context.parent && (await continuedRange(git, context.parent, selection, warn));
   const range = continued?.range ?? (await freshRange(git, selection, options, context));
-  const change = await changeFromGit(git, range, skipRule, isHidden);
-  if (selection.kind === 'unnamed' && !continued)
-    for (const hint of await hintsOnUnnamed(git, change, context.focus)) warn(hint);
-  const standing = range.to.kind === 'commit' ? range.to.id : 'HEAD';
-  const [origin, leftOut, stale, rules, messages] = await Promise.all([
-    continued?.origin ?? originOf(git, range, selection),
-    options.pr === undefined && hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),
-    selection.kind === 'base' && hintOnStaleBase(git, selection.ref),
-    options.noRules
-      ? []
-      : readRules(git, context.redactor, range.whole ? standing : range.from, pathsOf(change), { warn }),
-    readMessages(git, context.redactor, range, range.base || continued ? 'HEAD' : null),
-  ]);
-  for (const hint of [stale, leftOut]) if (hint) warn(hint);
-  return { change, scope, rules, messages, origin, continues: Boolean(continued) };
+  const base = baseOfRange(git, range);
+  const read: Found['read'] = async (settled) => {
+    const { scope, skipRule, isHidden } = scopeOf(options, git.directory, settled);
+    const change = await changeFromGit(git, range, skipRule, isHidden);
+    if (selection.kind === 'unnamed' && !continued)
+      for (const hint of await hintsOnUnnamed(git, change, settled.focus)) warn(hint);
+    const [origin, leftOut, stale, rules, messages] = await Promise.all([
+      continued?.origin ?? originOf(git, range, selection),
+      options.pr === undefined && hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),
+      selection.kind === 'base' && hintOnStaleBase(git, selection.ref),
+      options.noRules ? [] : readRules(git, redactor, base.commit, pathsOf(change), { warn }),
+      readMessages(git, redactor, range, range.base || continued ? 'HEAD' : null),
+    ]);
+    for (const hint of [stale, leftOut]) if (hint) warn(hint);
+    return { change, scope, rules, messages, origin, continues: Boolean(continued) };
+  };
+  return { base, read };
 }
 
 /** As commits where the clone has them, and otherwise as GitHub's diff. */
-async function fromPullRequest(number: number, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
+async function fromPullRequest(number: number, options: ReviewOptions, context: PrepareContext): Promise<Found> {
   const { cwd, signal, warn, redactor, parent } = context;
   const gh = { cwd, signal, redactor, timeoutMs: parseLimit('--timeout', options.timeout) };
   const name = `pull request #${number}`;
   const [request, top] = await Promise.all([viewPullRequest(number, gh), topFolder({ directory: cwd, signal })]);
   const { head, from, rulesAt } = top ? await findInClone({ directory: top, signal }, request) : {};
   const alone = { ...context, parent: undefined };
-  const collected = await (from
+  const found = await (from
     ? fromGit({ kind: 'base', ref: from, head, uncommitted: false }, options, alone)
     : fromDiff({ name, read: () => pullRequestDiff(number, gh), rulesAt }, options, alone));
   if (!head)
     warn(
       `The reviewers get the diff of ${name}, and the files here may be another version. To let them read its own, first run \`git fetch origin pull/${number}/head\`.`,
     );
-  const { change } = collected;
   const [intent] = withinBytes(
     [{ path: `The text of ${name}`, text: redactor.text(request.text) }],
     MAX_INTENT_BYTES,
     warn,
   );
-  return {
-    ...collected,
-    change: { ...change, description: name, version: head ? { kind: 'commit', id: head } : change.version },
-    intent: intent?.text,
-    continues: parent?.job.review.asked?.pr === number,
+  const read: Found['read'] = async (settled) => {
+    const { change, ...collected } = await found.read(settled);
+    return {
+      ...collected,
+      change: { ...change, description: name, version: head ? { kind: 'commit', id: head } : change.version },
+      intent: intent?.text,
+      continues: parent?.job.review.asked?.pr === number,
+    };
   };
+  return { base: found.base, read };
 }
 
-function collect(selection: Selection, options: ReviewOptions, context: PrepareContext): Promise<Collected> {
+function find(selection: Selection, options: ReviewOptions, context: PrepareContext): Promise<Found> {
   if (selection.kind === 'pr') return fromPullRequest(selection.number, options, context);
   if (selection.kind === 'diff') return fromDiff(namedDiff(selection.path, context), options, context);
   return fromGit(selection, options, context);
@@ -198,14 +217,22 @@ function checkPaths(
   warn(`No changed file matches --path ${globs}. To review files that have not changed, add --whole.`);
 }
 
-/** Checks the options that only a review has, and collects the change. No model is called. */
-export async function prepareReview(given: ReviewOptions, context: PrepareContext): Promise<ReviewSpec> {
-  const { focus, warn, parent, seats = [] } = context;
+function parseReporting({ format = 'text', failOn = 'none' }: ReviewOptions): Pick<ReviewSpec, 'format' | 'failOn'> {
+  const gate = parseChoice('--fail-on', failOn, [...SEVERITIES, 'none'] as const);
+  return { format: parseChoice('--format', format, REVIEW_FORMATS), failOn: gate === 'none' ? null : gate };
+}
+
+/** Checks the options that only a review has, and finds the ends of the change. */
+export async function findChange(given: ReviewOptions, context: PrepareContext): Promise<FoundChange> {
+  const { parent } = context;
   const options = parent ? repeatedOptions(given, parent.job.review) : given;
-  const format = parseChoice('--format', options.format ?? 'text', REVIEW_FORMATS);
-  const failOn = options.failOn === undefined ? null : parseChoice('--fail-on', options.failOn, SEVERITIES);
-  const selection = parseSelection(options, Boolean(parent));
-  const { change, continues, ...background } = await collect(selection, options, context);
+  parseReporting(options);
+  return { options, ...(await find(parseSelection(options, Boolean(parent)), options, context)) };
+}
+
+export async function readChange({ options, read }: FoundChange, context: PrepareContext): Promise<ReviewSpec> {
+  const { focus, warn, parent, seats = [] } = context;
+  const { change, continues, ...background } = await read(context);
   checkPaths(options, change, warn);
   const hidden = new HideRule(context.hide ?? [], [change.root]);
   background.rules &&= background.rules.filter(({ path }) => !hidden.has(join(change.root, path)));
@@ -220,8 +247,7 @@ export async function prepareReview(given: ReviewOptions, context: PrepareContex
   return {
     description: change.description,
     focus,
-    format,
-    failOn,
+    ...parseReporting(options),
     root: change.root,
     version: change.version,
     parts,
@@ -234,3 +260,7 @@ export async function prepareReview(given: ReviewOptions, context: PrepareContex
     earlier,
   };
 }
+
+/** Collects the change as the options alone say. No model is called. */
+export const prepareReview = async (given: ReviewOptions, context: PrepareContext): Promise<ReviewSpec> =>
+  readChange(await findChange(given, context), context);

@@ -1,5 +1,11 @@
 import type { Option, OptionTable, OptionValues } from '../../core/options';
-import { COMMON_OPTIONS, FOLLOW_UP_OPTIONS, MODEL_OPTION, SEAT_OPTIONS } from '../shared/options';
+import {
+  COMMON_OPTIONS,
+  FOLLOW_UP_OPTIONS,
+  MODEL_OPTION,
+  NO_REPO_CONFIG_OPTION,
+  SEAT_OPTIONS,
+} from '../shared/options';
 import { SEVERITIES } from './severity';
 
 export const REVIEW_FORMATS = ['text', 'markdown', 'github', 'github-review', 'sarif', 'rdjson', 'gitlab'] as const;
@@ -35,8 +41,8 @@ export const REVIEW_OPTIONS = {
   failOn: {
     type: 'text',
     value: 'severity',
-    suggest: SEVERITIES,
-    help: 'exit 3 on a finding this bad or worse: critical, high, medium or low',
+    suggest: [...SEVERITIES, 'none'],
+    help: 'exit 3 on a finding this bad or worse: critical, high, medium, low or none',
   },
   base: {
     type: 'text',
@@ -115,6 +121,15 @@ export const REVIEW_OPTIONS = {
     tool: "Leave out the team's REVIEW.md, AGENTS.md and CLAUDE.md",
   },
   baseline: { ...BASELINE_OPTION, group: TEAM_GROUP },
+  noVerify: { type: 'flag', group: TEAM_GROUP, help: 'do not check the findings, whatever is configured' },
+  noRepoConfig: { ...NO_REPO_CONFIG_OPTION, group: TEAM_GROUP },
+  /** For the Action and the pre-commit hook, whose defaults must not win over a team's settings. */
+  fallback: {
+    type: 'list',
+    value: 'key=value',
+    hidden: true,
+    help: 'agents, fail-on or verify, where none is configured',
+  },
   ...COMMON_OPTIONS,
 } as const satisfies OptionTable;
 

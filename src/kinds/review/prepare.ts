@@ -1,12 +1,14 @@
 import { posix } from 'node:path';
 import { findManifest } from '../../agents/index';
 import { resolveAgent } from '../../config/profiles';
+import { sayTaken } from '../../config/repository-file';
 import { readRole } from '../../config/roles';
 import type { Agent, Seat } from '../../core/agent';
 import { withinBytes } from '../../core/bounded';
 import { usageError } from '../../core/errors';
 import { NO_CONVENTIONS } from '../../core/job';
-import { parseInteger } from '../../core/numbers';
+import { parseInteger, parseLimit } from '../../core/numbers';
+import { toList } from '../../core/options';
 import { count } from '../../core/text';
 import { branchNamed } from '../../git/history';
 import { withMaterial } from '../shared/material';
@@ -27,13 +29,14 @@ import { MAX_INTENT_BYTES } from './change/background';
 import { quotedPath } from './change/change';
 import { readDiff } from './change/read-diff';
 import { pullRequestIn } from './change/selection';
-import { prepareReview } from './collect';
+import { findChange, type PrepareContext, readChange } from './collect';
 import { isSeated } from './coverage';
 import { DismissalStore, repositoryOf } from './dismissals/store';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
 import { savedReviews } from './saved-reviews';
 import type { ReviewRun } from './second-look/plan';
+import { readCommittedBaseline, reviewSettings, seatsOfRepository } from './settings';
 
 /** `--continue` goes back to the last review of the pull request that is named, or of the branch that is checked out. */
 async function reviewToContinue(
@@ -67,19 +70,29 @@ async function reviewToContinue(
   return latest;
 }
 
+const DIFF_IDLE_MS = 600_000;
+
 type ReviewPreparation = Preparation<ReviewJob>;
 
-async function chooseSeats(options: ReviewOptions, preparation: ReviewPreparation): Promise<Seat[]> {
-  exclusive({ '--model': options.model, '--agents': options.agents });
-  const { parent, config, context } = preparation;
-  const chosen =
-    options.agents !== undefined
-      ? namedSeats(options.agents, preparation)
-      : parent && options.model === undefined
-        ? parent.job.seats
-        : seatsFor([options.model ?? defaultProfile(preparation)], preparation);
+type Ranked = Awaited<ReturnType<typeof reviewSettings>>;
+
+function seatsNamed(
+  options: ReviewOptions,
+  { settings, taken }: Ranked,
+  preparation: ReviewPreparation,
+): Seat[] | Promise<Seat[]> {
+  if (taken.agents !== undefined) return seatsOfRepository(taken.agents, preparation);
+  const agents = options.agents ?? settings.agents;
+  if (agents !== undefined) return namedSeats(agents, preparation);
+  if (preparation.parent && options.model === undefined) return preparation.parent.job.seats;
+  return seatsFor([options.model ?? defaultProfile(preparation)], preparation);
+}
+
+async function chooseSeats(options: ReviewOptions, ranked: Ranked, preparation: ReviewPreparation): Promise<Seat[]> {
+  const { config, context } = preparation;
+  const chosen = await seatsNamed(options, ranked, preparation);
   const role = await readRole('default_codereviewer', config, context);
-  const seats = await withOptions(await chosen, options, preparation);
+  const seats = await withOptions(chosen, options, preparation);
   return seats.map((seat) => ({ ...seat, agent: { ...seat.agent, role: seat.agent.role ?? role } }));
 }
 
@@ -135,37 +148,60 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
       'review takes no focus from stdin.',
       'Give a piped diff with --diff -, or a piped focus with --file -.',
     );
-  const seats = await chooseSeats(options, preparation);
-  const checks = await chooseChecks(options, seats, preparation);
+  exclusive({ '--model': options.model, '--agents': options.agents });
+  exclusive({
+    '--no-verify': options.noVerify,
+    '--verify': options.verify,
+    '--verify-with': options.noVerify && options.verifyWith,
+  });
+  const { warn, redactor, signal = new AbortController().signal } = preparation.context;
+  const { cwd, hide } = preparation.job;
+  const parent = preparation.parent && (await reviewToContinue(preparation.parent, options, signal, warn));
+  const before = parent?.job.review;
+  // The base may name the seats, so a piped diff is read before their limits are known.
+  const idleTimeoutMs =
+    parseLimit('--idle-timeout', options.idleTimeout) ??
+    parseLimit('idleTimeout', preparation.config.defaults.idleTimeout) ??
+    DIFF_IDLE_MS;
+  const finding: PrepareContext = {
+    cwd,
+    focus: '',
+    warn,
+    signal,
+    hide,
+    redactor,
+    parent,
+    diffBase: line.diffBase,
+    readDiff: (path, skipRule) => readDiff(path, line, { ...preparation.context, idleTimeoutMs }, skipRule),
+  };
+  const found = await findChange(options, finding);
+  const ranked = await reviewSettings(found, before, preparation);
+  const configured = ranked.settings;
+  const seats = await chooseSeats(options, ranked, preparation);
+  const checks = await chooseChecks({ ...options, verify: options.verify ?? configured.verify }, seats, preparation);
   // The rules come from the base, so no agent should load the checkout's own.
   const settings = { ...preparation.job, ...groupLimits(options, seats), seats, conventions: NO_CONVENTIONS };
   if (!line.infoOnly) preflight(settings, namedVerifiers(checks));
 
   const context = inputContext(preparation, seats);
-  const { warn, signal = new AbortController().signal } = context;
-  const parent = preparation.parent && (await reviewToContinue(preparation.parent, options, signal, warn));
-  const before = parent?.job.review;
+  sayTaken(ranked.taken, context);
   const words = options.focus ?? line.words;
   const files = await readMaterial(options.file, preparation, context);
   const focus =
     words === undefined && files.length === 0 ? (before?.focus ?? '') : await withMaterial(words ?? '', files);
   checkPromptSize(settings, focus);
   const intent = options.intent === undefined ? undefined : await readIntent(options.intent, line, context);
-  const { cwd, hide } = settings;
   const repository = await repositoryOf(cwd, signal);
   const store = new DismissalStore(repository, options.baseline);
-  const dismissals = await store.list(context);
-  const spec = await prepareReview(options, {
-    cwd,
-    focus,
-    warn,
-    signal,
-    hide,
-    redactor: context.redactor,
-    seats,
-    parent,
-    readDiff: (path, skipRule) => readDiff(path, line, context, skipRule),
-  });
+  const committedDismissals =
+    found.base && configured.baseline
+      ? await readCommittedBaseline(found.base, configured.baseline, context)
+      : undefined;
+  const dismissals = [...(await store.list(context)), ...(committedDismissals ?? [])];
+  const spec = await readChange(
+    { ...found, options: { ...found.options, failOn: options.failOn ?? configured.failOn } },
+    { ...finding, focus, seats, configuredExcludes: toList(configured.exclude) },
+  );
   warnOfOwnInstructions(spec, [...seats.map(({ agent }) => agent), ...namedVerifiers(checks)], warn);
   const review = {
     ...spec,
@@ -173,7 +209,9 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
     intent: intent ?? spec.intent ?? (spec.earlier && before?.intent),
     repository,
     dismissals,
+    committedDismissals,
     baseline: options.baseline === undefined ? null : store.path,
+    hasConfiguredSeats: configured.agents === undefined ? undefined : true,
   };
   return { ...settings, kind: 'review', title: toTitle(review.description), review };
 }

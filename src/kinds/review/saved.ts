@@ -73,6 +73,7 @@ const askedSchema = z.partial(
     uncommitted: z.boolean(),
     whole: z.boolean(),
     noRules: z.boolean(),
+    noRepoConfig: z.boolean(),
     path: texts,
     exclude: texts,
   }),
@@ -123,6 +124,10 @@ export const reviewSpecSchema = z.object({
   dismissals: z.optional(z.array(dismissalSchema)),
   /** The file that they came from. Null for the user's own. */
   baseline: z.optional(textOrNull),
+  /** Those of them that a configured baseline had at the base. Its working copy has no say. */
+  committedDismissals: z.optional(z.array(dismissalSchema)),
+  /** No flag chose the seats, so a second look follows the configuration. */
+  hasConfiguredSeats: z.optional(z.boolean()),
   earlier: z.optional(earlierSchema),
   /** For a look at a patch, the run of `review` that it stems from. */
   follows: z.optional(z.string()),

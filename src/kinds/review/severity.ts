@@ -1,5 +1,6 @@
-/** From worst to mildest. */
-export const SEVERITIES = ['critical', 'high', 'medium', 'low'] as const;
+import { SEVERITIES } from '../../core/vocabulary';
+
+export { SEVERITIES };
 
 export type Severity = (typeof SEVERITIES)[number];
 

@@ -141,6 +141,12 @@ export const ACCESS_OPTIONS = {
   },
 } as const satisfies OptionTable;
 
+export const NO_REPO_CONFIG_OPTION = {
+  type: 'flag',
+  help: "ignore the repository's .cli-agents.yaml",
+  tool: "Ignore the repository's .cli-agents.yaml",
+} as const satisfies Option;
+
 export const MODEL_OPTION = {
   type: 'text',
   value: 'profile',

@@ -19,7 +19,7 @@ export type StdinReader = (
   context: ReadContext,
 ) => Promise<Buffer | null>;
 
-/** What only a command line has. */
+/** What a front end knows beside the options. Most of it only a command line has. */
 export interface CommandLine {
   /** The positional words. */
   words?: string;
@@ -32,6 +32,10 @@ export interface CommandLine {
   notice?(message: string): void;
   /** Only the plan is wanted, so neither a prompt nor an executable is needed. */
   infoOnly?: boolean;
+  /** The commit that a piped diff is known to be based on. */
+  diffBase?: string;
+  /** An agent asks, over MCP. */
+  isToolCall?: boolean;
   /** Print the transcript's path instead of the answer. */
   printsPath?: boolean;
 }

@@ -17,6 +17,8 @@ export interface FileChange {
   content: string | null;
   /** The ids of its old and new text, where a diff from git names them. */
   blobs?: [from: string, to: string];
+  /** Its earlier name, if it was renamed or copied. */
+  renamedFrom?: string;
 }
 
 export interface Range {

@@ -71,7 +71,13 @@ function toFileChange(patch: StructuredPatch, oldPath: string, path: string): Fi
   }));
   if (hunks.some(({ start }) => Number.isNaN(start))) throw new Error(`a hunk of ${path} has no line numbers`);
   if (!hunks.length && !notes.length) throw new Error(`${path} has a header and no change`);
-  return { path, notes, hunks, content: deleted ? '' : null };
+  return {
+    path,
+    notes,
+    hunks,
+    content: deleted ? '' : null,
+    ...((patch.isRename || patch.isCopy) && { renamedFrom: oldPath }),
+  };
 }
 
 /** Reads a unified diff, git's or another tool's. Throws if it is damaged. */

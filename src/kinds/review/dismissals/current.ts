@@ -15,14 +15,14 @@ export async function findingsAsTheyStand(
   context: ReadContext,
 ): Promise<Finding[]> {
   const { review } = job;
-  const { repository = review.root, baseline, dismissals = [] } = review;
+  const { repository = review.root, baseline, dismissals = [], committedDismissals = [] } = review;
   const own = await new DismissalStore(repository, undefined).list(context);
   // An earlier release did not save which list it read, and a baseline may have been a temporary file.
   const ofTeam =
     baseline && existsSync(baseline)
       ? await new DismissalStore(repository, baseline).list(context)
       : baseline === null
-        ? []
+        ? committedDismissals
         : dismissals;
   return markDismissed(withIds(state.findings ?? []), [...own, ...ofTeam], new Sources(review, redactorFor(job)));
 }

@@ -24,6 +24,18 @@ export async function repositoryOf(cwd: string, signal?: AbortSignal): Promise<s
 
 const inState = (name: string): string => join(stateDir(), 'dismissals', digest(name).slice(0, 24));
 
+export function parseDismissals(text: string, source: string): DismissalFile {
+  if (text.trim() === '') return { version: 1, dismissed: [] };
+  const refuse = (cause: string): Refusal =>
+    usageError(`${source} ${cause}.`, 'Mend it, or name a file that `cli-agents findings dismiss` wrote.');
+  const data = parseJson(text);
+  if (data === undefined) throw refuse(/^<{7} /m.test(text) ? 'has an unresolved merge conflict' : 'is not valid JSON');
+  const parsed = fileSchema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  if (Number(asObject(data).version) > 1) throw usageError(`${source} is from a newer version.`, 'Update cli-agents.');
+  throw refuse(`has a wrong or missing value at ${parsed.error.issues[0]?.path.join('.') || 'its top'}`);
+}
+
 /** The dismissals of one repository: in the user's state, or in the file that they name. */
 export class DismissalStore {
   readonly path: string;
@@ -56,16 +68,6 @@ export class DismissalStore {
   private async read(context: ReadContext): Promise<DismissalFile> {
     const what = this.isBaseline ? 'The baseline' : 'The list of dismissals';
     const text = existsSync(this.path) ? await readTextFile(this.path, what, context) : '';
-    if (text.trim() === '') return { version: 1, dismissed: [] };
-    const refuse = (cause: string): Refusal =>
-      usageError(`${what} ${this.path} ${cause}.`, 'Mend it, or name a file that `cli-agents findings dismiss` wrote.');
-    const data = parseJson(text);
-    if (data === undefined)
-      throw refuse(/^<{7} /m.test(text) ? 'has an unresolved merge conflict' : 'is not valid JSON');
-    const parsed = fileSchema.safeParse(data);
-    if (parsed.success) return parsed.data;
-    if (Number(asObject(data).version) > 1)
-      throw usageError(`${what} ${this.path} is from a newer version.`, 'Update cli-agents.');
-    throw refuse(`has a wrong or missing value at ${parsed.error.issues[0]?.path.join('.') || 'its top'}`);
+    return parseDismissals(text, `${what} ${this.path}`);
   }
 }

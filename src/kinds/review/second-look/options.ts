@@ -8,10 +8,23 @@ import type { Asked, ReviewSpec } from '../saved';
 const CHANGE_OPTIONS = ['base', 'head', 'commit', 'diff', 'pr', 'staged', 'whole'] as const;
 
 export function askedIn(options: ReviewOptions): Asked {
-  const { base, head, commit, staged, uncommitted, whole, noRules } = options;
+  const { base, head, commit, staged, uncommitted, whole, noRules, noRepoConfig } = options;
   const diff = options.diff === undefined || options.diff === '-' ? options.diff : resolvePath(options.diff);
   const [path, exclude] = [toList(options.path), toList(options.exclude)];
-  return { base, head, commit, diff, pr: pullRequestIn(options), staged, uncommitted, whole, noRules, path, exclude };
+  return {
+    base,
+    head,
+    commit,
+    diff,
+    pr: pullRequestIn(options),
+    staged,
+    uncommitted,
+    whole,
+    noRules,
+    noRepoConfig,
+    path,
+    exclude,
+  };
 }
 
 /** The earlier choice of change with the uncommitted edits added. They can be added only to what is checked out. */
@@ -24,7 +37,7 @@ function withUncommitted({ asked: { base, commit, whole } = {}, origin }: Review
 
 /** The options with those of the earlier review filled in, where none of their kind is given. */
 export function repeatedOptions(options: ReviewOptions, before: ReviewSpec): ReviewOptions {
-  const { path, exclude, noRules, ...change } = before.asked ?? {};
+  const { path, exclude, noRules, noRepoConfig, ...change } = before.asked ?? {};
   const namesChange = CHANGE_OPTIONS.some((name) => options[name] !== undefined && options[name] !== false);
   if (!namesChange && !options.uncommitted && change.diff === '-')
     throw usageError('The earlier review read its diff from stdin.', 'Give the new one with --diff.');
@@ -32,7 +45,8 @@ export function repeatedOptions(options: ReviewOptions, before: ReviewSpec): Rev
     ...options,
     ...(!namesChange && (options.uncommitted ? { uncommitted: undefined, ...withUncommitted(before) } : change)),
     path: options.path ?? (path?.length ? path : undefined),
-    exclude: options.exclude ?? exclude,
+    exclude: options.exclude ?? (exclude?.length ? exclude : undefined),
     noRules: options.noRules ?? noRules,
+    noRepoConfig: options.noRepoConfig ?? noRepoConfig,
   };
 }
