@@ -3,7 +3,8 @@
   description: Has an agent review the staged change. It uses the cli-agents and the agents on your PATH.
   language: system
   entry: cli-agents review --staged
-  args: [--fail-on, high]
+  # The gate of .cli-agents.yaml, or else high.
+  args: [--fallback, fail-on=high]
   pass_filenames: false
   require_serial: true
   verbose: true

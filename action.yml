@@ -6,16 +6,16 @@ branding:
 
 inputs:
   agents:
-    description: The seats, such as claude,codex. Give their keys in the step's env.
-    default: claude
+    description: The seats, such as claude,codex. Give their keys in the step's env. By default those of .cli-agents.yaml, or else claude.
+    default: ""
   fail-on:
-    description: Fail on a finding this bad or worse. Empty fails only on a review that is not whole.
-    default: high
+    description: Fail on a finding this bad or worse. Empty fails only on a review that is not whole. `auto` is what .cli-agents.yaml says, or else high.
+    default: auto
   verify:
-    description: Have a second agent try to refute each finding.
-    default: "true"
+    description: Have a second agent try to refute each finding. `auto` is what .cli-agents.yaml says, or else true.
+    default: auto
   baseline:
-    description: The path of a file of dismissals. It is read from the base, so a change cannot dismiss its own findings.
+    description: The path of a file of dismissals. It is read from the base, so a change cannot dismiss its own findings. By default that of .cli-agents.yaml.
     default: ""
   args:
     description: Further options of `cli-agents review`, separated by spaces or lines. Quotes have no meaning.
@@ -53,7 +53,11 @@ runs:
     - name: Install
       shell: bash
       env:
-        AGENTS: ${{ inputs.agents }} ${{ inputs.args }}
+        USE_ID: ${{ steps.use.outputs.id }}
+        AGENTS: ${{ inputs.agents }}
+        ARGS: ${{ inputs.args }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     - name: Restore the last review

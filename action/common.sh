@@ -19,3 +19,11 @@ cli_agents() { node "$GITHUB_ACTION_PATH/bin/cli-agents.js" "$@"; }
 
 # Prints an expression over the result of this push's review.
 from_result() { node -p "const result = JSON.parse(fs.readFileSync(0, 'utf8')); $1" <"$work/result.json"; }
+
+# Sets `args` to the change and its reviewers, and `more` to the user's further options.
+# An input becomes a flag only if it is given, since a flag wins over .cli-agents.yaml.
+begin_arguments() {
+  args=(--base "$BASE_SHA" --head "$HEAD_SHA" --json)
+  if [ -n "$AGENTS" ]; then args+=(--agents "$AGENTS"); else args+=(--fallback agents=claude); fi
+  read -r -d '' -a more <<<"$ARGS" || true
+}

@@ -1,4 +1,5 @@
-set -euo pipefail
+source "$GITHUB_ACTION_PATH/action/common.sh"
+checkout=$PWD
 # Away from the checkout, so that no .npmrc in the change has a say.
 cd "$GITHUB_ACTION_PATH"
 
@@ -8,6 +9,12 @@ if [ "$(uname)" != Linux ]; then
 fi
 
 node scripts/ensure.mjs dependencies build
+
+# The plan names the reviewers, wherever they were chosen. If it is refused, the Review step says why.
+begin_arguments
+planned=$(cd "$checkout" && cli_agents review "${args[@]}" "${more[@]}" --info 2>/dev/null |
+  node -p "JSON.parse(fs.readFileSync(0, 'utf8')).calls.map((call) => call.provider).join(' ')" 2>/dev/null) || planned=
+export AGENTS=${planned:-${AGENTS:-claude} $ARGS}
 
 # At the versions that this release was tested with.
 for vendor in claude=@anthropic-ai/claude-code codex=@openai/codex gemini=@google/gemini-cli copilot=@github/copilot; do

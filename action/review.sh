@@ -8,12 +8,19 @@ fi
 
 printf '%s\n\n%s\n' "$PR_TITLE" "$PR_BODY" >"$work/intent.md"
 unset PR_TITLE PR_BODY
-args=(--base "$BASE_SHA" --head "$HEAD_SHA" --agents "$AGENTS" --intent "$work/intent.md" --sandbox --json)
+begin_arguments
+args+=(--intent "$work/intent.md" --sandbox)
 # Where actions/checkout leaves the token, unless it is told not to.
 args+=(--hide "$PWD/.git/config" --hide "$RUNNER_TEMP/git-credentials-*")
-if [ -n "$FAIL_ON" ]; then args+=(--fail-on "$FAIL_ON"); fi
-if [ "$VERIFY" = true ]; then args+=(--verify); fi
-if [ -n "$BASELINE" ] && git cat-file blob "$BASE_SHA:$BASELINE" >"$work/baseline.json"; then
+if [ "$FAIL_ON" = auto ]; then args+=(--fallback fail-on=high); else args+=(--fail-on "${FAIL_ON:-none}"); fi
+case $VERIFY in
+  auto) args+=(--fallback verify=true) ;;
+  true) args+=(--verify) ;;
+  *) if [[ $ARGS != *--verify* ]]; then args+=(--no-verify); fi ;;
+esac
+if [ -n "$BASELINE" ]; then
+  # One that the base lacks is an empty one.
+  git cat-file blob "$BASE_SHA:$BASELINE" >"$work/baseline.json" || true
   args+=(--baseline "$work/baseline.json")
 fi
 # A run that worked in another folder, as on another kind of runner, cannot be continued here.
@@ -21,7 +28,6 @@ if [ -f "$posted" ] && cli_agents runs show "$(cat "$posted")" --json >"$work/re
   [ "$(from_result result.cwd)" = "$(pwd -P)" ]; then
   args+=(--run "$(cat "$posted")")
 fi
-read -r -d '' -a more <<<"$ARGS" || true
 
 code=0
 cli_agents review "${args[@]}" "${more[@]}" >"$work/result.json" || code=$?

@@ -123,7 +123,7 @@ test('three pushes to a pull request post each finding once, keep one summary, a
 }, 300_000);
 
 /** A pull request in which each line `fault N;` is a finding. */
-async function openPullRequest(context) {
+async function openPullRequest(context, settings?: string) {
   needs(context, 'bwrap', 'gh');
   const world = await createWorld(({ user }) => {
     const findings = [...user.matchAll(/\+(fault_(\w+)_(\d+);)/g)].map(([, quote, folder, line]) => ({
@@ -137,11 +137,17 @@ async function openPullRequest(context) {
     return { text: JSON.stringify({ summary: 'Scripted.', findings }) };
   });
   link(world, 'gh');
+  if (settings) {
+    world.put(world.repo, { '.cli-agents.yaml': settings });
+    world.git('add', '.');
+    world.git('commit', '-qm', 'Settings');
+  }
   const base = world.git('rev-parse', 'HEAD').trim();
   const socket = join(world.root, 'github.sock');
   const github = await startGithub(socket, TOKEN, (head) => world.git('diff', `${base}...${head}`));
   world.put(world.home, { '.config/gh/config.yml': `version: "1"\nhttp_unix_socket: ${socket}\n` });
   return {
+    world,
     github,
     commit(faults: Record<string, number>) {
       for (const [folder, amount] of Object.entries(faults)) {
@@ -151,11 +157,11 @@ async function openPullRequest(context) {
       world.git('add', '.');
       world.git('commit', '-qm', 'Scripted change');
     },
-    use(run: number, args: string, place = {}) {
+    use(run: number, args: string, place = {}, given: object = { agents: 'claude', verify: 'false' }) {
       const head = { sha: world.git('rev-parse', 'HEAD').trim() };
       const event = { pull_request: { number: 7, title: 'Change', base: { sha: base }, head } };
       const jobEnv = { GH_NO_UPDATE_NOTIFIER: '1', GH_TELEMETRY: 'false' };
-      const inputs = { agents: 'claude', verify: 'false', args };
+      const inputs = { ...given, args };
       return runAction(world, { token: TOKEN, job: 'review', run_id: run, event }, inputs, jobEnv, place);
     },
   };
@@ -176,6 +182,20 @@ test('each use keeps its own summary, and reviews what its inputs say now', asyn
   await use(3, '', { matrix: { os: 'linux' } });
   expect(summaries()).toEqual([['api1'], ['web1'], ['api1'], ['api1', 'web1']]);
   expect(github.comments[3].body).toContain('`review linux`');
+}, 120_000);
+
+test("the base's .cli-agents.yaml counts wherever an input is not given", async (context) => {
+  const team = 'review: { agents: [codex], exclude: [web], failOn: critical, verify: false }';
+  const { world, github, commit, use } = await openPullRequest(context, team);
+  const asked = () => [...new Set(world.model.requests.splice(0).map(({ vendor }) => vendor))];
+  world.put(world.repo, { '.cli-agents.yaml': 'review: { exclude: [api] }' });
+  commit({ api: 1, web: 1 });
+  const plain = await use(1, '', {}, {});
+  expect([plain.code, asked()], plain.log).toEqual([0, ['codex']]);
+  expect(github.reviews.flatMap(({ comments }) => comments.map(({ path }) => path))).toEqual(['api/a.js']);
+  expect(plain.log).toContain('agents codex; exclude web; failOn critical; verify false.');
+  const given = await use(2, '', {}, { agents: 'claude', 'fail-on': 'high' });
+  expect([given.code, asked()], given.log).toEqual([3, ['claude']]);
 }, 120_000);
 
 test('many comments go in batches, and those that GitHub refused follow with the next run', async (context) => {
