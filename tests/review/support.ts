@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import Ajv04 from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { expect, vi } from 'vitest';
+import { redactorFor } from '../../src/core/redactor';
 import { prepareReview } from '../../src/kinds/review/collect';
 import type { ReviewOptions } from '../../src/kinds/review/options';
 import type { ReviewJob, ReviewSpec } from '../../src/kinds/review/saved';
@@ -31,6 +32,7 @@ export async function createRepository() {
         cwd,
         focus: options.focus ?? '',
         readDiff: async () => Buffer.from(diff),
+        redactor: redactorFor({}),
         warn: (message) => warnings.push(message),
         signal: new AbortController().signal,
       }),
