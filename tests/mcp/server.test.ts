@@ -25,9 +25,22 @@ describe.concurrent('the MCP server', () => {
     const names = new Set(tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties)));
     const allowed = `prompt topic focus model agents synthesizeWith rounds systemprompt effort cwd base commit staged uncommitted run
       timeout access id waitSeconds offset head minSeats noRules path verify verifyWith whole from noConventions maxCalls
-      maxTotalTokens search kind limit`;
+      maxTotalTokens search kind limit since findings reason noRepoConfig`;
     expect(names).toEqual(new Set(allowed.split(/\s+/)));
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual(['stop']);
+  });
+
+  test("a review obeys the repository's settings, and says so", async () => {
+    const world = await fakeWorld(AGENT);
+    world.put(world.repo, { '.cli-agents.yaml': 'review: { exclude: README.md }' });
+    world.git('add', '--all');
+    world.git('commit', '-qm', 'Settings');
+    world.put(world.repo, { 'README.md': 'changed\n' });
+    const { call } = await connect(world);
+    expect((await call('review', { uncommitted: true })).text).toContain('From .cli-agents.yaml: exclude README.md');
+    expect(callsIn(world)).toHaveLength(0);
+    expect((await call('review', { uncommitted: true, noRepoConfig: true })).text).not.toContain('.cli-agents.yaml');
+    expect(callsIn(world)).toHaveLength(1);
   });
 
   test('runs each kind of job, and a follow-up', async () => {

@@ -11,11 +11,11 @@ cat "gh.$2"`;
 const OLD_GH = `case $5 in *baseRefOid*) echo 'Unknown JSON field: "baseRefOid"' >&2; exit 1;; esac`;
 
 /** `main` is checked out. The pull request breaks the sum and rewrites the rules. */
-async function withPullRequest() {
+async function withPullRequest(ofBase = {}) {
   const world = await reviewWorld();
   world.put(world.bin, { gh: GH });
   chmodSync(join(world.bin, 'gh'), 0o755);
-  const base = world.commit({ 'REVIEW.md': 'The rule of the base.\n' });
+  const base = world.commit({ 'REVIEW.md': 'The rule of the base.\n', ...ofBase });
   let head = base;
   function push(files, fields = {}) {
     world.git('checkout', '-q', head);
@@ -58,6 +58,17 @@ describe.concurrent('review --pr', () => {
     expect(second).toMatchObject({ code: 0, findings: [], gone: [{ title: SIGN.title }] });
     expect(second.prompts[0]).not.toContain('other();');
     expect(world.ghCalls()).toMatch(/^(pr (view 7 --json \S+|diff 7)\n)+$/);
+  });
+
+  test.each([
+    { clone: 'both commits', fields: {} },
+    { clone: 'no head', fields: { headRefOid: 'f'.repeat(40) } },
+    { clone: 'neither', fields: { headRefOid: 'f'.repeat(40), baseRefOid: 'e'.repeat(40), baseRefName: 'gone' } },
+  ])('with $clone, obeys the settings of the base and not its own', async ({ fields }) => {
+    const world = await withPullRequest({ '.cli-agents.yaml': 'review: { failOn: high, exclude: other.js }\n' });
+    world.open();
+    world.push({ '.cli-agents.yaml': 'review: { failOn: none, exclude: src }\n' }, fields);
+    expect(await world.review('--pr', '7')).toMatchObject({ code: 3, skipped: [{ file: 'other.js' }] });
   });
 
   test('neither another pull request nor local edits clear its findings', async () => {
