@@ -28,7 +28,7 @@ export function callsSection(calls: SavedCall[], describe: (call: Call) => strin
     ].filter(Boolean);
     const name = [
       describe(call),
-      model && html`<span class="quiet">${model}</span>`,
+      model !== call.seat && model && html`<span class="quiet">${model}</span>`,
       status !== 'ok' && badge(status, 'bad'),
       !current && badge('before the retry'),
     ];

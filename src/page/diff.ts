@@ -69,8 +69,14 @@ function placeNotes(rows: Row[], notes: Note[]): Note[] {
   });
 }
 
-const renderRow = ({ sign, number, code, isMarked, notes }: Row): Html =>
-  html`<div class="${ROW_CLASSES[sign]}${isMarked && ' marked'}"><i>${number}</i><b>${sign.trim()}</b><code>${code}</code></div>${notes}\n`;
+/** A line that wraps goes on at the tab stop after its indentation, so that the code keeps its shape. */
+function hangingClass(text: string): string {
+  const indentation = /^[ \t]*/.exec(text)?.[0].replaceAll('\t', '    ') ?? '';
+  return `hang-${Math.min(Math.floor(indentation.length / 4) + 1, 4)}`;
+}
+
+const renderRow = ({ sign, number, text, code, isMarked, notes }: Row): Html =>
+  html`<div class="${ROW_CLASSES[sign]}${isMarked && ' marked'}"><i>${number}</i><b>${sign.trim()}</b><code class="${hangingClass(text)}">${code}</code></div>${notes}\n`;
 
 function renderFold(rows: Row[]): Content {
   if (rows.length < SHORTEST_FOLD) return rows.map(renderRow);

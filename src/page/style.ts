@@ -17,7 +17,7 @@ html{-webkit-text-size-adjust:100%;text-size-adjust:100%}
 body{max-width:80rem;margin:0 auto;padding:clamp(1.25rem,5vw,3.5rem) clamp(.75rem,4vw,2.5rem);background:var(--page);
 color:var(--ink);font:1rem/1.55 var(--sans);overflow-wrap:anywhere}
 header{margin-bottom:1.75rem}
-footer{margin-top:3rem;padding-top:1rem;border-top:1px solid var(--rule)}
+footer{margin-top:2.5rem}
 h1,h2,h3,p{margin:0}
 h1{max-width:52rem;margin:.4rem 0 .6rem;font-size:clamp(1.3rem,1rem + 1.4vw,1.85rem);line-height:1.25;font-weight:650}
 h2{margin-bottom:.75rem;font-size:1.15rem;font-weight:650}
@@ -36,14 +36,17 @@ th{text-align:left}
 .verbatim{max-width:52rem;margin:.5rem 0;white-space:pre-wrap}`;
 
 const PARTS = `
-.result,.card{padding:1rem clamp(.8rem,2vw,1.25rem);border:1px solid var(--rule);border-radius:10px;background:var(--paper)}
+.result,.card{--inset:clamp(.8rem,2vw,1.25rem);padding:1rem var(--inset);border:1px solid var(--rule);border-radius:10px;background:var(--paper)}
 .result{margin-top:1.25rem;padding:clamp(1rem,3vw,1.75rem);border-top:3px solid var(--accent)}
 .result>h2{margin-bottom:.5rem;color:var(--quiet);font-size:.8rem;letter-spacing:.06em;text-transform:uppercase}
 .result>*+*,.card>*+*,.finding>*+*{margin-top:.7rem}
 .card>h3+.byline,.finding>h3+.byline{margin-top:.15rem}
+.result>.prose>h4:first-child+p{font-size:1.15rem;line-height:1.45}
+.result>.bullets{margin:1rem 0 0;padding:.75rem 0 0;border-top:1px solid var(--rule);list-style:none}
 .verdict{max-width:52rem;font-size:1.25rem;line-height:1.35;font-weight:600}
 .columns{display:grid;gap:1rem;margin-top:1rem;grid-template-columns:repeat(auto-fit,minmax(min(100%,20rem),1fr))}
 .columns.wide{grid-template-columns:repeat(auto-fit,minmax(min(100%,23rem),1fr));align-items:start}
+body:has(.wide>:nth-child(3)){max-width:112rem}
 .card{min-width:0;font-size:.95rem}
 .badge{display:inline-block;padding:0 .55em;border-radius:1em;background:color-mix(in srgb,var(--tone) 12%,transparent);
 color:var(--tone);font-size:.78rem;line-height:1.7;font-weight:600;vertical-align:.08em;white-space:nowrap}
@@ -85,7 +88,12 @@ const CODE = `
 .row{display:flex;font:.8rem/1.6 var(--mono)}
 .row>i,.row>b{flex:none;color:var(--quiet);font:inherit;-webkit-user-select:none;user-select:none}
 .row>i{min-width:3.2em;text-align:right}.row>b{width:1.7em;text-align:center}
-.row>code{min-width:0;min-height:1.6em;padding-right:.5em;font:inherit;white-space:pre-wrap}
+.row>code{flex:1;min-width:0;min-height:1.6em;padding:0 .5em 0 var(--hang);font:inherit;text-indent:calc(-1*var(--hang));
+white-space:pre-wrap}
+.hang-1{--hang:4ch}.hang-2{--hang:8ch}.hang-3{--hang:12ch}.hang-4{--hang:16ch}
+.card>.file{margin-inline:calc(-1*var(--inset));border-width:1px 0;border-radius:0}
+.card>.file+.file{margin-top:0;border-top:0}
+.card .row{font-size:.76rem}
 .added{background:var(--added)}.removed{background:var(--removed)}
 .marked{box-shadow:inset 3px 0 var(--warn)}.marked>i{color:var(--ink);font-weight:700}
 .fold>summary,.gap{padding:.2rem .75rem;background:var(--page);color:var(--quiet);font-size:.8rem}`;
@@ -95,11 +103,13 @@ const FINDINGS = `
 border-radius:6px;background:var(--paper);font-size:.95rem;scroll-margin-top:8rem}
 .file .finding{margin:.6rem clamp(.4rem,2vw,1rem) .8rem clamp(.4rem,5vw - 1rem,3.9rem)}
 .finding:target{outline:2px solid var(--accent)}
+.confirmed{color:var(--good);font-weight:600}
 .label{color:var(--quiet);font-size:.8rem;font-weight:650}.finding>.label+*{margin-top:.1rem}
 .index{margin:1rem 0 0;padding:0;list-style:none}
 .index li{display:flex;flex-wrap:wrap;gap:0 .6rem;align-items:baseline;padding:.4rem 0;border-top:1px solid var(--rule)}
 .index .badge{min-width:4.6rem;text-align:center}
-.index a{flex:1 1 14rem;color:inherit;text-decoration:none}.index a:hover{text-decoration:underline}
+.index a{flex:1 1 12rem;color:inherit;text-decoration:none}.index a:hover{text-decoration:underline}
+@media (max-width:40rem){.index .quiet{width:100%;padding-left:5.2rem}}
 .many .finding{content-visibility:auto;contain-intrinsic-size:auto 10rem}
 .many .index{max-height:24rem;overflow-y:auto;content-visibility:auto;contain-intrinsic-size:auto 24rem}
 .many .index li{content-visibility:auto;contain-intrinsic-size:auto 1.6rem}

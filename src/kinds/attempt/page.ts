@@ -10,7 +10,7 @@ import { filesOfPatch } from '../../page/patch';
 import { withheldFiles } from '../../page/withheld';
 import { currentCalls } from '../../runs/run';
 import { dealLabels, withoutKey } from '../shared/labels';
-import { failureNotice, headedBy, labelKey, modelOf, realNames } from '../shared/page';
+import { failureNotice, headedBy, labelKey, modelOf, realNames, speaker } from '../shared/page';
 import { isSynthesis } from '../shared/steps';
 import { type AttemptRun, notes } from './report';
 import type { Check, Round, Work } from './saved';
@@ -85,7 +85,7 @@ export function reasonFor(run: AttemptRun, reason: string): Content {
   const judge = currentCalls(run).findLast(isSynthesis);
   return [
     markdown(withoutKey(reason, run.job), realNames(labels, run.job.task)),
-    judge && !judge.error && byline(`Judged by ${judge.seat}`, judge.model, labelKey(labels)),
+    judge && !judge.error && byline(`Judged by ${speaker(judge)}`, labelKey(labels)),
   ];
 }
 

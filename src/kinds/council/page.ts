@@ -6,7 +6,7 @@ import type { Page } from '../../page/page';
 import { badge, byline, card, folded, result, section, sideBySide } from '../../page/parts';
 import type { Run } from '../../runs/run';
 import { dealLabels } from '../shared/labels';
-import { failureNotice, headedBy, labelKey, modelOf, question, realNames } from '../shared/page';
+import { failureNotice, headedBy, labelKey, modelOf, question, realNames, speaker } from '../shared/page';
 import { isSynthesis } from '../shared/steps';
 import { allTopics } from './prompts';
 import type { CouncilJob, CouncilState, EarlierDiscussion, Turn } from './saved';
@@ -46,7 +46,7 @@ class CouncilView {
       isOld ? 'Synthesis, from before the retry' : 'Synthesis',
       error && failureNotice(text.trim() ? 'It is not whole.' : 'There is none.', error),
       text.trim() !== '' && words,
-      byline(`By ${seat}`, model, labelKey(this.labels)),
+      byline(`By ${speaker({ seat, model })}`, labelKey(this.labels)),
     );
   }
 

@@ -1,6 +1,7 @@
 // What the pages of several kinds say in the same way.
 import type { Failure } from '../../core/errors';
 import type { Job } from '../../core/job';
+import type { Call } from '../../core/result';
 import { oneLine } from '../../core/text';
 import { type Html, html, joined } from '../../page/html';
 import type { Reword } from '../../page/markdown';
@@ -32,10 +33,15 @@ export function headedBy(prompt: string): Pick<Page, 'title' | 'asked'> {
   };
 }
 
+/** Null where the seat's name says it already. */
 export function modelOf({ seats }: Job, calls: { seat: string; model: string | null }[], name: string): string | null {
   const reported = calls.findLast(({ seat, model }) => seat === name && model)?.model;
-  return reported ?? seats.find((seat) => seat.name === name)?.agent.model ?? null;
+  const model = reported ?? seats.find((seat) => seat.name === name)?.agent.model ?? null;
+  return model === name ? null : model;
 }
+
+export const speaker = ({ seat, model }: Pick<Call, 'seat' | 'model'>): string =>
+  model && model !== seat ? `${seat} (${model})` : seat;
 
 export const failureNotice = (lead: string, error: Failure): Html =>
   notice('bad', html`<p><strong>${lead}</strong> ${message(error.message)}</p>`);

@@ -48,8 +48,10 @@ function words(entry: ReportedFinding, { isOnDiff, isWithheld, more }: Placing):
 export function findingCard(entry: ReportedFinding, placing: Placing): Html {
   const { number, severity, title, seats, remarks, path } = entry;
   const place = formatPlace(entry);
+  const stressed = (remark: string): Content =>
+    entry.verdict === 'confirmed' && remark === entry.ruling ? html`<span class="confirmed">${remark}</span>` : remark;
   return html`<article class="finding ${TONES[severity]} ${placing.classes}"${number !== undefined && html` id="finding-${number}" tabindex="-1"`}><h3>${placing.mark && [placing.mark, ' ']}${severityBadge(entry)} ${number !== undefined && `${number}. `}${message(title)}</h3>${[
-    byline(place && html`<code>${place}</code>`, `found by ${seats.join(', ')}`, ...remarks),
+    byline(place && html`<code>${place}</code>`, `found by ${seats.join(', ')}`, ...remarks.map(stressed)),
     path !== null && placing.isWithheld(path)
       ? byline(`This file may hold secrets, so ${WITHHELD}.`)
       : words(entry, placing),
