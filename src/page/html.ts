@@ -13,6 +13,9 @@ const ENTITIES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: finding them is the purpose
 const INVISIBLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
 
+/** Most pieces of highlighted code. Such a piece has nothing to escape, and no room for a key. */
+const SHORT_AND_PLAIN = /^[\w ()[\]{}.,;=+*-]{0,19}$/;
+
 const codePoint = (character: string): string =>
   `‹U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, '0')}›`;
 
@@ -24,7 +27,8 @@ function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (content === false || content === null || content === undefined) return '';
   if (typeof content === 'object') return content.map(sourceOf).join('');
-  return readable(String(content)).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
+  if (typeof content === 'number' || SHORT_AND_PLAIN.test(content)) return String(content);
+  return readable(content).replace(/[&<>"']/g, (character) => ENTITIES[character] ?? '');
 }
 
 /** HTML or SVG, with every value escaped. Put an attribute's value in double quotes. */

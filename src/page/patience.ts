@@ -2,8 +2,8 @@ import { createContext, Script } from 'node:vm';
 
 const LIMIT_MS = 1000;
 const MAX_FAILURES = 3;
-/** No pattern is slow on so little, and a time limit costs a thread. */
-const SHORT = 400;
+/** A time limit costs a thread, which is too much for each of thousands of findings. */
+const SHORT = 1500;
 
 const call = new Script('work()');
 const context = createContext({});
