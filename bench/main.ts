@@ -5,6 +5,7 @@ import { attempt } from './attempt';
 import { copy } from './copy';
 import { events } from './events';
 import { fix } from './fix';
+import { page } from './page';
 import { panel } from './panel';
 import { runs } from './runs';
 import { sandbox } from './sandbox';
@@ -27,6 +28,7 @@ const SECTIONS: Record<string, Section> = {
   fix: { measure: fix },
   events: { measure: events },
   runs: { measure: runs },
+  page: { measure: page },
 };
 
 console.log(`Node ${process.version}, ${process.platform}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
