@@ -68,10 +68,12 @@ export function rankSettings<Settings extends object>(
   return { settings: { ...unflagged(user), ...taken }, taken };
 }
 
+/** A command's line breaks stay visible, or its second line could pass for part of a comment. */
+const shown = (value: unknown): string =>
+  oneLine(withoutControls([value].flat().join(', ').trim().replaceAll('\n', ' \\n ')), 300);
+
 /** A program that calls us has no stderr of ours, so it finds the line among the warnings. */
 export function sayTaken(taken: object, { warn, notice = warn }: ReadContext): void {
-  const parts = Object.entries(taken).map(
-    ([key, value]) => `${key} ${oneLine(withoutControls([value].flat().join(', ')), 300) || 'none'}`,
-  );
+  const parts = Object.entries(taken).map(([key, value]) => `${key} ${shown(value) || 'none'}`);
   if (parts.length > 0) notice(`From ${REPOSITORY_FILE}: ${parts.join('; ')}.`);
 }

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { parseConfig, parseRepositoryFile } from '../../src/config/parse-config';
+import { sayTaken } from '../../src/config/repository-file';
 import { findTestCommand } from '../../src/config/test-command';
 import { prepareReviewOf } from '../../src/hook/review-patch';
 import { loadKind } from '../../src/jobs/kinds';
@@ -136,6 +137,12 @@ test.each([
   ]),
 ])('%j is a usage error', (text, message, hint) => {
   expect(() => parseRepositoryFile(text, FILE)).toThrow(expect.objectContaining(refusal(message, hint)));
+});
+
+test('the one line shows where a command breaks, and no escape sequence', () => {
+  const warn = vi.fn();
+  sayTaken({ check: '# Tests\n\u001b[8mmake test\n' }, { warn });
+  expect(warn.mock.calls).toEqual([[`From ${FILE}: check # Tests \\n make test.`]]);
 });
 
 test("the user's configuration gets no far-fetched suggestion either", () => {

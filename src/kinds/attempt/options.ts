@@ -3,13 +3,13 @@ import { ACCESS_OPTIONS, COMMON_OPTIONS, NO_REPO_CONFIG_OPTION, SEAT_OPTIONS } f
 
 export const ATTEMPT_OPTIONS = {
   agents: SEAT_OPTIONS.agents,
-  check: { type: 'text', value: 'command', help: 'test each patch with this command, in a sandbox' },
-  setup: { type: 'text', value: 'command', help: 'run this in each copy first, such as "npm ci"' },
+  check: { type: 'text', value: 'command', help: 'test each patch with this, in a sandbox; or none' },
+  setup: { type: 'text', value: 'command', help: 'run this in each copy first, such as "npm ci"; or none' },
   rounds: { type: 'count', value: 'n', help: "tries for each agent; a failed check's output is fed back (default 1)" },
   checkTimeout: { type: 'duration', value: 'time', help: 'limit for each --check and --setup (default 10m)' },
   unsandboxedCheck: {
     type: 'flag',
-    help: 'run --check outside the sandbox: code that a model wrote then has your full rights',
+    help: 'run the check, and a set-up from .cli-agents.yaml, outside the sandbox: code that others wrote then has your full rights',
   },
   noRepoConfig: NO_REPO_CONFIG_OPTION,
   judge: {
