@@ -196,3 +196,11 @@ test.concurrent.each([
 ])('%s applies nothing, and does not hold the command', async (_name, ahead, answers, env) => {
   expect(await fixOnTerminal(ahead, answers, env)).toMatchObject({ code: 3, isApplied: false });
 });
+
+test.concurrent('a range names findings, and one reason may decline several', async () => {
+  const { fix } = await reviewed({ f: 'echo "**Declined findings 1 and 2:** Both are meant."' });
+  const declined = 'Both are meant.';
+  expect(await fix('1-2', '-m', 'f')).toMatchObject({ code: 1, findings: [{ declined }, { declined }] });
+  expect((await fix('2-1', '-m', 'f')).error.message).toContain('no finding "2-1"');
+  expect((await fix('the', 'login', 'bug')).error.hint).toContain('cli-agents attempt');
+});

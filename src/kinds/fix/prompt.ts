@@ -26,8 +26,12 @@ export function taskFor(findings: FixFinding[], earlier?: { check: Check | null 
   return paragraphs(fill(taskWording, { tag }), earlier && againWording.trim(), text);
 }
 
-const DECLINED = /^[\s>*_-]{0,8}declined?(?: finding)? #?(\d+)[\s*_:.–—-]+(\S.*)$/gim;
+const DECLINED = /^[\s>*_-]{0,8}declined?(?: findings?)? (#?\d+(?:(?:,? and|,) #?\d+)*)[\s*_:.–—-]+(\S.*)$/gim;
 
 /** By number. A fixer that declines in other words is still heard, since the report quotes it. */
 export const declinedIn = (account: string): Map<number, string> =>
-  new Map([...account.matchAll(DECLINED)].map(([, number, reason = '']) => [Number(number), reason.trim()]));
+  new Map(
+    [...account.matchAll(DECLINED)].flatMap(([, numbers = '', reason = '']) =>
+      (numbers.match(/\d+/g) ?? []).map((number) => [Number(number), reason.trim()] as const),
+    ),
+  );

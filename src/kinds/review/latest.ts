@@ -48,9 +48,17 @@ export async function numberedFindings(run: ReviewRun, context: ReadContext): Pr
 /** Never the start of an id, or a slip of the finger would name some other finding. */
 export const isShortNumber = (word: string): boolean => /^[1-9]\d?$/.test(word);
 
-/** Takes `1,3` and `#2` too. */
+function spelledOut(word: string): string[] {
+  const [first = 0, last = 0] = /^[1-9]\d?-[1-9]\d?$/.test(word) ? word.split('-').map(Number) : [];
+  return first < last ? Array.from({ length: last - first + 1 }, (_, index) => String(first + index)) : [word];
+}
+
+/** Takes `1,3`, `1-3` and `#2` too. */
 export const findingWords = (words: string[]): string[] =>
-  words.flatMap((word) => word.split(/[\s,]+/)).flatMap((word) => normalName(word).replace(/^#/, '') || []);
+  words
+    .flatMap((word) => word.split(/[\s,]+/))
+    .flatMap((word) => normalName(word).replace(/^#/, '') || [])
+    .flatMap(spelledOut);
 
 /** An id can be all digits, so a longer number is first tried as the start of one. */
 export function matchFinding(numbered: NumberedFinding[], word: string): NumberedFinding | undefined {
