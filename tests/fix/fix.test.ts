@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { callsIn, configure, fakeWorld, json, linkCli, PATIENTLY, readIn } from '../support/fake';
@@ -147,10 +147,12 @@ test.concurrent('the library and MCP take the numbers that a result gives', asyn
   const { world } = await reviewed({ f: 'case "$P" in *overflow*) echo ok > a.js;; *) echo ok > b.js;; esac' });
   mkdirSync(join(world.root, 'node_modules'));
   symlinkSync(PROJECT_ROOT, join(world.root, 'node_modules/cli-agents'));
-  const call = "fix({ findings: [1], model: 'f', apply: true })";
+  const call = "Promise.all([[], [1]].map((findings) => fix({ findings, model: 'f', apply: true })))";
   world.put(world.root, { 'p.mjs': `import { fix } from 'cli-agents'; console.log(JSON.stringify(await ${call}));` });
   const { stdout } = await world.run('node', [join(world.root, 'p.mjs')]);
-  expect(outcomes(JSON.parse(stdout))).toEqual({ overflow: 'fixed' });
+  const [none, first] = JSON.parse(stdout);
+  expect(none).toMatchObject({ calls: [], error: { code: 'usage' } });
+  expect(outcomes(first)).toEqual({ overflow: 'fixed' });
   const server = await connect(world, ['--allow-write']);
   const reply = await server.call('fix', { findings: [2], model: 'f', apply: true });
   await server.client.close();
@@ -203,4 +205,26 @@ test.concurrent('a range names findings, and one reason may decline several', as
   expect(await fix('1-2', '-m', 'f')).toMatchObject({ code: 1, findings: [{ declined }, { declined }] });
   expect((await fix('2-1', '-m', 'f')).error.message).toContain('no finding "2-1"');
   expect((await fix('the', 'login', 'bug')).error.hint).toContain('cli-agents attempt');
+});
+
+test.concurrent('a pull request that was reviewed before it was fetched is fixed once it is checked out', async () => {
+  const { world, fix } = await reviewed({ f: 'echo ok > a.js' }, () => {});
+  const base = world.git('rev-parse', 'HEAD').trim();
+  world.git('clone', '-q', '.', '../fork');
+  const inFork = (...args: string[]) => world.git('-C', '../fork', ...args);
+  world.put(join(world.repo, '../fork'), FILES);
+  inFork('add', '.');
+  inFork('commit', '-qm', 'Theirs');
+  const view = { title: 'Theirs', baseRefOid: base, headRefOid: inFork('rev-parse', 'HEAD').trim() };
+  world.put(world.home, { view: JSON.stringify(view), diff: inFork('diff', base, 'HEAD') });
+  world.put(world.bin, { gh: '#!/bin/sh\ncat "$HOME/$2"' });
+  chmodSync(join(world.bin, 'gh'), 0o755);
+  expect((await json(world, ['review', '--pr', '7', '-m', 'claude'])).findings).toHaveLength(2);
+  world.git('fetch', '-q', '../fork', 'HEAD:theirs');
+  expect((await fix('-m', 'f')).error.hint).toContain('`gh pr checkout 7`');
+
+  world.git('checkout', '-q', 'theirs');
+  expect(await fix('1', '-m', 'f', '--apply')).toMatchObject({ code: 0, applied: true });
+  expect(callsIn(world).at(-1)?.prompt).not.toContain('untouched()');
+  expect(await json(world, ['review', '-c'])).toMatchObject({ calls: [], findings: [{ title: 'deadlock' }] });
 });

@@ -3,15 +3,16 @@ import { join, relative } from 'node:path';
 import { usageError } from '../../core/errors';
 import { parseInteger } from '../../core/numbers';
 import { toList } from '../../core/options';
-import { count } from '../../core/text';
+import { count, oneLine } from '../../core/text';
 import { listStaged } from '../../git/diff';
 import { type Git, openRepository } from '../../git/git';
 import { commitNamed, emptyTree, isAncestor } from '../../git/history';
 import { prepareAttempt } from '../attempt/prepare';
 import { baseAt } from '../review/change/base';
+import { withFetchedCommits } from '../review/change/pull-request';
 import { DismissalStore } from '../review/dismissals/store';
 import { stands } from '../review/gate';
-import { latestReview, numberedFindings, pickFindings } from '../review/latest';
+import { findingWords, latestReview, numberedFindings, pickFindings } from '../review/latest';
 import type { ReviewSpec } from '../review/saved';
 import { type ReviewRun, takeOver } from '../review/second-look/plan';
 import { preflight } from '../shared/preflight';
@@ -32,6 +33,11 @@ async function chooseFindings(
 ): Promise<FixFinding[]> {
   const numbered = await numberedFindings(review, context);
   if (words.length === 0) return numbered.filter((finding) => stands(finding) && !finding.excluded);
+  if (findingWords(words).some((word) => /[g-z]/.test(word)))
+    throw usageError(
+      `fix takes the numbers or ids of findings, not "${oneLine(words.join(' '), 60)}".`,
+      'Leave it out to fix all that are open. For a task of your own, use `cli-agents attempt`.',
+    );
   return pickFindings(numbered, words).filter((finding) => {
     const why = finding.dismissed ? 'dismissed' : finding.excluded ? 'about a file that was left out' : 'refuted';
     if (stands(finding) && !finding.excluded) return true;
@@ -41,15 +47,18 @@ async function chooseFindings(
 }
 
 /** Code that is missing from the working tree would pass for mended. */
-async function widenedChange(review: ReviewRun, git: Git, context: Preparation['context']): Promise<ReviewSpec> {
-  const { origin, description, root } = review.job.review;
+async function widenedChange(run: ReviewRun, git: Git, context: Preparation['context']): Promise<ReviewSpec> {
+  const review = { ...run, job: { ...run.job, review: await withFetchedCommits(git, run.job.review) } };
+  const { origin, description, root, asked: { pr } = {} } = review.job.review;
   const isElsewhere = origin?.tip && origin.ref !== 'HEAD' && !(await isAncestor(git, origin.tip, 'HEAD'));
   const cwd = join(git.directory, relative(root, review.job.cwd));
   const spec = isElsewhere ? undefined : await collectAgain(review, existsSync(cwd) ? cwd : git.directory, context);
   if (spec?.earlier) return spec;
   throw usageError(
     `The latest review was of ${description}, which is not what is checked out here.`,
-    'Check that change out, or run `cli-agents review` on this one.',
+    pr === undefined
+      ? 'Check that change out, or run `cli-agents review` on this one.'
+      : `Run \`gh pr checkout ${pr}\` first. If you have, review it again with \`cli-agents review --pr ${pr}\`.`,
   );
 }
 
@@ -100,6 +109,9 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
   const { signal = new AbortController().signal } = context;
   exclusive({ '--model': options.model, '--agents': options.agents });
   const rounds = parseInteger('--rounds', options.rounds ?? DEFAULT_ROUNDS, 1);
+  // A caller whose filter matched nothing does not mean all of them.
+  if (!line.wordList && options.findings?.length === 0)
+    throw usageError('The list of findings is empty.', 'Name some, or leave it out to fix all that are open.');
   const git = await openRepository(preparation.job.cwd, signal);
   const review = await latestReview(preparation.job.cwd, signal);
   const chosen = await chooseFindings(review, line.wordList ?? toList(options.findings), context);

@@ -52,7 +52,7 @@ export interface PrepareContext {
   diffBase?: string;
 }
 
-type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin' | 'intent'> & {
+type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin' | 'intent' | 'pullRequest'> & {
   change: Change;
   /** Whether it is the change that the parent reviewed. */
   continues: boolean;
@@ -192,6 +192,7 @@ async function fromPullRequest(number: number, options: ReviewOptions, context: 
       ...collected,
       change: { ...change, description: name, version: head ? { kind: 'commit', id: head } : change.version },
       intent: intent?.text,
+      pullRequest: { head: request.head, base: request.base, baseBranch: request.baseBranch },
       continues: parent?.job.review.asked?.pr === number,
     };
   };

@@ -107,6 +107,8 @@ export const reviewSpecSchema = z.object({
   unreviewable: z.array(skippedFileSchema),
   asked: z.optional(askedSchema),
   origin: z.optional(originSchema),
+  /** Its ends as GitHub named them. The clone may get these commits only after the review. */
+  pullRequest: z.optional(z.partial(z.object({ head: z.string(), base: z.string(), baseBranch: z.string() }))),
   /** The globs, from `root`, that decide which files count. */
   scope: z.optional(z.object({ paths: texts, excludes: texts })),
   /** The globs, from `root`, of the files whose text no agent gets. */

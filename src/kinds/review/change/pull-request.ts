@@ -1,6 +1,7 @@
 // What a clone already holds of a pull request. Nothing is fetched.
 import type { Git } from '../../../git/git';
 import { commitNamed, commonAncestor, isAncestor } from '../../../git/history';
+import type { ReviewSpec } from '../saved';
 import type { PullRequest } from './gh';
 
 export interface InClone {
@@ -13,7 +14,7 @@ export interface InClone {
 
 const BRANCH_PLACES = ['refs/remotes/upstream', 'refs/remotes/origin', 'refs/heads'];
 
-export async function findInClone(git: Git, request: PullRequest): Promise<InClone> {
+export async function findInClone(git: Git, request: Omit<PullRequest, 'text'>): Promise<InClone> {
   const held = async (ref?: string): Promise<string | undefined> => (ref && (await commitNamed(git, ref))) || undefined;
   const [head, base] = await Promise.all([held(request.head), held(request.base)]);
   const from = head && base && (await commonAncestor(git, base, head));
@@ -25,4 +26,17 @@ export async function findInClone(git: Git, request: PullRequest): Promise<InClo
     if (rulesAt && !(head && (await isAncestor(git, head, rulesAt)))) return { head, rulesAt };
   }
   return { head };
+}
+
+/** A pull request that was read as a diff, placed in the history if its commits have been fetched since. */
+export async function withFetchedCommits(git: Git, review: ReviewSpec): Promise<ReviewSpec> {
+  if (review.origin || !review.pullRequest) return review;
+  const { head, from, rulesAt } = await findInClone(git, review.pullRequest);
+  const start = from ?? (head && rulesAt && (await commonAncestor(git, rulesAt, head)));
+  if (!head || !start) return review;
+  return {
+    ...review,
+    version: { kind: 'commit', id: head },
+    origin: { from: start, tip: head, ref: null, branch: null, base: start },
+  };
 }
