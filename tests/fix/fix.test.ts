@@ -50,6 +50,35 @@ test.concurrent('a patch counts as reviewed only while it is applied', async () 
   expect(await json(world, ['review', '-c'])).toMatchObject({ code: 0, calls: [], findings: [] });
 });
 
+test.concurrent("a clean review of another branch does not hide this branch's findings", async () => {
+  const commit = (world, files) => {
+    world.put(world.repo, files);
+    world.git('add', '.');
+    world.git('commit', '-qm', 'Work');
+  };
+  const { world, fix } = await reviewed({ f: 'sed -i s/BAD/good/ a.js b.js' }, (each) => {
+    each.git('checkout', '-qb', 'mine');
+    each.put(each.repo, FILES);
+  });
+  commit(world, FILES);
+  world.git('checkout', '-qb', 'theirs', 'main');
+  commit(world, { 'd.js': 'sound();\n' });
+  await json(world, ['review', '--base', 'main', '-m', 'claude']);
+  expect(await fix('-m', 'f')).toMatchObject({ code: 0, calls: [], warnings: [] });
+  expect((await world.cli(['runs', 'list', '--limit', '1'])).stdout).toContain('nothing to fix');
+
+  world.git('checkout', '-q', 'main');
+  expect((await fix('-m', 'f')).warnings).toEqual([expect.stringContaining('of another branch')]);
+  world.git('checkout', '-q', 'mine');
+  expect((await fix('1', '-m', 'f')).code).toBe(2);
+  const result = await fix('-m', 'f');
+  expect(outcomes(result)).toEqual({ overflow: 'fixed', deadlock: 'fixed' });
+  expect(result.warnings).toContainEqual(expect.stringContaining('goes back to the run'));
+
+  await json(world, ['review', '--staged', '-m', 'claude']);
+  expect((await fix('-m', 'f')).warnings).toEqual([expect.stringContaining('had nothing to review')]);
+});
+
 test.concurrent('the fixer cannot call a finding fixed, and a round that fixes nothing is the last', async () => {
   const { world, fix } = await reviewed({ f: 'echo x > other; echo "All fixed."; echo "Declined 1: It is meant."' });
   const result = await fix('-m', 'f', '--rounds', '9', '--apply');

@@ -41,7 +41,8 @@ function failsGate({ state }: FixRun): boolean {
   return findings.some(isOpen) || attempts.some(({ seat, check }) => seat === winner && check === 'failed');
 }
 
-function outcome({ state }: FixRun): string | null {
+function outcome({ job, state }: FixRun): string | null {
+  if (job.chosen.length === 0) return 'nothing to fix';
   const { winner, attempts = [], findings = [], secondLook } = state;
   if (!winner) return attemptOutcome(state);
   if (attempts.some(({ seat, check }) => seat === winner && check === 'failed')) return 'no patch passed';

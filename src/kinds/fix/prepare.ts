@@ -12,7 +12,7 @@ import { baseAt } from '../review/change/base';
 import { withFetchedCommits } from '../review/change/pull-request';
 import { DismissalStore } from '../review/dismissals/store';
 import { stands } from '../review/gate';
-import { findingWords, latestReview, numberedFindings, pickFindings } from '../review/latest';
+import { findingWords, latestReview, numberedFindings, pickFindings, reviewOfThisBranch } from '../review/latest';
 import type { ReviewSpec } from '../review/saved';
 import { type ReviewRun, takeOver } from '../review/second-look/plan';
 import { preflight } from '../shared/preflight';
@@ -44,6 +44,28 @@ async function chooseFindings(
     context.warn(`Finding ${finding.number} is ${why}, so it is not sent.`);
     return false;
   });
+}
+
+/** "No finding is open" must not rest on a review of another branch, or of nothing. */
+async function chooseWork(
+  cwd: string,
+  git: Git,
+  words: string[],
+  context: Preparation['context'],
+): Promise<{ review: ReviewRun; chosen: FixFinding[] }> {
+  const latest = await latestReview(cwd, git.signal);
+  const chosen = await chooseFindings(latest, words, context);
+  if (chosen.length > 0 || words.length > 0) return { review: latest, chosen };
+  const own = await reviewOfThisBranch(latest, git);
+  if (own && own !== latest) {
+    context.warn(`The last review was not of this branch, so this goes back to the run ${own.id}, which was.`);
+    return { review: own, chosen: await chooseFindings(own, words, context) };
+  }
+  const { snapshots, parts, earlier, description } = latest.job.review;
+  if (!own) context.warn('The latest review was of another branch. Run `cli-agents review` on this one.');
+  else if (!earlier && snapshots.length + parts.length + latest.state.calls.length === 0)
+    context.warn(`The latest review, of ${description}, had nothing to review. It replaces any findings before it.`);
+  return { review: latest, chosen };
 }
 
 /** Code that is missing from the working tree would pass for mended. */
@@ -113,8 +135,12 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
   if (!line.wordList && options.findings?.length === 0)
     throw usageError('The list of findings is empty.', 'Name some, or leave it out to fix all that are open.');
   const git = await openRepository(preparation.job.cwd, signal);
-  const review = await latestReview(preparation.job.cwd, signal);
-  const chosen = await chooseFindings(review, line.wordList ?? toList(options.findings), context);
+  const { review, chosen } = await chooseWork(
+    preparation.job.cwd,
+    git,
+    line.wordList ?? toList(options.findings),
+    context,
+  );
   const isIdle = chosen.length === 0;
 
   // What was kept from the reviewers is kept from the fixer.

@@ -2,7 +2,8 @@ import { type Refusal, usageError } from '../../core/errors';
 import { count, normalName } from '../../core/text';
 import { isAtOrInside } from '../../files/folders';
 import type { ReadContext } from '../../files/stream';
-import { topFolder } from '../../git/git';
+import { type Git, topFolder } from '../../git/git';
+import { branchNamed } from '../../git/history';
 import { findingsAsTheyStand } from './dismissals/current';
 import { byIdStart } from './dismissals/lookup';
 import { repositoryOf } from './dismissals/store';
@@ -36,6 +37,18 @@ export async function latestReview(cwd: string, signal?: AbortSignal): Promise<R
     'This repository has no finished review.',
     'Run `cli-agents review` here first. One with --no-save leaves no findings.',
   );
+}
+
+/** The latest review if the branch has not been switched since, or else this branch's own, if it has one. */
+export async function reviewOfThisBranch(latest: ReviewRun, git: Git): Promise<ReviewRun | undefined> {
+  const { origin, repository } = latest.job.review;
+  const branch = origin?.ref === 'HEAD' && origin.branch && (await branchNamed(git, 'HEAD'));
+  if (!branch || branch === origin?.branch) return latest;
+  for (const run of savedReviews()) {
+    const { review } = run.job;
+    if (hasOutcome(run) && review.repository === repository && review.origin?.branch === branch) return run;
+  }
+  return undefined;
 }
 
 /** All of them, under the numbers that the report gave, and marked as they are dismissed now. */
