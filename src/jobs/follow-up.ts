@@ -3,6 +3,7 @@ import type { Job } from '../core/job';
 import { flagName } from '../core/options';
 import type { ReadContext } from '../files/stream';
 import type { Kind } from '../kinds/kind';
+import { handedOn } from '../kinds/shared/material';
 import type { JobOptions } from '../kinds/shared/options';
 import type { Preparation } from '../kinds/shared/preparation';
 import { exclusive, parseAccess } from '../kinds/shared/preparation';
@@ -79,9 +80,5 @@ export async function findSource(
   const isWhole = state.status === 'ok';
   if (!isWhole) warn(`The run ${id} did not end whole (${state.status}), so --from passes on only what it has.`);
   if (job.hide && !hide) warn(`The run ${id} hid files that this one does not. Give --sandbox and --hide again.`);
-  const material = [
-    { label: `the question of an earlier ${job.kind}`, text: question },
-    { label: `${isWhole ? 'its' : 'its incomplete'} result; any participants in it are that run's own`, text: result },
-  ];
-  return { title: job.title, material };
+  return { title: job.title, material: handedOn(job.kind, question, result, isWhole) };
 }

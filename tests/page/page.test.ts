@@ -20,6 +20,23 @@ test.concurrent('runs that the first release saved have a page', async () => {
   }
 });
 
+test.concurrent('a run that takes up another says what the question was, and no more of it', async () => {
+  const { world, pageOf } = await project();
+  world.put(world.repo, { 'notes.txt': 'IN_ATTACHED_FILE\n' });
+  const asked = async (...args: string[]) => pageOf((await json(world, ['ask', '-m', 'claude-opus', ...args])).id);
+  await asked('Queue or cron?\nSECOND_LINE', '-f', 'notes.txt');
+  const pages = [await asked('--from', 'last'), await asked('--from', 'last'), await asked('--from', 'last', 'Why?')];
+  expect(pages.map((page) => /<title>(.*)<\/title>/.exec(page)?.[1])).toEqual([
+    'Queue or cron?',
+    'Queue or cron?',
+    'Why?',
+  ]);
+  for (const text of pages.map(textOf)) {
+    expect(text).toContain('Queue or cron?');
+    expect(text).not.toMatch(/Take up the earlier|any participants|SECOND_LINE|IN_ATTACHED_FILE/);
+  }
+});
+
 test.concurrent('a page says that its run is incomplete or failed, and claims no result', async () => {
   const { run, says } = await project({ failing: ['sonnet'] });
   expect(textOf((await run(JOBS.panel)).html)).toMatch(

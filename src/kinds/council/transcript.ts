@@ -2,7 +2,7 @@ import { formatCost, formatDuration, formatTokens, totalUsage } from '../../core
 import type { Call } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import { dealLabels } from '../shared/labels';
-import { asCode, withoutFraming } from '../shared/material';
+import { asCode, shownLabel, withoutFraming } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
 import { isSynthesis } from '../shared/steps';
 import type { CouncilJob, EarlierDiscussion, Turn } from './saved';
@@ -36,14 +36,14 @@ function renderTopic(topic: string): string {
   const { words, material } = withoutFraming(topic);
   return paragraphs(
     words !== '' && quoteMarkdown(words),
-    material.length > 0 && `With ${material.map(({ label }) => code(label)).join(', ')}, attached below.`,
+    material.length > 0 && `With ${material.map((each) => code(shownLabel(each))).join(', ')}, attached below.`,
   );
 }
 
 /** Last, since a long file would bury the answers. */
 function attachments({ topic, earlier }: CouncilJob): string[] {
   const material = [topic, ...earlier.map((each) => each.topic)].flatMap((each) => withoutFraming(each).material);
-  const sections = new Set(material.map((each) => `### ${code(each.label)}\n\n${asCode(each)}`));
+  const sections = new Set(material.map((each) => `### ${code(shownLabel(each))}\n\n${asCode(each)}`));
   return sections.size > 0 ? ['## Attached', ...sections] : [];
 }
 

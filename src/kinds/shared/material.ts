@@ -1,10 +1,24 @@
 import attachments from '../../../systemprompts/context/attachments.txt';
+import takeUp from '../../../systemprompts/context/take-up.txt';
 import type { Quotation } from '../../core/marks';
 import { backticksFor, fill, oneLine, paragraphs, withFinalNewline } from '../../core/text';
 
 // The files and results that come with a prompt.
 
 export const fileLabel = (path: string): string => `the file ${JSON.stringify(path)}`;
+
+const QUESTION_OF = 'the question of an earlier ';
+const RESULT = "result; any participants in it are that run's own";
+
+/** What `--from` sends of a run of this kind. */
+export const handedOn = (kind: string, question: string, result: string, isWhole: boolean): Quotation[] => [
+  { label: QUESTION_OF + kind, text: question },
+  { label: `${isWhole ? 'its' : 'its incomplete'} ${RESULT}`, text: result },
+];
+
+/** A label without what only a model needs to be told. */
+export const shownLabel = ({ label }: Quotation): string =>
+  label.endsWith(RESULT) ? label.replace(RESULT, 'result') : label;
 
 export async function withMaterial(text: string, quotations: Quotation[]): Promise<string> {
   if (quotations.length === 0) return text;
@@ -29,6 +43,17 @@ export function withoutFraming(prompt: string): { words: string; material: Quota
   return { words: prompt.slice(0, at).trimEnd(), material };
 }
 
+/** The user's words in the question that `--from` passed on, however many runs ago they were said. */
+export function earlierWords(material: Quotation[]): string | undefined {
+  const question = material.find(({ label }) => label.startsWith(QUESTION_OF));
+  if (!question) return undefined;
+  const earlier = withoutFraming(question.text);
+  return isTakeUp(earlier.words) ? earlierWords(earlier.material) : earlier.words.trim();
+}
+
+/** Our words, for a user who gave `--from` and none of their own. */
+export const isTakeUp = (words: string): boolean => words.trim() === takeUp.trim();
+
 /** As Markdown, a file's comments would be headings and its indentation would be lost. */
 export function asCode({ label, text }: Quotation): string {
   const ticks = backticksFor(text, 3);
@@ -41,5 +66,5 @@ export function briefly(prompt: string): string {
   const { words, material } = withoutFraming(prompt);
   const [only] = material;
   if (only && material.length === 1 && words === '') return asCode(only);
-  return paragraphs(words, only && `(With ${oneLine(material.map(({ label }) => label).join(', '), 400)}.)`);
+  return paragraphs(words, only && `(With ${oneLine(material.map(shownLabel).join(', '), 400)}.)`);
 }

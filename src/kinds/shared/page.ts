@@ -7,15 +7,20 @@ import { type Html, html, joined } from '../../page/html';
 import type { Reword } from '../../page/markdown';
 import type { Page } from '../../page/page';
 import { byline, folded, message, notice, plainText } from '../../page/parts';
-import { withoutFraming } from './material';
+import { earlierWords, isTakeUp, shownLabel, withoutFraming } from './material';
 
 const TITLE_LENGTH = 160;
 
-/** What came with a question is named, and never shown. */
+const firstLine = (words: string): string => oneLine(words.split('\n', 1)[0]?.replace(/^#+ /, '') ?? '', TITLE_LENGTH);
+
+/** What came with a question is named, and never shown. Of an earlier question, the first line says what it was about. */
 function takenApart(prompt: string): { words: string; attached: Html | false } {
   const { words, material } = withoutFraming(prompt);
-  const names = oneLine(material.map(({ label }) => label).join(', '), 400);
-  return { words: words.trim(), attached: material.length > 0 && byline(`With ${names}.`) };
+  const names = oneLine(material.map(shownLabel).join(', '), 400);
+  const earlier = firstLine(earlierWords(material) ?? '');
+  if (earlier && isTakeUp(words)) return { words: earlier, attached: byline(`With ${names}.`) };
+  const about = earlier && ` That question was: ${earlier}`;
+  return { words: words.trim(), attached: material.length > 0 && byline(`With ${names}.${about}`) };
 }
 
 export function question(prompt: string): Html {
@@ -26,7 +31,7 @@ export function question(prompt: string): Html {
 /** The question's first line is the title, and the rest is folded under it. */
 export function headedBy(prompt: string): Pick<Page, 'title' | 'asked'> {
   const { words, attached } = takenApart(prompt);
-  const title = oneLine(words.split('\n', 1)[0]?.replace(/^#+ /, '') ?? '', TITLE_LENGTH);
+  const title = firstLine(words);
   return {
     title: title || 'Untitled',
     asked: html`${title !== words && folded('All that was asked', plainText(words))}${attached}`,
