@@ -54,6 +54,7 @@ const OTHER_COMMANDS: [typed: RegExp, hint: string][] = [
   [/^review (--prompt|-p|--focus)$/, 'Say what to look at after the command, as in `cli-agents review "locking"`.'],
   [/^attempt --apply$/, 'Run the attempt, then `cli-agents runs apply last`.'],
   [/^(attempt|fix) (-c|--continue)$/, 'To go on with an unfinished run, use `cli-agents runs retry last`.'],
+  [/^runs show --(html|open|web)$/, 'For a page, use `--format html > FILE`, or `cli-agents runs open`.'],
   [/^fix --(prompt|task|task-file)$/, 'For a task of your own, use `cli-agents attempt`.'],
 ];
 

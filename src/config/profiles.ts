@@ -5,6 +5,7 @@ import { usageError } from '../core/errors';
 import { parseLimit } from '../core/numbers';
 import { toList } from '../core/options';
 import { ACCESS_MODES } from '../core/result';
+import { nearest } from '../core/suggest';
 import { normalName } from '../core/text';
 import { resolvePath } from '../files/paths';
 import type { ReadContext } from '../files/read';
@@ -73,7 +74,9 @@ function profileHint(name: string, config: Config): string {
   );
   if (aliased) return `Did you mean ${aliased[0]}? Another model is named as ${aliased[1].provider}:MODEL.`;
   const vendor = MANIFESTS.find(({ modelNames }) => modelNames?.test(model));
-  return vendor ? `Did you mean ${vendor.name}:${model}? A model's name goes after its agent's.` : choices;
+  if (vendor) return `Did you mean ${vendor.name}:${model}? A model's name goes after its agent's.`;
+  const meant = nearest(name, profileNames(config));
+  return meant ? `Did you mean ${meant}? ${choices}` : choices;
 }
 
 /** A profile with all that it inherits. */

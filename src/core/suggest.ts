@@ -8,7 +8,7 @@ const isClose = (a: string, b: string): boolean =>
   (distance(a, b) <= 2 && String([...a].sort()) === String([...b].sort()));
 
 /** The valid name that was most likely meant, if any is close. */
-function nearest(wrong: string, valid: string[]): string | undefined {
+export function nearest(wrong: string, valid: string[]): string | undefined {
   const typed = simplified(wrong);
   const names = new Map(valid.map((name) => [simplified(name), name]));
   const best = closest(typed, [...names.keys()]) ?? '';
