@@ -10,7 +10,7 @@ import { MAX_CONFIG_BYTES } from './load';
 import type { Sections } from './schema';
 
 export const REPOSITORY_FILE = '.cli-agents.yaml';
-const MISNAMED_FILE = '.cli-agents.yml';
+export const MISNAMED_FILE = '.cli-agents.yml';
 
 async function parse(bytes: Buffer, warn: ReadContext['warn']): Promise<Sections> {
   const { parseRepositoryFile } = await import('./parse-config');

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import type * as z from 'zod/mini';
 import { errorMessage, type Refusal, usageError } from '../core/errors';
 import { oneLine } from '../core/text';
@@ -16,6 +16,19 @@ function findOffset(document: Document, path: PropertyKey[]): number {
     node = pair ? pair.value : place;
   }
   return offset;
+}
+
+/** The first alias that leads nowhere, which is what `*.min.js` is without quotes. */
+function unquotedGlob(document: Document): { text: string; offset: number } | undefined {
+  const anchors = new Set<string | undefined>();
+  let found: { text: string; offset: number } | undefined;
+  visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
+    Alias(_, { source, range }) {
+      if (!anchors.has(source)) found ??= { text: oneLine(`*${source}`, 100), offset: range?.[0] ?? 0 };
+    },
+  });
+  return found;
 }
 
 /** What to do about a key that the mapping at `path` does not have. */
@@ -52,6 +65,13 @@ export function parseYamlFile<Data>(
     errorAt(findOffset(document, problem.path), problem.message, problem.hint);
 
   const [syntax] = document.errors;
+  const glob = unquotedGlob(document);
+  if (glob && !(syntax && syntax.pos[0] < glob.offset))
+    throw errorAt(
+      glob.offset,
+      `YAML reads ${glob.text} as an alias, and no anchor has that name.`,
+      `If it is a glob, put it in quotes: '${glob.text}'.`,
+    );
   if (syntax) throw errorAt(syntax.pos[0], `${oneLine(syntax.message, 200)}.`, 'Correct the YAML there.');
   let data: unknown;
   try {

@@ -209,6 +209,26 @@ test('init writes a valid file at the top, once', async () => {
   expect(readIn(world, FILE)).toBe('# mine\n');
 });
 
+test('init does not bury settings that were saved as .yml', async () => {
+  const world = await fakeWorld();
+  world.put(world.repo, { '.cli-agents.yml': 'review: { failOn: high }\n' });
+  expect(await world.cli(['init'])).toMatchObject({ code: 2, stderr: expect.stringContaining(`Name it ${FILE}`) });
+  expect(world.git('status', '--short')).not.toContain(FILE);
+});
+
+test.each([
+  ['review:\n  exclude: [dist, *.min.js]\n', 2, '*.min.js'],
+  ['review:\n  exclude:\n    - dist\n    - **/*.snap\n', 4, '**/*.snap'],
+])('a glob without quotes is named with its line: %j', (text, line, glob) => {
+  const refusal = { message: expect.stringContaining(`${FILE}:${line}:`), hint: expect.stringContaining(`'${glob}'`) };
+  expect(() => parseRepositoryFile(text, FILE)).toThrow(expect.objectContaining(refusal));
+  expect(parseRepositoryFile(text.replace(glob, `'${glob}'`), FILE).review.exclude).toEqual(['dist', glob]);
+});
+
+test('an alias that has its anchor is no fault', () => {
+  expect(parseRepositoryFile('attempt: { setup: &m make, check: *m }', FILE).attempt.check).toBe('make');
+});
+
 test("the test command is told from the project's files", async () => {
   const { root, put } = await createRepository();
   const cases = [

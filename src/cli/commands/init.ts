@@ -1,6 +1,6 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { REPOSITORY_FILE } from '../../config/repository-file';
+import { MISNAMED_FILE, REPOSITORY_FILE } from '../../config/repository-file';
 import { findTestCommand } from '../../config/test-command';
 import { errorMessage, Refusal, systemErrorCode, usageError } from '../../core/errors';
 import { topFolder } from '../../git/git';
@@ -51,6 +51,12 @@ export async function runInit({ json }: { json?: boolean }): Promise<number> {
       `Run it in one: ${REPOSITORY_FILE} counts only once it is committed.`,
     );
   const [path, agents, check] = [join(root, REPOSITORY_FILE), installedAgents(), findTestCommand(root)];
+  // A fresh file would also end the warning that the team's own is not read.
+  if (existsSync(join(root, MISNAMED_FILE)) && !existsSync(path))
+    throw usageError(
+      `${join(root, MISNAMED_FILE)} exists, and is not read.`,
+      `Name it ${REPOSITORY_FILE}, or remove it first.`,
+    );
   try {
     writeFileSync(path, template(agents, check), { flag: 'wx' });
   } catch (error) {
