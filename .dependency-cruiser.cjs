@@ -44,13 +44,18 @@ module.exports = {
     ),
     forbid(
       'kinds-keep-apart',
-      { path: '^src/kinds/([^/]+)/', pathNot: '^src/kinds/fix/' },
+      { path: '^src/kinds/([^/]+)/', pathNot: '^src/kinds/(fix|eval)/' },
       { path: '^src/kinds/[^/]+/', pathNot: '^src/kinds/($1|shared)/' },
     ),
     forbid(
       'fix-is-made-of-attempt-and-review',
       { path: '^src/kinds/fix/' },
       { path: '^src/kinds/[^/]+/', pathNot: '^src/kinds/(fix|attempt|review|shared)/' },
+    ),
+    forbid(
+      'eval-is-made-of-review',
+      { path: '^src/kinds/eval/' },
+      { path: '^src/kinds/[^/]+/', pathNot: '^src/kinds/(eval|review|shared)/' },
     ),
     forbid('only-git-builds-its-arguments', { pathNot: '^src/git/' }, { path: '^src/git/run\\.ts$' }),
     // The testbed makes a throwaway repository as a user would.

@@ -4,6 +4,7 @@ import { submit } from './jobs/submit';
 import { ask as askKind } from './kinds/ask';
 import { attempt as attemptKind } from './kinds/attempt';
 import { debate as debateKind, panel as panelKind } from './kinds/council';
+import { evaluation } from './kinds/eval';
 import { fix as fixKind } from './kinds/fix';
 import type { Kind } from './kinds/kind';
 import { review as reviewKind } from './kinds/review';
@@ -20,6 +21,7 @@ export type AskOptions = Options<typeof askKind>;
 export type PanelOptions = Options<typeof panelKind>;
 export type DebateOptions = Options<typeof debateKind>;
 export type AttemptOptions = Options<typeof attemptKind>;
+export type EvalOptions = Options<typeof evaluation>;
 export type FixOptions = Omit<Options<typeof fixKind>, 'findings'> & {
   findings?: string | number | (string | number)[];
 };
@@ -49,3 +51,6 @@ export function fix(options: FixOptions = {}): Promise<RunResult> {
 
 /** Several agents make a change, each in its own copy. `cli-agents runs apply` applies a patch. */
 export const attempt = (options: AttemptOptions): Promise<RunResult> => submit(attemptKind, options);
+
+/** The command `eval`: which reviewers catch the repository's past bugs. */
+export const evaluate = (options: EvalOptions = {}): Promise<RunResult> => submit(evaluation, options);

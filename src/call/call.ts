@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { findManifest } from '../agents';
 import { nowMs } from '../core/clock';
 import { type Failure, Refusal, toFailure, usageError } from '../core/errors';
-import type { RecordedCall } from '../core/job';
+import type { CallOrder, RecordedCall } from '../core/job';
 import { redactorFor } from '../core/redactor';
-import type { CallLabel, CallStatus, Usage } from '../core/result';
+import type { Access, CallLabel, CallStatus, Usage } from '../core/result';
 import type { CallEvent, Reply } from '../transports/transport';
 import { CANCELLED, type Judgement, judge } from './judge';
 import { maskedEvents } from './masked-events';
@@ -12,7 +12,7 @@ import { SHORTEN_HINT, sizeProblem } from './prompt-size';
 import { type CallRequest, isSandboxed, toTransportRequest } from './request';
 import { eventWithUserPaths, withUserPaths } from './user-paths';
 
-export const UNKNOWN_USAGE: Usage = { inputTokens: null, outputTokens: null, costUsd: null };
+const UNKNOWN_USAGE: Usage = { inputTokens: null, outputTokens: null, costUsd: null };
 
 function callStatus(error: Failure | null): CallStatus {
   if (!error) return 'ok';
@@ -89,3 +89,22 @@ export async function callAgent(
     ...callUsage(request, reply?.usage),
   };
 }
+
+/** Stands for a call that never started. It is not saved. */
+export const unmadeCall = ({ seat, step, round }: CallOrder, access: Access, error: Failure): RecordedCall => ({
+  seat: seat.name,
+  step,
+  round,
+  profile: seat.agent.profile,
+  provider: seat.agent.provider,
+  model: null,
+  access,
+  sandboxed: false,
+  status: 'failed',
+  text: '',
+  error,
+  sessionId: null,
+  durationMs: 0,
+  usage: UNKNOWN_USAGE,
+  sessionUsage: null,
+});

@@ -17,5 +17,10 @@ export const LINE_OPTIONS = {
   noStdin: { type: 'flag', group: RUN_GROUP, help: 'do not read stdin; use it when calling from a program' },
 } as const satisfies OptionTable;
 
+/** For `eval`. It makes no run, so the library has nothing to resolve to. */
+export const LIST_OPTIONS = {
+  list: { type: 'flag', help: 'show the cases, and call no model' },
+} as const satisfies OptionTable;
+
 export type ViewOptions = OptionValues<typeof VIEW_OPTIONS>;
 export type LineOptions = OptionValues<typeof LINE_OPTIONS>;

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { version } from '../../package.json';
 import { KINDS } from '../jobs/kinds';
 import { debate } from '../kinds/council';
+import { evaluation } from '../kinds/eval';
 import type { Kind } from '../kinds/kind';
 import { BASELINE_OPTION } from '../kinds/review/options';
 import { COMMON_OPTIONS } from '../kinds/shared/options';
@@ -10,15 +11,17 @@ import { type JobFlags, runJob } from './commands/job';
 import type { Dispatch } from './flags';
 import { addFlags, Flag } from './flags';
 import { addHelp } from './help';
-import { LINE_OPTIONS } from './options';
+import { LINE_OPTIONS, LIST_OPTIONS } from './options';
 import { addHook } from './program-hook';
 import { addRuns } from './program-runs';
 import { stdout } from './terminal';
 
 const FINDING_HELP = "a finding's number in the latest review, or its id";
 
-function addJobSyntax(command: Command, { argument, options, mostUsed }: Kind): Command {
-  return addFlags(command.argument(`[${argument.name}...]`, argument.help), { ...options, ...LINE_OPTIONS }, mostUsed);
+function addJobSyntax(command: Command, kind: Kind): Command {
+  const { argument, options, mostUsed } = kind;
+  const table = { ...options, ...LINE_OPTIONS, ...(kind === evaluation && LIST_OPTIONS) };
+  return addFlags(command.argument(`[${argument.name}...]`, argument.help), table, mostUsed);
 }
 
 function addJobs(program: Command, dispatch: Dispatch): void {
@@ -27,7 +30,11 @@ function addJobs(program: Command, dispatch: Dispatch): void {
     addJobSyntax(program.command(kind.name), kind)
       .on('option:model', (model: string) => models.push(model))
       .description(kind.summary)
-      .action((words: string[], flags: JobFlags) => dispatch(() => runJob(kind, words, flags, { models })));
+      .action((words: string[], flags: JobFlags & { list?: boolean }) =>
+        dispatch(async () =>
+          flags.list ? (await import('./commands/eval-list')).listCases(flags) : runJob(kind, words, flags, { models }),
+        ),
+      );
   }
   const mode = new Flag('mode', { type: 'text', value: 'mode', suggest: COUNCIL_MODES, help: 'panel or debate' });
   addJobSyntax(program.command('council', { hidden: true }).addOption(mode.makeOptionMandatory()), debate)

@@ -23,6 +23,8 @@ export interface CopyPlace {
   origin: string;
   /** The variable that marks the processes to end before the copy is removed. */
   marker: string;
+  /** The agent must learn of nothing later: its web tools are off, and the sandbox hides these folders. */
+  sealed?: { hidden: string[] };
 }
 
 /** Where a call runs, what it is told there, and what it may do. */
@@ -88,6 +90,8 @@ export interface RunContext {
   call(order: CallOrder): Promise<RecordedCall>;
   /** Whether that call would be answered from the saved run. */
   isAnswered(order: CallOrder): boolean;
+  /** Its latest call and the repairs of that, also where an earlier try made them. */
+  callsFor(order: CallOrder): RecordedCall[];
   /** Why the seat cannot take a prompt of this size, or null if it can. */
   tooLarge(seat: Seat, prompt: string): string | null;
   warn(message: string): void;

@@ -1,4 +1,4 @@
-import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import type { CopyPlace } from '../core/job';
 import { isInside, realPathIfThere } from '../files/folders';
@@ -22,6 +22,8 @@ export interface CopiedVersion {
   layout?: Layout;
   /** It stands for the working tree, so it has every folder in which the user can stand. */
   isWorkingTree?: boolean;
+  /** It has the commit and its parents, and no other can be read there, even by id. */
+  isSealed?: boolean;
 }
 
 async function gitPath(git: Git, name: string): Promise<string> {
@@ -71,6 +73,7 @@ export class PrivateCopy {
       const git = { directory: top, signal, env: WITHOUT_REPOSITORY, within: scope.marker };
       const copy = new PrivateCopy(scope, origin, git, version.isWorkingTree ?? false);
       copy.borrowHistory(version.commit);
+      if (version.isSealed) await copy.seal();
       await copy.checkOut(version);
       return copy;
     } catch (error) {
@@ -100,10 +103,24 @@ export class PrivateCopy {
     this.scope.close();
   }
 
+  private own(name: string): string {
+    return join(this.git.directory, '.git', name);
+  }
+
+  /** The objects are packed from in here, since git would write its temporary files among the user's. */
+  private async seal(): Promise<void> {
+    rmSync(this.own('packed-refs'));
+    const parents = await this.run(['rev-parse', 'HEAD^@']);
+    if (parents.length > 0) writeFileSync(this.own('shallow'), parents);
+    else rmSync(this.own('shallow'), { force: true });
+    mkdirSync(this.own('objects/pack'));
+    await this.run(['pack-objects', '--quiet', '--revs', '--window=0', this.own('objects/pack/pack')], 'HEAD\n');
+    rmSync(this.own('objects/info/alternates'));
+  }
+
   private borrowHistory(commit: string | null): void {
     const { objects, shallow, exclude, settings, refs } = this.origin;
-    const own = (name: string): string => join(this.git.directory, '.git', name);
-    for (const folder of ['objects/info', 'refs', 'info']) mkdirSync(own(folder), { recursive: true });
+    for (const folder of ['objects/info', 'refs', 'info']) mkdirSync(this.own(folder), { recursive: true });
     // Line endings must be as in the user's files, or a patch made here would change them.
     const copied = [...settings.matchAll(/^(\w+)\.(\w+) (\w+)$/gm)]
       .map(([, section, key, value]) => `[${section}]\n${key} = ${value}\n`)
@@ -111,19 +128,19 @@ export class PrivateCopy {
     // Written here, since `git init` would obey the user's template and their choice of ref storage.
     const format = copied.includes('[extensions]') ? 'repositoryformatversion = 1\n' : '';
     const windows = process.platform === 'win32' ? 'filemode = false\nsymlinks = false\n' : '';
-    writeFileSync(own('config'), `[core]\nbare = false\nsparseCheckout = false\n${windows}${format}${copied}`);
-    writeFileSync(own('HEAD'), `${commit ?? 'ref: refs/heads/unborn'}\n`);
-    writeFileSync(own('objects/info/alternates'), `${objects}\n`);
-    writeFileSync(own('packed-refs'), refs);
-    if (existsSync(shallow)) copyFileSync(shallow, own('shallow'));
-    if (existsSync(exclude)) copyFileSync(exclude, own('info/exclude'));
+    writeFileSync(this.own('config'), `[core]\nbare = false\nsparseCheckout = false\n${windows}${format}${copied}`);
+    writeFileSync(this.own('HEAD'), `${commit ?? 'ref: refs/heads/unborn'}\n`);
+    writeFileSync(this.own('objects/info/alternates'), `${objects}\n`);
+    writeFileSync(this.own('packed-refs'), refs);
+    if (existsSync(shallow)) copyFileSync(shallow, this.own('shallow'));
+    if (existsSync(exclude)) copyFileSync(exclude, this.own('info/exclude'));
   }
 
   private async checkOut({ commit, staged = [], layout, isWorkingTree }: CopiedVersion): Promise<void> {
     await this.run(['read-tree', commit ?? '--empty']);
     await this.stage(staged);
     if (layout && layout.absent.length > 0) await this.skip(new Set(layout.absent));
-    const attributes = join(this.git.directory, '.git/info/attributes');
+    const attributes = this.own('info/attributes');
     writeFileSync(attributes, layout ? NO_CONVERSION : NO_FILTER);
     // The index must not vouch for a file that differs from its blob, or a recorder would not read it.
     const isAsStored = !isWorkingTree || layout?.crlf.length === 0;

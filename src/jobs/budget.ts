@@ -1,10 +1,8 @@
-import { UNKNOWN_USAGE } from '../call/call';
 import type { ErrorCode, Failure } from '../core/errors';
 import { sumKnown } from '../core/format';
 import type { Budget, CallOrder, Job, RecordedCall } from '../core/job';
 import { parseInteger } from '../core/numbers';
 import type { OptionValues } from '../core/options';
-import type { Access } from '../core/result';
 import { count } from '../core/text';
 import type { BUDGET_OPTIONS } from '../kinds/shared/options';
 import type { Run } from '../runs/run';
@@ -52,22 +50,3 @@ export function budgetObjection({ id, job, state }: Run, { keepsReserve }: CallO
   if (spent + expected < tokens) return null;
   return objection(`The budget of ${count(tokens, 'token')} is too small for the whole job.`, '--max-total-tokens');
 }
-
-/** Stands for a call that never started. It is not saved. */
-export const unmadeCall = ({ seat, step, round }: CallOrder, access: Access, error: Failure): RecordedCall => ({
-  seat: seat.name,
-  step,
-  round,
-  profile: seat.agent.profile,
-  provider: seat.agent.provider,
-  model: null,
-  access,
-  sandboxed: false,
-  status: 'failed',
-  text: '',
-  error,
-  sessionId: null,
-  durationMs: 0,
-  usage: UNKNOWN_USAGE,
-  sessionUsage: null,
-});

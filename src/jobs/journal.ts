@@ -1,4 +1,4 @@
-import { callAgent } from '../call/call';
+import { callAgent, unmadeCall } from '../call/call';
 import { sizeProblem } from '../call/prompt-size';
 import type { Seat } from '../core/agent';
 import type { Failure } from '../core/errors';
@@ -7,7 +7,7 @@ import type { CallOrder, RecordedCall, RunContext } from '../core/job';
 import { settingOf } from '../core/job';
 import { type Redactor, redactorFor } from '../core/redactor';
 import { publicCall, type Run, type SavedCall } from '../runs/run';
-import { budgetObjection, estimateTokens, unmadeCall } from './budget';
+import { budgetObjection, estimateTokens } from './budget';
 
 export interface JournalListener {
   onEvent(event: RunEvent): void;
@@ -74,6 +74,12 @@ export class Journal implements RunContext {
   readonly tooLarge = (seat: Seat, prompt: string): string | null => sizeProblem(seat.agent, prompt, this.run.job);
 
   readonly isAnswered = (order: CallOrder): boolean => this.reusable(order, journalKey(order))?.status === 'ok';
+
+  readonly callsFor = (order: CallOrder): RecordedCall[] => {
+    const key = journalKey(order);
+    const tries = this.run.state.calls.filter((call) => call.key === key && call.status !== 'cancelled');
+    return tries.slice(tries.findLastIndex(({ step }) => step !== 'repair'));
+  };
 
   readonly call = async (order: CallOrder): Promise<RecordedCall> => {
     const key = journalKey(order.repairs ?? order);

@@ -1,11 +1,12 @@
 import { ask } from '../kinds/ask';
 import { attempt } from '../kinds/attempt';
 import { debate, panel } from '../kinds/council';
+import { evaluation } from '../kinds/eval';
 import { fix } from '../kinds/fix';
 import type { Behaviour, Kind } from '../kinds/kind';
 import { review } from '../kinds/review';
 
-const TABLE = [ask, panel, debate, review, attempt, fix] as const;
+const TABLE = [ask, panel, debate, review, attempt, fix, evaluation] as const;
 
 export type KindInTable = (typeof TABLE)[number];
 export type KnownKind = Kind & { name: KindInTable['name'] };

@@ -25,7 +25,8 @@ export interface Kind {
   options: OptionTable;
   /** The ten or so options that `-h` shows, and with which `--help` leads. */
   mostUsed: readonly string[];
-  toolDescription: string;
+  /** Absent if it is no MCP tool. Every tool costs a host tokens in each request. */
+  toolDescription?: string;
   /** The way to the user's own words in its saved job, for `runs list --search`. */
   wordsAt: readonly string[];
   /** One agent gives one answer, so its text is streamed as it is, and its failure is the run's. */

@@ -45,7 +45,8 @@ const LOCAL: ToolAnnotations = {
   openWorldHint: false,
 };
 
-function jobTool(kind: KnownKind, client: Client): Tool {
+function jobTool(kind: KnownKind, client: Client): Tool | [] {
+  if (kind.toolDescription === undefined) return [];
   const mayWrite = client.allowWrite && ('access' in kind.options || kind.access !== undefined);
   return {
     name: kind.name,
@@ -58,7 +59,7 @@ function jobTool(kind: KnownKind, client: Client): Tool {
 }
 
 export const toolsFor = (client: Client): Tool[] => [
-  ...KINDS.filter(({ access }) => client.allowWrite || !access).map((kind) => jobTool(kind, client)),
+  ...KINDS.filter(({ access }) => client.allowWrite || !access).flatMap((kind) => jobTool(kind, client)),
   {
     name: 'wait',
     description: 'Wait for a run that is still going, or fetch the result of one that has ended.',

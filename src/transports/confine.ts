@@ -18,6 +18,7 @@ export async function confineAgent(
   const needs = {
     ...known,
     writable: [...(known.writable ?? []), ...(agent.writable ?? [])],
+    hidden: [...(known.hidden ?? []), ...(copy?.sealed?.hidden ?? [])],
     variables: [...(known.variables ?? []), ...(known.optionalVariables ?? []), ...(agent.keyEnv ?? [])],
   };
   const projects = [...(copy ? [copy.origin] : []), ...(request.addDirs ?? [])];

@@ -65,6 +65,7 @@ export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
       ...guardFeatures(config),
       ...override('approval_policy', 'never'),
       ...override('notify', []),
+      ...(request.copy?.sealed ? override('web_search', 'disabled') : []),
       ...distrustArgs(request, config),
       ...serverArgs(config),
     ],

@@ -41,11 +41,12 @@ function denyEdits(argsPattern: string, path: string, cwd: string, denyMessage?:
 
 /** What nobody's rule may override. */
 export function firstPolicy(
-  { access, allowCommands, cwd, addDirs = [] }: PlanRequest,
+  { access, allowCommands, cwd, addDirs = [], copy }: PlanRequest,
   { names, unnamedPaths, links }: Protection,
   shellDenials: object[],
 ): string {
-  if (access === 'read-only') return rule([...EDITING, SHELL, ...NEVER], 'deny', HIGHEST);
+  const searching = copy?.sealed ? ['google_web_search'] : [];
+  if (access === 'read-only') return rule([...EDITING, SHELL, ...NEVER, ...searching], 'deny', HIGHEST);
   const commandPrefix = allowCommands.map((command) => singleLine('--allow-command', command).trim());
   const denied = new Set([
     ...names,

@@ -35,6 +35,7 @@ const toCommandLine = (words: string[], flags: JobFlags, controller: AbortContro
   wordList: words,
   readStdin: stdinReader(controller),
   noStdin: flags.noStdin,
+  isQuiet: flags.quiet,
   notice: (message) => stderr.text(`${message}\n`),
   infoOnly: flags.info,
 });

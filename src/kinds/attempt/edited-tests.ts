@@ -1,12 +1,5 @@
 import type { Changes } from '../../git/shapes';
-
-const TEST_FOLDER = /(^|\/)(tests?|specs?|e2e|testdata|__(tests|snapshots|mocks)__)\//i;
-const TEST_FILE =
-  /(^|\/)((test|spec)s?([._-][^/]*)?|conftest\.py|pytest\.ini|(jest|vitest|playwright)\.config\.\w+|[^/]*[._-](test|spec)s?\.[^/]+)$/i;
-const TEST_CLASS = /[a-z](Tests?|Spec)\.\w+$/;
-
-const isTestPath = (path: string): boolean =>
-  [TEST_FOLDER, TEST_FILE, TEST_CLASS].some((pattern) => pattern.test(path));
+import { isTestPath } from '../shared/test-paths';
 
 /** The lines of each file's diff. A file that changes its type has two diffs under the same heading. */
 function diffsByFile({ base64 }: Changes): string[][] {

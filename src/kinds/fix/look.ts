@@ -18,7 +18,7 @@ import { runReview } from '../review/run';
 import type { Look, PatchLook, ReviewSpec } from '../review/saved';
 import { asReviewRun, fileDigest } from '../review/second-look/applied';
 import type { ReviewRun } from '../review/second-look/plan';
-import { withOrders } from './orders';
+import { withOrders } from '../shared/orders';
 import type { FixJob } from './saved';
 
 export const filesOf = ({ base64 }: Changes): FileChange[] => parseDiff(Buffer.from(base64, 'base64').toString()).files;

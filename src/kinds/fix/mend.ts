@@ -6,7 +6,7 @@ import { candidatesOf } from '../attempt/choose';
 import { type Candidate, isEligible } from '../attempt/judge';
 import { runAttempt } from '../attempt/run';
 import type { AttemptJob } from '../attempt/saved';
-import { withOrders } from './orders';
+import { withOrders } from '../shared/orders';
 import type { Try } from './saved';
 
 const sizeOf = ({ changes }: Candidate): number => changes.additions + changes.deletions;

@@ -7,10 +7,10 @@ import { DAILY_LIMIT, isBriefLimit, isOutOfCredit } from '../../transports/limit
 
 const LASTING_CODES: ErrorCode[] = ['auth', 'not_installed', 'unsupported_version', 'sandboxed'];
 const ALLOWANCE_SPENT = /usage limit|hit your (\w+ )?limit/i;
-const CANCELLED: Failure = { code: 'cancelled', message: 'The review was cancelled.', hint: 'Run it again.' };
+export const CANCELLED: Failure = { code: 'cancelled', message: 'The review was cancelled.', hint: 'Run it again.' };
 const UNREADABLE: Failure = { code: 'invalid_output', message: 'The answer cannot be read.', hint: 'Run it again.' };
 
-const lasts = ({ code, message }: Failure): boolean =>
+export const lasts = ({ code, message }: Failure): boolean =>
   LASTING_CODES.includes(code) ||
   (code === 'rate_limit' &&
     !isBriefLimit(message) &&

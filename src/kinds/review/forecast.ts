@@ -1,5 +1,7 @@
 import { findManifest } from '../../agents';
 import { instructionsFor } from '../../call/instructions';
+import type { Seat } from '../../core/agent';
+import type { Setting } from '../../core/job';
 import { count } from '../../core/text';
 import { withShape } from '../../structured/structured-call';
 import { REVIEW_SHAPE, SECOND_LOOK_SHAPE } from './findings/answer';
@@ -13,23 +15,33 @@ import { BATCH_SIZE } from './verify/verify';
 /** A usual figure for code in English. */
 const BYTES_PER_TOKEN = 4;
 
-/** What the agents read on their own cannot be known beforehand. */
-export function forecast(job: ReviewJob): string | null {
+export function promptTokens(setting: Setting, { agent }: Seat, prompt: string, schema: object): number {
+  const bytes = Buffer.byteLength(instructionsFor(agent, setting) + withShape(prompt, schema));
+  return bytes / BYTES_PER_TOKEN + (findManifest(agent).addedTokens ?? 0);
+}
+
+export const roundedSum = (tokens: number[]): number =>
+  Math.ceil(tokens.reduce((sum, each) => sum + each, 0) / 100) * 100;
+
+/** For each call of a reviewer. */
+export function reviewPromptTokens(job: ReviewJob): number[] {
   const { seats, review } = job;
   const place = { root: review.root, stale: false };
-  const prompts = review.parts.flatMap((part, index) =>
+  return review.parts.flatMap((part, index) =>
     seats
       .filter(({ name }) => isFor(part, name))
       .flatMap((seat) => piecesFor(job, part, seat).map((piece) => ({ seat, piece })))
       .map(({ seat, piece }) => {
         const { schema } = findingsToRecheck(review, piece, seat).length > 0 ? SECOND_LOOK_SHAPE : REVIEW_SHAPE;
-        const prompt = withShape(promptFor(review, piece, index + 1, seat, place), schema);
-        const bytes = Buffer.byteLength(instructionsFor(seat.agent, job) + prompt);
-        return bytes / BYTES_PER_TOKEN + (findManifest(seat.agent).addedTokens ?? 0);
+        return promptTokens(job, seat, promptFor(review, piece, index + 1, seat, place), schema);
       }),
   );
+}
+
+/** What the agents read on their own cannot be known beforehand. */
+export function forecast(job: ReviewJob): string | null {
+  const prompts = reviewPromptTokens(job);
   if (prompts.length === 0) return null;
-  const tokens = Math.ceil(prompts.reduce((sum, each) => sum + each) / 100) * 100;
-  const verifying = review.verify ? `, then 1 more for every ${BATCH_SIZE} findings` : '';
-  return `This takes ${count(prompts.length, 'call')} with about ${count(tokens, 'token')} of prompt${verifying}.\nWhat the agents read comes on top.`;
+  const verifying = job.review.verify ? `, then 1 more for every ${BATCH_SIZE} findings` : '';
+  return `This takes ${count(prompts.length, 'call')} with about ${count(roundedSum(prompts), 'token')} of prompt${verifying}.\nWhat the agents read comes on top.`;
 }

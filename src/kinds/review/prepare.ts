@@ -88,7 +88,11 @@ function seatsNamed(
   return seatsFor([options.model ?? defaultProfile(preparation)], preparation);
 }
 
-async function chooseSeats(options: ReviewOptions, ranked: Ranked, preparation: ReviewPreparation): Promise<Seat[]> {
+export async function chooseSeats(
+  options: ReviewOptions,
+  ranked: Ranked,
+  preparation: ReviewPreparation,
+): Promise<Seat[]> {
   const { config, context } = preparation;
   const chosen = await seatsNamed(options, ranked, preparation);
   const role = await readRole('default_codereviewer', config, context);

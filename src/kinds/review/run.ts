@@ -135,14 +135,10 @@ async function review(
 
 /**
  * Every seat reviews every part on its own. A change with nothing to review calls no model, and is not copied.
- * `patched` stands in for the working tree.
+ * `given` stands in for the working tree.
  */
-export async function runReview(
-  job: ReviewJob,
-  context: RunContext,
-  patched?: Checkout,
-): Promise<Outcome & ReviewState> {
-  if (patched) return review(job, context, async () => patched, patched.root);
+export async function runReview(job: ReviewJob, context: RunContext, given?: Checkout): Promise<Outcome & ReviewState> {
+  if (given) return review(job, context, async () => given, given.root);
   let opening: Promise<Checkout> | undefined;
   try {
     return await review(job, context, () => {

@@ -38,7 +38,7 @@ function parseFallbacks(given: ReviewOptions['fallback']): ReviewSettings {
 
 /** `before` is the review that this one continues. Seats that a flag chose for it stay. */
 export async function reviewSettings(
-  { options, base }: FoundChange,
+  { options, base }: Omit<FoundChange, 'read'>,
   before: ReviewSpec | undefined,
   { config, context }: Preparation,
 ): Promise<{ settings: ReviewSettings; taken: ReviewSettings }> {

@@ -29,6 +29,8 @@ export interface CommandLine {
   models?: string[];
   readStdin?: StdinReader;
   noStdin?: boolean;
+  /** No progress is wanted. */
+  isQuiet?: boolean;
   notice?(message: string): void;
   /** Only the plan is wanted, so neither a prompt nor an executable is needed. */
   infoOnly?: boolean;

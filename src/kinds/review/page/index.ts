@@ -54,6 +54,18 @@ function maskHunk(hunk: DiffLine[], redactor: Redactor): DiffLine[] {
   return hunk.map((line, index) => ({ ...line, text: texts[index] ?? '' }));
 }
 
+/** The whole change, with no finding on it. */
+export function changedFiles(job: ReviewJob): Content {
+  const { snapshots, parts, hide, root } = job.review;
+  const [sent, redactor, isWithheld] = [sentFiles(parts), redactorFor(job), withheldFiles(hide ?? job.hide, root)];
+  return snapshots.map((snapshot) => {
+    const { path, remarks, hunks } = savedDiff(snapshot, sent.get(snapshot.path), []);
+    return isWithheld(path)
+      ? fileDiff({ path, remarks: [...remarks, WITHHELD], hunks: [] }, {})
+      : fileDiff({ path, remarks, hunks: hunks.map((hunk) => maskHunk(hunk, redactor)) }, {});
+  });
+}
+
 /** The files with findings, that with the worst first, and then the others, folded. */
 function files(located: NumberedEntry[], { job, filters, isWithheld }: View): Content {
   const { snapshots, parts } = job.review;

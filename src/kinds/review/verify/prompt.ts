@@ -16,6 +16,13 @@ import { codeFor } from './code';
 const MAX_EXPLANATION_BYTES = 4000;
 
 /** It names no seat: models defer to names, and favour their own. */
+export function findingLine(finding: Finding): string {
+  const { id, severity, title, file, line, endLine, quote } = finding;
+  const explanations = new Set(accountsOf(finding).map(({ explanation }) => explanation));
+  const explanation = cutToBytes([...explanations].join('\n\n'), MAX_EXPLANATION_BYTES);
+  return JSON.stringify({ id, severity, title, explanation, file, line, endLine, quote });
+}
+
 export async function verifyPrompt(
   findings: Finding[],
   spec: ReviewSpec,
@@ -23,16 +30,10 @@ export async function verifyPrompt(
   sources: Sources,
   checkout: Checkout,
 ): Promise<string> {
-  const claims = findings.map((finding) => {
-    const { id, severity, title, file, line, endLine, quote } = finding;
-    const explanations = new Set(accountsOf(finding).map(({ explanation }) => explanation));
-    const explanation = cutToBytes([...explanations].join('\n\n'), MAX_EXPLANATION_BYTES);
-    return JSON.stringify({ id, severity, title, explanation, file, line, endLine, quote });
-  });
   const intent = authorsClaims(spec);
   const material = [
     intent,
-    { label: 'the findings', text: claims.join('\n') },
+    { label: 'the findings', text: findings.map(findingLine).join('\n') },
     ...(await codeFor(findings, spec.parts, sources)),
   ];
   const { tag, text } = fence(material.filter((quotation) => quotation.text !== ''));

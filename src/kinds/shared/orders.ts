@@ -14,6 +14,7 @@ export function withOrders(
     ...context,
     call: (order) => context.call(changed(order)),
     isAnswered: (order) => context.isAnswered(changed(order)),
+    callsFor: (order) => context.callsFor(changed(order)),
     record,
   };
 }

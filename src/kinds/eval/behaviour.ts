@@ -1,0 +1,50 @@
+import { count } from '../../core/text';
+import type { Behaviour, Screen } from '../kind';
+import { REVIEW_SHAPE } from '../review/findings/answer';
+import { forecast } from './forecast';
+import { SCREEN_SHAPE } from './judge';
+import type { EvalOptions } from './options';
+import { prepareEval } from './prepare';
+import { renderReport } from './report';
+import { runEval } from './run';
+import type { EvalFields, EvalJob, EvalRun } from './saved';
+import { scoreOf } from './scores';
+
+const hasCases = ({ state }: EvalRun): boolean => state.cases !== undefined;
+
+async function printReport(run: EvalRun, screen: Screen): Promise<void> {
+  if (hasCases(run)) screen.report(renderReport(run, await screen.style()));
+}
+
+function outcome({ job, state }: EvalRun): string | null {
+  const { caught, of } = scoreOf(
+    job.seats.map(({ name }) => name),
+    state.cases ?? [],
+  );
+  return of > 0 ? `${caught} of ${count(of, 'bug')} caught` : state.status === 'ok' ? 'every case dropped' : null;
+}
+
+export const evalBehaviour: Behaviour<EvalJob, EvalOptions, EvalFields> = {
+  prepare: prepareEval,
+  run: runEval,
+  documentType: 'report',
+  document: (run) => (hasCases(run) ? renderReport(run) : null),
+  print: printReport,
+  show: printReport,
+  page: async (run) => (await import('./page')).evalPage(run),
+  outcome,
+  handOver: (run) => ({
+    question: "Which reviewers catch this repository's past bugs?",
+    result: run.state.answer === null ? null : renderReport(run),
+  }),
+  forecast,
+  describeStage: ({ step, round }) => `${step} of case ${round}`,
+  plannedCalls: ({ seats, judge }) => [
+    ...seats.map((seat) => ({ seat, schema: REVIEW_SHAPE.schema })),
+    { seat: { ...judge, name: `${judge.name} (judge)` }, schema: SCREEN_SHAPE.schema },
+  ],
+  readers: {
+    of: ({ judge }) => [judge.agent],
+    change: (job, change) => ({ ...job, judge: { ...job.judge, agent: change(job.judge.agent) } }),
+  },
+};

@@ -1,0 +1,59 @@
+// The cases that the options ask for: from a file, or from the history.
+import { type Refusal, usageError } from '../../../core/errors';
+import { parseInteger } from '../../../core/numbers';
+import { parseSince } from '../../../core/since';
+import type { ReadContext } from '../../../files/read';
+import type { Git } from '../../../git/git';
+import { commitNamed, isShallow } from '../../../git/history';
+import { type CommandLine, exclusive } from '../../shared/preparation';
+import { readNamed } from '../../shared/prompt';
+import type { EvalOptions } from '../options';
+import type { Case } from '../saved';
+import { parseCases, resolveCases } from './file';
+import { mineCases } from './mine';
+
+const DEFAULT_SINCE = '2y';
+const DEFAULT_LIMIT = 20;
+const UNSHALLOW = 'Run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout.';
+
+type Choice = Pick<EvalOptions, 'cases' | 'since' | 'limit'>;
+
+export function noCases({ cases, since = DEFAULT_SINCE }: Choice): Refusal {
+  if (cases !== undefined) return usageError(`${cases} holds no case.`, 'Add one, or leave out --cases.');
+  return usageError(
+    `The history has no case within --since ${since}: no fix names a faulty commit, or can be traced to one.`,
+    'Look further back, as with --since 10y, or write cases yourself for --cases.',
+  );
+}
+
+/** `most` is the number past which the cases are refused. */
+export async function findCases(
+  git: Git,
+  options: Choice,
+  { line, context, most = Infinity }: { line: CommandLine; context: ReadContext; most?: number },
+): Promise<Case[]> {
+  exclusive({ '--cases': options.cases, '--since': options.since });
+  const limit = options.limit === undefined ? undefined : parseInteger('--limit', options.limit, 1);
+  const tooMany = (): Refusal => usageError(`One run takes at most ${most} cases.`, 'Choose fewer with --limit.');
+  if (options.cases !== undefined) {
+    const name = options.cases === '-' ? 'stdin' : options.cases;
+    const written = parseCases(await readNamed(line, options.cases, 'The file of cases', context), name).slice(
+      0,
+      limit,
+    );
+    if (written.length > most) throw tooMany();
+    return resolveCases(git, written, name);
+  }
+  const search = {
+    since: parseSince('--since', options.since ?? DEFAULT_SINCE),
+    limit: Math.min(limit ?? DEFAULT_LIMIT, most + 1),
+    say: line.isQuiet ? undefined : context.notice,
+  };
+  const cases = (await commitNamed(git, 'HEAD')) ? await mineCases(git, search) : [];
+  if (cases.length > most) throw tooMany();
+  if (cases.length < search.limit && (await isShallow(git))) {
+    if (cases.length === 0) throw usageError('This clone is shallow, and what it has holds no case.', UNSHALLOW);
+    context.warn(`This clone is shallow, so cases may be missing. ${UNSHALLOW}`);
+  }
+  return cases;
+}

@@ -1,0 +1,72 @@
+// Finds the commits that brought in a bug, by their later fixes.
+import { nowMs } from '../../../core/clock';
+import { mapLimited } from '../../../core/concurrency';
+import { count, withCommas } from '../../../core/text';
+import type { Git } from '../../../git/git';
+import { isAncestor } from '../../../git/history';
+import { type Commit, commitsSince, expandIds, readCommits, touchedFiles } from '../../../git/past';
+import type { Bug, Case } from '../saved';
+import { blamedIn, soundsLikeFix, subjectOf } from './message';
+import { isCutOff, traceFix } from './trace';
+
+const COMMITS_AT_ONCE = 500;
+/** Few, since the work on those past the limit is wasted. */
+const FIXES_AT_ONCE = 16;
+const PARALLEL = 4;
+const PROGRESS_MS = 2000;
+
+export interface Search {
+  since: Date;
+  limit: number;
+  say?(progress: string): void;
+}
+
+/** A backport names a commit of another branch, so only an ancestor is believed. */
+async function namedBy(git: Git, fix: Commit): Promise<string[]> {
+  const ids = (await expandIds(git, blamedIn(fix.message))).flatMap((id) => id ?? []);
+  const believed: string[] = [];
+  for (const commit of await readCommits(git, ids))
+    if ((await isAncestor(git, commit.id, fix.id)) && !(await isCutOff(git, commit))) believed.push(commit.id);
+  return believed;
+}
+
+async function causesOf(git: Git, fixes: Commit[]): Promise<{ commit: string; bug: Bug }[]> {
+  const touched = await touchedFiles(
+    git,
+    fixes.map(({ id }) => id),
+  );
+  const causes = await mapLimited(fixes, PARALLEL, async (fix) => {
+    const summary = subjectOf(fix.message);
+    const named = await namedBy(git, fix);
+    const traced = named.length === 0 && soundsLikeFix(summary) && (await traceFix(git, fix, touched.get(fix.id)));
+    const bug: Bug = { fix: fix.id, source: traced ? 'blame' : 'named', summary };
+    return (traced ? [traced] : named).map((commit) => ({ commit, bug }));
+  });
+  return causes.flat();
+}
+
+const mayBeFix = ({ message }: Commit): boolean => soundsLikeFix(subjectOf(message)) || blamedIn(message).length > 0;
+
+/** Those with the newest fix first. */
+export async function mineCases(git: Git, { since, limit, say }: Search): Promise<Case[]> {
+  const ids = await commitsSince(git, since.getTime() / 1000);
+  say?.(`Looking for fixes in ${count(ids.length, 'commit')}.`);
+  const cases = new Map<string, Case>();
+  let saidAt = nowMs();
+  for (let read = 0; read < ids.length && cases.size < limit; read += COMMITS_AT_ONCE) {
+    const commits = await readCommits(git, ids.slice(read, read + COMMITS_AT_ONCE));
+    const fixes = commits.filter(mayBeFix);
+    while (fixes.length > 0 && cases.size < limit) {
+      const batch = fixes.splice(0, FIXES_AT_ONCE);
+      for (const { commit, bug } of await causesOf(git, batch)) {
+        if (cases.size < limit && !cases.has(commit)) cases.set(commit, { commit, bugs: [] });
+        cases.get(commit)?.bugs.push(bug);
+      }
+      if (nowMs() - saidAt < PROGRESS_MS) continue;
+      const done = read + commits.findLastIndex((commit) => batch.includes(commit)) + 1;
+      say?.(`${count(cases.size, 'case')} in the newest ${withCommas(done)} of them.`);
+      saidAt = nowMs();
+    }
+  }
+  return [...cases.values()];
+}

@@ -1,0 +1,20 @@
+import { count, withCommas } from '../../core/text';
+import { promptTokens, reviewPromptTokens, roundedSum } from '../review/forecast';
+import { matchPrompt, matchShape, SCREEN_SHAPE, screenPrompt } from './judge';
+import { asReview } from './reviews';
+import type { EvalJob } from './saved';
+
+/** It is the most: a case that is dropped is not reviewed, and one without findings is not matched. */
+export function forecast(job: EvalJob): string {
+  const bugs = job.cases.flatMap((each) => each.bugs.map((bug) => ({ each, bug })));
+  const judging = bugs.flatMap(({ each, bug }) => [
+    promptTokens(job, job.judge, screenPrompt(each, bug), SCREEN_SHAPE.schema),
+    promptTokens(job, job.judge, matchPrompt(each, bug, []), matchShape([]).schema),
+  ]);
+  const reviewing = job.cases.flatMap((each) => reviewPromptTokens(asReview(job, each)));
+  const [calls, tokens] = [reviewing.length + judging.length, roundedSum([...reviewing, ...judging])];
+  return [
+    `For ${count(job.cases.length, 'case')} this takes up to ${count(calls, 'call')}, with about ${count(tokens, 'token')} of prompt:`,
+    `${count(reviewing.length, 'review')}, and ${withCommas(judging.length)} by the judge. What the agents read comes on top.`,
+  ].join('\n');
+}

@@ -1,0 +1,96 @@
+import { alignColumns } from '../../core/format';
+import { count, oneLine, paragraphs, withoutControls } from '../../core/text';
+import { wrapText } from '../../core/wrap';
+import type { Paint } from '../review/report/text';
+import { fewCases, standingCautions } from './cautions';
+import { asDollars, asTokens, conclusions, describeInterval } from './conclusions';
+import type { EvalRun, JudgedCase, Score } from './saved';
+import { compared } from './scores';
+
+const BAR_CELLS = 10;
+
+interface Style {
+  paint?: Paint;
+  width?: number;
+}
+
+export const shortId = (id: string): string => id.slice(0, 10);
+export const rowName = ({ seats }: Score): string => seats.join(' + ');
+
+/** A part must not pass for the whole. */
+const atLeast = (figure: string | null, lacking: string[]): string =>
+  figure === null ? '-' : `${lacking.length > 0 ? '≥' : ''}${figure}`;
+
+export const SCORE_COLUMNS = ['95% range', 'Only it', 'Other', 'Tokens', 'Cost'];
+export const SCORE_KEY =
+  '"Only it" counts the bugs that no other seat caught. "Other" counts findings that match no known bug, and may be right.';
+
+export const scoreCells = (score: Score): string[] => [
+  describeInterval(score),
+  String(score.only.length),
+  String(score.otherFindings),
+  atLeast(score.tokens === null ? null : (asTokens(score.tokens)?.split(' ')[0] ?? null), score.uncounted),
+  atLeast(score.costUsd === null ? null : asDollars(score.costUsd), score.unpriced),
+];
+
+export function tally(cases: JudgedCase[]): string {
+  const amounts = (['compared', 'dropped', 'failed', 'waiting'] as const).flatMap((status) => {
+    const { length } = cases.filter((each) => each.status === status);
+    return length > 0 ? `${length} ${status}` : [];
+  });
+  return `${count(cases.length, 'case')}: ${amounts.join(', ')}`;
+}
+
+function bar({ caught, of }: Score): string {
+  const filled = Math.round((BAR_CELLS * caught) / of);
+  return '█'.repeat(filled) + '░'.repeat(BAR_CELLS - filled);
+}
+
+/** Where the names leave no room for the figures, each stands on a line of its own. */
+function table(scores: Score[], { paint, width = Infinity }: Style): string {
+  const figures = [
+    ['Bugs caught', ...SCORE_COLUMNS],
+    ...scores.map((score) => [`${bar(score)} ${score.caught}/${score.of}`, ...scoreCells(score)]),
+  ];
+  const names = ['Seats', ...scores.map(rowName)];
+  const abreast = alignColumns(figures.map((row, index) => [names[index] ?? '', ...row]));
+  const [header = '', ...rows] = abreast.every(({ length }) => length <= width)
+    ? abreast
+    : alignColumns(figures).map((row, index) => `${index > 0 ? `${names[index]}\n` : ''}  ${row}`);
+  const coloured = rows.map((row) => row.replace(/█+/, (filled) => paint?.green(filled) ?? filled));
+  return [paint?.bold(header) ?? header, ...coloured].join('\n');
+}
+
+export function describeVerdict({ screen, verdict }: JudgedCase['bugs'][number]): string | null {
+  if (verdict) return verdict.caughtBy.length > 0 ? `caught by ${verdict.caughtBy.join(', ')}` : 'missed';
+  return screen?.real === false ? 'no bug of this commit' : null;
+}
+
+/** On a terminal each line is cut to fit, since the page and the JSON have it all. */
+function caseLines(each: JudgedCase, { paint, width = 2000 }: Style): string {
+  const line = (indent: string, text: string): string =>
+    indent + oneLine(withoutControls(text), Math.max(width - indent.length, 20));
+  const heading = line('', `${shortId(each.commit)} ${each.subject}`);
+  const details =
+    each.status === 'compared'
+      ? each.bugs.map((bug) => `${describeVerdict(bug)}: ${bug.summary} (${shortId(bug.fix)})`)
+      : [[each.status, each.reason].filter(Boolean).join(': ')];
+  return [paint?.dim(heading) ?? heading, ...details.map((text) => line('  ', text))].join('\n');
+}
+
+/** The scores come last, where a terminal leaves them in sight. */
+export function renderReport({ job, state: { cases = [], scores = [] } }: EvalRun, style: Style = {}): string {
+  const { paint, width } = style;
+  const prose = (text: string): string => (width ? wrapText(text, width) : text);
+  const dim = (text: string): string => paint?.dim(prose(text)) ?? prose(text);
+  const [verdict = '', ...more] = conclusions(job, cases).map(prose);
+  const hasScores = compared(cases).length > 0;
+  const report = paragraphs(
+    cases.map((each) => caseLines(each, style)).join('\n'),
+    prose(`${tally(cases)}. The judge was ${job.judge.name}.`),
+    hasScores && `${table(scores, style)}\n${dim(SCORE_KEY)}`,
+    [paint?.bold(verdict) ?? verdict, ...more].join('\n'),
+    hasScores && [...fewCases(cases), ...standingCautions(job)].map(dim).join('\n'),
+  );
+  return `${report}\n`;
+}

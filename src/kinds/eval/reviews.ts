@@ -1,0 +1,76 @@
+// Every seat's review of one case, in a copy that holds nothing later.
+import type { Seat } from '../../core/agent';
+import { type Failure, failureCause, toFailure } from '../../core/errors';
+import { totalUsage } from '../../core/format';
+import type { CallOrder, RunContext } from '../../core/job';
+import { PrivateCopy, readOriginal } from '../../git/copy';
+import { openRepository } from '../../git/git';
+import type { Checkout } from '../review/checkout';
+import { digest } from '../review/findings/identity';
+import { runReview } from '../review/run';
+import type { ReviewJob } from '../review/saved';
+import type { EvalJob, PreparedCase, SeatReview } from './saved';
+
+export interface Reviewed {
+  reviews: SeatReview[];
+  error: Failure | null;
+}
+
+export function asReview(job: EvalJob, { review }: PreparedCase, seats = job.seats): ReviewJob {
+  const { focus, judge, cases, unfit, hiding, ...setting } = job;
+  return { ...setting, kind: 'review', cwd: review.root, seats, review, concurrency: 1 };
+}
+
+async function reviewBy(
+  seat: Seat,
+  job: EvalJob,
+  each: PreparedCase,
+  context: RunContext,
+  checkout: Checkout,
+): Promise<SeatReview | Failure> {
+  const orders: CallOrder[] = [];
+  const call: RunContext['call'] = (order) => {
+    if (!order.repairs) orders.push(order);
+    return context.call(order);
+  };
+  const { error, findings } = await runReview(asReview(job, each, [seat]), { ...context, call }, checkout);
+  if (error) return { ...error, message: `${seat.name} failed: ${failureCause(error)}` };
+  return {
+    seat: seat.name,
+    // Two seats may give the very same finding.
+    findings: findings.map((finding) => ({ ...finding, id: digest(each.commit, seat.name, finding.id).slice(0, 10) })),
+    usage: totalUsage([...new Set(orders.flatMap(context.callsFor))]),
+  };
+}
+
+/** `isReplay` says that no call will be made, so there is nothing to copy. */
+export async function reviewCase(
+  job: EvalJob,
+  each: PreparedCase,
+  context: RunContext,
+  isReplay: boolean,
+): Promise<Reviewed> {
+  const { root } = each.review;
+  let copy: PrivateCopy | undefined;
+  try {
+    if (!isReplay) {
+      const original = await readOriginal(await openRepository(root, context.signal));
+      copy = await PrivateCopy.create(original, { commit: each.commit, isSealed: true }, context.signal);
+    }
+    const checkoutFor = ({ name }: Seat): Checkout => ({
+      root: copy?.git.directory ?? root,
+      copy: copy && {
+        ...copy.placeFor(root),
+        sealed: { hidden: job.hiding.seats.includes(name) ? job.hiding.folders : [] },
+      },
+      stale: false,
+      close() {},
+    });
+    const ends = await Promise.all(job.seats.map((seat) => reviewBy(seat, job, each, context, checkoutFor(seat))));
+    return { reviews: ends.filter((end) => 'seat' in end), error: ends.find((end) => 'code' in end) ?? null };
+  } catch (error) {
+    return { reviews: [], error: toFailure(error) };
+  } finally {
+    copy?.close();
+  }
+}
