@@ -2,6 +2,7 @@
 import { type Refusal, usageError } from '../../../core/errors';
 import { parseInteger } from '../../../core/numbers';
 import { parseSince } from '../../../core/since';
+import { count } from '../../../core/text';
 import type { ReadContext } from '../../../files/read';
 import type { Git } from '../../../git/git';
 import { commitNamed, isShallow } from '../../../git/history';
@@ -49,11 +50,18 @@ export async function findCases(
     limit: Math.min(limit ?? DEFAULT_LIMIT, most + 1),
     say: line.isQuiet ? undefined : context.notice,
   };
-  const cases = (await commitNamed(git, 'HEAD')) ? await mineCases(git, search) : [];
+  if (!(await commitNamed(git, 'HEAD'))) return [];
+  const { cases, unread } = await mineCases(git, search);
   if (cases.length > most) throw tooMany();
-  if (cases.length < search.limit && (await isShallow(git))) {
-    if (cases.length === 0) throw usageError('This clone is shallow, and what it has holds no case.', UNSHALLOW);
-    context.warn(`This clone is shallow, so cases may be missing. ${UNSHALLOW}`);
-  }
+  const sayIncomplete = (cause: string, remedy: string): void => {
+    if (cases.length === 0) throw usageError(`${cause}, and no case was found in what it has.`, remedy);
+    context.warn(`${cause}, so cases may be missing. ${remedy}`);
+  };
+  if (cases.length < search.limit && (await isShallow(git))) sayIncomplete('This clone is shallow', UNSHALLOW);
+  if (unread.length > 0)
+    sayIncomplete(
+      `git could not trace ${count(unread.length, 'commit')} in this clone, such as ${unread[0]?.id.slice(0, 10)}`,
+      'If it is a partial clone, clone again without --filter.',
+    );
   return cases;
 }

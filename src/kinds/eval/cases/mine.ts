@@ -1,6 +1,7 @@
 // Finds the commits that brought in a bug, by their later fixes.
 import { nowMs } from '../../../core/clock';
 import { mapLimited } from '../../../core/concurrency';
+import { Refusal } from '../../../core/errors';
 import { count, withCommas } from '../../../core/text';
 import type { Git } from '../../../git/git';
 import { isAncestor } from '../../../git/history';
@@ -30,35 +31,45 @@ async function namedBy(git: Git, fix: Commit): Promise<string[]> {
   return believed;
 }
 
-async function causesOf(git: Git, fixes: Commit[]): Promise<{ commit: string; bug: Bug }[]> {
-  const touched = await touchedFiles(
-    git,
-    fixes.map(({ id }) => id),
-  );
+/** One file that a partial clone lacks should not cost every other case. */
+function unlessUnreadable(error: unknown): undefined {
+  if (error instanceof Refusal && error.code === 'usage') return undefined;
+  throw error;
+}
+
+async function causesOf(git: Git, fixes: Commit[], unread: Commit[]): Promise<{ commit: string; bug: Bug }[]> {
+  const ids = fixes.map(({ id }) => id);
+  const touched = await touchedFiles(git, ids).catch(unlessUnreadable);
+  const trace = async (fix: Commit): Promise<string[]> => {
+    const id = await traceFix(git, fix, (touched ?? (await touchedFiles(git, [fix.id]))).get(fix.id));
+    return id ? [id] : [];
+  };
   const causes = await mapLimited(fixes, PARALLEL, async (fix) => {
     const summary = subjectOf(fix.message);
     const named = await namedBy(git, fix);
-    const traced = named.length === 0 && soundsLikeFix(summary) && (await traceFix(git, fix, touched.get(fix.id)));
-    const bug: Bug = { fix: fix.id, source: traced ? 'blame' : 'named', summary };
-    return (traced ? [traced] : named).map((commit) => ({ commit, bug }));
+    const commits = named.length > 0 || !soundsLikeFix(summary) ? named : await trace(fix).catch(unlessUnreadable);
+    if (!commits) unread.push(fix);
+    const bug: Bug = { fix: fix.id, source: named.length > 0 ? 'named' : 'blame', summary };
+    return (commits ?? []).map((commit) => ({ commit, bug }));
   });
   return causes.flat();
 }
 
 const mayBeFix = ({ message }: Commit): boolean => soundsLikeFix(subjectOf(message)) || blamedIn(message).length > 0;
 
-/** Those with the newest fix first. */
-export async function mineCases(git: Git, { since, limit, say }: Search): Promise<Case[]> {
+/** Those with the newest fix first. `unread` are the fixes that git failed on. */
+export async function mineCases(git: Git, { since, limit, say }: Search): Promise<{ cases: Case[]; unread: Commit[] }> {
   const ids = await commitsSince(git, since.getTime() / 1000);
   say?.(`Looking for fixes in ${count(ids.length, 'commit')}.`);
   const cases = new Map<string, Case>();
+  const unread: Commit[] = [];
   let saidAt = nowMs();
   for (let read = 0; read < ids.length && cases.size < limit; read += COMMITS_AT_ONCE) {
     const commits = await readCommits(git, ids.slice(read, read + COMMITS_AT_ONCE));
     const fixes = commits.filter(mayBeFix);
     while (fixes.length > 0 && cases.size < limit) {
       const batch = fixes.splice(0, FIXES_AT_ONCE);
-      for (const { commit, bug } of await causesOf(git, batch)) {
+      for (const { commit, bug } of await causesOf(git, batch, unread)) {
         if (cases.size < limit && !cases.has(commit)) cases.set(commit, { commit, bugs: [] });
         cases.get(commit)?.bugs.push(bug);
       }
@@ -68,5 +79,5 @@ export async function mineCases(git: Git, { since, limit, say }: Search): Promis
       saidAt = nowMs();
     }
   }
-  return [...cases.values()];
+  return { cases: [...cases.values()], unread };
 }
