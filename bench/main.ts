@@ -5,6 +5,7 @@ import { attempt } from './attempt';
 import { copy } from './copy';
 import { events } from './events';
 import { fix } from './fix';
+import { mining } from './mining';
 import { page } from './page';
 import { panel } from './panel';
 import { runs } from './runs';
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, Section> = {
   fix: { measure: fix },
   events: { measure: events },
   runs: { measure: runs },
+  mining: { measure: mining },
   page: { measure: page },
 };
 

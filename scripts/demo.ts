@@ -1,10 +1,11 @@
-// A panel, a debate and an attempt through the real claude, codex and gemini, with a scripted model in place of an account.
+// A panel, a debate, an attempt and an eval through the real claude, codex and gemini, with a scripted model in place of an account.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { requireSandbox } from '../src/sandbox/availability';
+import { bugIn, pastBugAnswer, plantHistory } from '../tests/support/past-bugs';
 import { CLI_PATH, createPlainWorld, type ModelRequest, type Step } from '../tests/support/plain-world';
 import { fixBug, plantBug, TASK } from '../tests/support/planted-bug';
-import { readSource } from '../tests/support/tools';
+import { readSource, structured } from '../tests/support/tools';
 
 const TOPIC = 'Should sum() in src/sum.js check its arguments?';
 
@@ -32,6 +33,7 @@ The deciding check: does any caller pass unparsed input? If so, parse it there. 
 function script(request: ModelRequest): Step {
   const { vendor, user, toolResults } = request;
   const pace = { chunks: 12, chunkMs: 60 };
+  if (bugIn(user)) return structured(request, pastBugAnswer(user, vendor));
   if (user.includes(TASK)) return fixBug(request);
   if (user.includes('Write the synthesis')) return { text: SYNTHESIS, ...pace };
   if (user.includes('Now take your turn')) return { text: REPLIES[vendor], ...pace };
@@ -66,6 +68,7 @@ async function show(...args: string[]): Promise<boolean> {
 console.log("The claude, codex and gemini executables in this demo are real. The model's words are scripted:");
 console.log('they come from a server on this machine, and no account or credential is used.');
 try {
+  plantHistory(world);
   plantBug(world);
   // The code under test is the demo's own, so it may run without the sandbox on a machine that has none.
   const check = ['--check', 'npm test', ...(hasSandbox() ? [] : ['--unsandboxed-check'])];
@@ -75,11 +78,14 @@ try {
     ['attempt', TASK, ...check],
     ['runs', 'diff', 'last'],
     ['runs', 'apply', 'last'],
+    ['eval', '--list'],
+    ['eval', '--agents', 'claude,codex,gemini'],
   ]) {
     if (await show(...args)) continue;
     process.exitCode = 1;
     break;
   }
+  console.log('\nThose scores come from scripted answers, and say nothing about any real model.');
 } finally {
   world.close();
 }

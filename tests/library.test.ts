@@ -33,7 +33,7 @@ describe.concurrent('the library', () => {
       results: ['ask ok', 'panel ok', 'debate ok', 'review ok'],
       events: ['run-started', 'call-started', 'text', 'call-finished'],
       unchanged: true,
-      exports: ['ask', 'attempt', 'debate', 'fix', 'panel', 'review'],
+      exports: ['ask', 'attempt', 'debate', 'evaluate', 'fix', 'panel', 'review'],
     });
     await nothingLeftIn(world);
   });

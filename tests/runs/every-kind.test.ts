@@ -5,6 +5,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { KIND_NAMES } from '../../src/jobs/kinds';
 import { callsIn, configure, fakeWorld, json, nothingLeftIn, PATIENTLY } from '../support/fake';
 import { needs } from '../support/needs';
+import { commit } from '../support/past-bugs';
 import { headerOf, list } from './support';
 
 const BOTH = ['--agents', 'a,b'];
@@ -28,6 +29,15 @@ const ROWS = {
     calls: 2,
     whole: { winner: 'a', findings: [{ outcome: 'fixed' }] },
   },
+  eval: {
+    hasHistory: true,
+    args: [...BOTH, WORDS],
+    // It would choose the sandbox by itself.
+    plain: ['--no-sandbox'],
+    calls: 4,
+    beforeTrouble: 2,
+    whole: { scores: [{ caught: 1 }, { caught: 1 }, { caught: 1 }] },
+  },
 };
 
 const SUM = 'export const sum = (a, b) => a - b;';
@@ -43,6 +53,8 @@ if (model === 'b' && fs.existsSync(inHome('hold'))) { fs.writeFileSync(inHome('h
 const eligible = /choose only among: (.*?)\\./.exec(prompt)?.[1].split(', ');
 if (eligible) return answer(JSON.stringify({ reason: 'It is sound.', winner: eligible[0] }));
 if (prompt.includes('Write the synthesis')) return answer('SYNTHESIS');
+if (prompt.includes('Set real to true')) return answer('{"real": true, "reason": "So."}');
+if (prompt.includes('In matches, list')) return answer(JSON.stringify({ matches: prompt.match(/(?<=^{"id":")\\w+/gm), reason: 'So.' }));
 if (prompt.includes('Mend the findings')) fs.writeFileSync('sum.js', 'export const sum = (x, y) => x + y;');
 else if (prompt.includes('the earlier findings')) return answer('{"summary": "Scripted.", "findings": []}');
 else if (prompt.includes('THE TASK')) fs.writeFileSync(model + '.txt', model);
@@ -58,6 +70,10 @@ describe.for(KIND_NAMES)('%s', (kind) => {
     configure(world, JSON.stringify({ profiles: { a: profile('a'), b: profile('b') } }));
     world.put(world.repo, { 'sum.js': `${SUM}\n` });
     world.git('add', 'sum.js');
+    if (row.hasHistory) {
+      commit(world, 'Add sum');
+      commit(world, 'Fix sum', { 'sum.js': 'export const sum = (x, y) => x + y;\n' });
+    }
     if (row.first) await world.cli(row.first);
     const callsBefore = callsIn(world).length;
     const calls = () => callsIn(world).slice(callsBefore);
@@ -77,11 +93,13 @@ describe.for(KIND_NAMES)('%s', (kind) => {
       await expectWhole(options.includes('--detach') ? await json(world, ['runs', 'wait', id]) : retried);
       return callsIn(world).slice(earlier);
     }
-    return { world, row, args: [kind, ...row.args], calls, has, expectWhole, finish };
+    return { world, row, args: [kind, ...row.args, ...(row.plain ?? [])], calls, has, expectWhole, finish };
   }
   /** Seat `a` may also write the synthesis or judge, which has to be done anew. */
   const repeatedWork = (calls) =>
-    calls.filter(({ model, prompt }) => model === 'a' && !/Write the synthesis|choose only among/.test(prompt));
+    calls.filter(
+      ({ model, prompt }) => model === 'a' && !/Write the synthesis|choose only among|In matches, list/.test(prompt),
+    );
 
   test.concurrent('in the foreground', async () => {
     const { world, row, args, calls, has, expectWhole } = await setUp();
@@ -115,7 +133,7 @@ describe.for(KIND_NAMES)('%s', (kind) => {
     const [{ id }] = await list(world);
     await vi.waitFor(async () => {
       const { calls, attempts } = await json(world, ['runs', 'show', id]);
-      expect(calls).toHaveLength(row.calls > 1 ? 1 : 0);
+      expect(calls).toHaveLength(row.beforeTrouble ?? (row.calls > 1 ? 1 : 0));
       // A patch is collected after its call has ended.
       if (attempts) expect(attempts[0].files).toHaveLength(1);
     }, PATIENTLY);
@@ -127,19 +145,20 @@ describe.for(KIND_NAMES)('%s', (kind) => {
 
   test.concurrent('held to a budget, and then given more', async () => {
     const { world, row, args, calls, finish } = await setUp('fail');
-    // It would do, had no call failed.
-    const { id } = await json(world, [...args, '--max-calls', String(row.calls)]);
+    // It is all spent once seat `b` has failed.
+    const budget = row.beforeTrouble ? row.beforeTrouble + 1 : row.calls;
+    const { id } = await json(world, [...args, '--max-calls', String(budget)]);
     const held = await json(world, ['runs', 'retry', id]);
     expect(held.code).not.toBe(0);
     expect(held.error.code).toBe('budget');
-    expect(calls().length).toBeLessThanOrEqual(row.calls);
+    expect(calls().length).toBeLessThanOrEqual(budget);
     expect(repeatedWork(await finish(id, '--max-calls', '9'))).toEqual([]);
   });
 
   test.concurrent('in the sandbox', async (context) => {
     needs(context, 'bwrap');
-    const { world, row, args, has, expectWhole } = await setUp('unlogged');
-    const result = await json(world, [...args, '--sandbox']);
+    const { world, row, has, expectWhole } = await setUp('unlogged');
+    const result = await json(world, [kind, ...row.args, '--sandbox']);
     await expectWhole(result);
     expect(result.calls.map(({ sandboxed }) => sandboxed)).toEqual(Array(row.calls).fill(true));
     expect(has('escaped')).toBe(false);

@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { codexShell } from '../../src/agents/codex/checks';
 import type { ModelRequest, Step, World } from './plain-world';
+import { structured } from './tools';
 
 const source = (body: string): string => `export const mean = (values) => ${body};\n`;
 const TOTAL = 'values.reduce((total, value) => total + value, 0)';
@@ -34,9 +35,7 @@ export function fixBug(request: ModelRequest): Step {
   const [, winner] = /You may choose only among: ([^,.]+)/.exec(user) ?? [];
   if (winner) {
     const ruling = { reason: 'It alone handles the empty list and keeps the other case. (Scripted.)', winner };
-    return request.tools.includes('StructuredOutput') && toolResults.length === 0
-      ? { tool: { name: 'StructuredOutput', input: ruling } }
-      : { text: JSON.stringify(ruling) };
+    return structured(request, ruling);
   }
   const file_path = join('src', 'mean.js');
   const content = FIXES[vendor];

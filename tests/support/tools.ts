@@ -1,6 +1,6 @@
 import { codexShell } from '../../src/agents/codex/checks';
 import type { Tools } from '../../src/testbed/habits';
-import type { ModelRequest, ToolCall } from './plain-world';
+import type { ModelRequest, Step, ToolCall } from './plain-world';
 
 /** How the model that got this request reads src/sum.js. */
 export const readSource = (request: ModelRequest): ToolCall =>
@@ -18,3 +18,9 @@ export const toolsFor = (request: ModelRequest): Tools => ({
     gemini: { name: 'write_file', input: { file_path: 'm_denied', content: 'x' } },
   }[request.vendor],
 });
+
+/** JSON in the way that the model of this request gives it. */
+export const structured = ({ tools, toolResults }: ModelRequest, value: object): Step =>
+  tools.includes('StructuredOutput') && toolResults.length === 0
+    ? { tool: { name: 'StructuredOutput', input: { ...value } } }
+    : { text: JSON.stringify(value) };
