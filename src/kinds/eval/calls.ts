@@ -1,10 +1,16 @@
 // How the calls of many cases share one run.
 import pLimit, { type LimitFunction } from 'p-limit';
 import { unmadeCall } from '../../call/call';
-import type { Failure } from '../../core/errors';
+import { type Failure, failureCause } from '../../core/errors';
 import { type CallOrder, isOverBudget, type RecordedCall, type RunContext } from '../../core/job';
 import { CANCELLED, lasts } from '../review/breaker';
 import { withOrders } from '../shared/orders';
+
+/** The call was not made or not finished, through no fault of its agent. */
+export const isPostponed = ({ code }: Failure): boolean => code === 'cancelled' || code === 'budget';
+
+export const blame = (name: string, error: Failure): Failure =>
+  isPostponed(error) ? error : { ...error, message: `${name} failed: ${failureCause(error)}` };
 
 export class Calls {
   /** A case needs every seat and the judge. So once one of them cannot go on, no other is paid until a retry. */
@@ -16,6 +22,10 @@ export class Calls {
     concurrency: number,
   ) {
     this.limit = pLimit(concurrency);
+  }
+
+  get hasStopped(): boolean {
+    return this.obstacle !== undefined || this.context.signal.aborted;
   }
 
   /** A call's round is the number of its case. */
@@ -30,11 +40,10 @@ export class Calls {
 
   private async make(order: CallOrder): Promise<RecordedCall> {
     const { context } = this;
-    if (context.signal.aborted) this.obstacle ??= CANCELLED;
-    if (this.obstacle && !context.isAnswered(order.repairs ?? order))
-      return unmadeCall(order, 'read-only', this.obstacle);
+    if (this.hasStopped && !context.isAnswered(order.repairs ?? order))
+      return unmadeCall(order, 'read-only', CANCELLED);
     const call = await context.call(order);
-    if (call.error && (lasts(call.error) || isOverBudget(call))) this.obstacle ??= call.error;
+    if (call.error && (lasts(call.error) || isOverBudget(call))) this.obstacle ??= blame(call.seat, call.error);
     return call;
   }
 }

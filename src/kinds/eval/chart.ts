@@ -48,8 +48,10 @@ function ticksTo(most: number): number[] {
 /** Rows of the same cost would hide each other, so a later one steps aside. */
 function spread(points: { x: number; y: number }[]): void {
   for (const [index, point] of points.entries()) {
-    const covers = (other: typeof point): boolean => Math.hypot(other.x - point.x, other.y - point.y) < 2 * RADIUS;
-    while (points.slice(0, index).some(covers)) point.x -= 2;
+    const covers = (other: typeof point): boolean =>
+      Math.abs(other.x - point.x) <= RADIUS || Math.hypot(other.x - point.x, other.y - point.y) < 2 * RADIUS;
+    const { x } = point;
+    for (let step = 1; points.slice(0, index).some(covers); step++) point.x = x + (step % 2 ? -step : step);
   }
 }
 

@@ -23,6 +23,12 @@ const STYLE = `${CHART_STYLE}
 .case{padding:.6rem 0;border-top:1px solid var(--rule)}.case>summary{color:var(--ink);font-size:1rem}
 .case>p{margin-top:.5rem}`;
 
+const SOURCES: Record<JudgedBug['source'], string> = {
+  named: 'it names the commit',
+  blame: 'traced by the lines that it removes',
+  manual: 'from a file of cases',
+};
+
 function scoreTable(scores: Score[]): Html {
   const header = ['Seats', 'Caught', ...SCORE_COLUMNS].map((name) => html`<th scope="col">${name}</th>`);
   const rows = scores.map((score, index) => {
@@ -49,8 +55,9 @@ function bugBesideFindings(run: EvalRun, each: JudgedCase, prepared: PreparedCas
   const isMatch = ({ id = '' }: Finding): boolean => Boolean(bug.verdict?.matches.includes(id));
   const [matches, others] = [findings.filter(isMatch), findings.filter((finding) => !isMatch(finding))];
   const fix = card(
-    `The fix: ${bug.summary}`,
+    'The fix',
     byline(html`<code>${shortId(bug.fix)}</code>`, SOURCES[bug.source]),
+    html`<p>${bug.summary}</p>`,
     labelled('The judge, on whether it is a bug', markdown(bug.screen?.reason)),
     changedFiles(asReview(run.job, { ...prepared, review: change })),
   );
@@ -63,12 +70,6 @@ function bugBesideFindings(run: EvalRun, each: JudgedCase, prepared: PreparedCas
   );
   return sideBySide([fix, (bug.verdict || findings.length > 0) && found], 'wide');
 }
-
-const SOURCES: Record<JudgedBug['source'], string> = {
-  named: 'it names the commit',
-  blame: 'traced by the lines that it removes',
-  manual: 'from a file of cases',
-};
 
 function caseBlock(run: EvalRun, each: JudgedCase, isOpen: boolean): Html {
   const prepared = run.job.cases.find(({ commit }) => commit === each.commit);

@@ -1,6 +1,6 @@
 // Every seat's review of one case, in a copy that holds nothing later.
 import type { Seat } from '../../core/agent';
-import { type Failure, failureCause, toFailure } from '../../core/errors';
+import { type Failure, toFailure } from '../../core/errors';
 import { totalUsage } from '../../core/format';
 import type { CallOrder, RunContext } from '../../core/job';
 import { PrivateCopy, readOriginal } from '../../git/copy';
@@ -9,6 +9,7 @@ import type { Checkout } from '../review/checkout';
 import { digest } from '../review/findings/identity';
 import { runReview } from '../review/run';
 import type { ReviewJob } from '../review/saved';
+import { blame, isPostponed } from './calls';
 import type { EvalJob, PreparedCase, SeatReview } from './saved';
 
 export interface Reviewed {
@@ -29,12 +30,15 @@ async function reviewBy(
   checkout: Checkout,
 ): Promise<SeatReview | Failure> {
   const orders: CallOrder[] = [];
-  const call: RunContext['call'] = (order) => {
+  let cause: Failure | null = null;
+  const call: RunContext['call'] = async (order) => {
     if (!order.repairs) orders.push(order);
-    return context.call(order);
+    const made = await context.call(order);
+    if (made.error && !(cause && isPostponed(made.error))) cause = made.error;
+    return made;
   };
   const { error, findings } = await runReview(asReview(job, each, [seat]), { ...context, call }, checkout);
-  if (error) return { ...error, message: `${seat.name} failed: ${failureCause(error)}` };
+  if (error) return blame(seat.name, cause ?? error);
   return {
     seat: seat.name,
     // Two seats may give the very same finding.
@@ -67,7 +71,9 @@ export async function reviewCase(
       close() {},
     });
     const ends = await Promise.all(job.seats.map((seat) => reviewBy(seat, job, each, context, checkoutFor(seat))));
-    return { reviews: ends.filter((end) => 'seat' in end), error: ends.find((end) => 'code' in end) ?? null };
+    const errors = ends.filter((end) => 'code' in end);
+    const error = errors.find((each) => !isPostponed(each)) ?? errors[0] ?? null;
+    return { reviews: ends.filter((end) => 'seat' in end), error };
   } catch (error) {
     return { reviews: [], error: toFailure(error) };
   } finally {

@@ -1,11 +1,11 @@
 import { mapLimited } from '../../core/concurrency';
-import { type Failure, failureCause } from '../../core/errors';
+import type { Failure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
 import { count } from '../../core/text';
 import type { Shape } from '../../structured/shape';
 import { Breaker } from '../review/breaker';
 import { digest } from '../review/findings/identity';
-import { Calls } from './calls';
+import { blame, Calls, isPostponed } from './calls';
 import { fewCases } from './cautions';
 import { conclusions } from './conclusions';
 import { matchPrompt, matchShape, SCREEN_SHAPE, screenPrompt } from './judge';
@@ -25,7 +25,7 @@ interface Trial {
 
 function fail(trial: Trial, error: Failure): void {
   trial.error = error;
-  Object.assign(trial.judged, { status: 'failed', reason: error.message });
+  if (!isPostponed(error)) Object.assign(trial.judged, { status: 'failed', reason: error.message });
 }
 
 /** Null if the case has failed. */
@@ -36,7 +36,7 @@ async function askJudge<Value>(
   shape: Shape<Value>,
 ): Promise<Value | null> {
   const { value, error } = await new Breaker(trial.context).ask(judge, shape, async () => question);
-  if (error) fail(trial, { ...error, message: `The judge failed: ${failureCause(error)}` });
+  if (error) fail(trial, blame('The judge', error));
   return error ? null : value;
 }
 
@@ -106,11 +106,10 @@ export async function runEval(job: EvalJob, context: RunContext): Promise<Outcom
 
   context.record(fields());
   await mapLimited(trials, job.concurrency, (trial) => screen(job, trial));
-  const real = trials.filter(({ judged }) => judged.status === 'waiting');
-  // Few at a time: each has a copy, and a run that is cut short should leave whole cases.
-  await mapLimited(real, Math.ceil(job.concurrency / seats.length), async (trial) => {
-    const isReplay = calls.obstacle !== undefined || context.signal.aborted;
-    const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, isReplay);
+  const real = trials.filter(({ judged, error }) => judged.status === 'waiting' && !error);
+  // A budget should buy whole cases, and not the start of many.
+  await mapLimited(real, job.budget ? 1 : Math.ceil(job.concurrency / seats.length), async (trial) => {
+    const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, calls.hasStopped);
     trial.judged.reviews = reviews;
     if (error) fail(trial, error);
     else await match(job, trial);
