@@ -35,6 +35,7 @@ export function terminalSvg(screen: string, columns: number): string {
     (line, row) => `<text x="${MARGIN}" y="${MARGIN + 14 + row * LINE_HEIGHT}" xml:space="preserve">${line}</text>`,
   );
   return `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">
+<title>A terminal</title>
 <rect width="100%" height="100%" rx="8" fill="#1c2128"/>
 <g font-family="ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace" font-size="14" fill="${PLAIN}">
 ${rows.join('\n')}

@@ -17,7 +17,8 @@ describe.concurrent('eval with the real executables', () => {
     const world = await createWorld(answer);
     const [{ commit }] = plantHistory(world, PAST_BUGS.slice(1, 2));
     world.put(world.home, {
-      '.codex/config.toml': world.codexConfig('web_search = "live"', '[tools]\nweb_search = true'),
+      // Its default model gets no search from a provider of one's own.
+      '.codex/config.toml': world.codexConfig('model = "any"\nweb_search = "live"', '[tools]\nweb_search = true'),
       '.gemini/policies/web.toml': '[[rule]]\ntoolName = "google_web_search"\ndecision = "allow"\npriority = 100\n',
     });
     const withWeb = () =>

@@ -135,8 +135,18 @@ describe.concurrent('eval', () => {
 
   test('once a seat is locked out, the others are not paid for cases that cannot count', async () => {
     const { world, labels } = await setUp((label) => label.endsWith('codex') && { status: 401, message: 'Bad key.' });
-    expect(await json(world, [...ARGS, '--concurrency', '1'])).toMatchObject({ code: 4, error: { code: 'auth' } });
+    expect(await json(world, [...ARGS, '--concurrency', '1'])).toMatchObject({
+      code: 4,
+      error: { code: 'auth', message: expect.stringContaining('two failed') },
+    });
     expect(labels().filter((label) => !label.startsWith('screen')).length).toBeLessThanOrEqual(3);
+  });
+
+  test('a budget buys whole cases, and the others wait', async () => {
+    const { world } = await setUp();
+    const { code, error, cases } = await json(world, [...ARGS, '--max-calls', '14']);
+    expect({ code, error: error.code }).toEqual({ code: 4, error: 'budget' });
+    expect(cases.map(({ status }) => status)).toEqual(['dropped', 'compared', 'compared', 'waiting', 'waiting']);
   });
 
   test('a case that a review would leave out is listed, and costs no call', async () => {
@@ -166,7 +176,7 @@ describe.concurrent('eval', () => {
           const result = await json(world, [...(id ? ['runs', 'retry', id] : ARGS), '--max-calls', String(budget)]);
           id = result.id;
           expect(requestsOf(world).length).toBeLessThanOrEqual(budget);
-          expect(result.code === 0).toBe(result.cases.every(({ status }) => status !== 'failed'));
+          expect(result.code === 0).toBe(result.cases.every(({ status }) => ['compared', 'dropped'].includes(status)));
           if (result.code !== 0 && each.more !== 99) continue;
           expect(caught(result)).toEqual(WHOLE);
           expect(new Set(result.scores.slice(0, 3).map(({ tokens }) => tokens)).size).toBe(1);
