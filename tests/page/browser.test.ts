@@ -98,6 +98,21 @@ test('patches stand abreast with their checks, under the reason of the judge in 
   expect(await tab.innerText('main')).toMatch(/fixed high 1\..*fixed medium 2\..*open low 3\./s);
 });
 
+test('an eval plots each row with its interval, and sets the fix beside the findings', async () => {
+  const { html, scores } = (await usual()).eval;
+  const tab = await show(html);
+  const boxes = (selector: string) =>
+    tab.locator(selector).evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+  const [dots, ranges, grid] = await Promise.all(['circle', '.range', '.grid'].map((name) => boxes(`.chart ${name}`)));
+  const level = (y: number) => expect.closeTo((grid[0].y - y) / (grid[0].y - grid.at(-1).y), 1);
+  expect(scores).toMatchObject(ranges.map(({ top, bottom }) => ({ interval: [level(bottom), level(top)] })));
+  expect(scores.map(({ caught, of }) => caught / of)).toEqual(dots.map(({ y, height }) => level(y + height / 2)));
+  expect(dots[2].x).toBeGreaterThan(Math.max(dots[0].x, dots[1].x));
+  expect(await tab.innerText('.case .added')).toContain('limit = 1');
+  expect(await tab.locator('.case .finding:visible').allInnerTexts()).toEqual([expect.stringMatching(/^match /)]);
+  expect(new Set(await tops(tab.locator('.case .card'))).size).toBe(1);
+});
+
 /** Runs in the page: the lowest contrast of any text against what lies behind it. */
 function lowestContrast() {
   const canvas = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });

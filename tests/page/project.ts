@@ -1,5 +1,6 @@
 // A small project with a faulty change, and three seats that have something to say in every kind of job.
 import { configure, fakeWorld, json } from '../support/fake';
+import { commit } from '../support/past-bugs';
 
 const BEFORE = `/** A cache whose entries expire. */
 export class Cache {
@@ -80,6 +81,8 @@ if (words.stalling.includes(model)) return stay();
 const eligible = /choose only among: (.*?)\\./.exec(prompt)?.[1].split(', ');
 if (eligible) return reply({ reason: words.reason, winner: eligible[0] });
 if (prompt.includes('Write the synthesis')) return reply(words.synthesis);
+if (prompt.includes('Set real to true')) return reply({ real: true, reason: words.verdict });
+if (prompt.includes('In matches, list')) return reply({ matches: [/^{"id":"(\\w+)/m.exec(prompt)[1]], reason: words.verdict });
 if (prompt.includes('Try to refute'))
   return reply({ verdicts: prompt.match(/(?<=^{"id":")\\w+/gm).map((id) => ({ id, verdict: 'confirmed', reason: words.verdict, file: 'src/cache.js', quote: ${JSON.stringify(EXPIRY)} })) });
 if (process.env.CLI_AGENTS_ACCESS === 'workspace-write') {
@@ -107,6 +110,7 @@ export const JOBS = {
   review: ['review', '--uncommitted', '--agents', 'opus,sonnet', '--verify'],
   attempt: ['attempt', ...ALL, ...CHECK, 'Make the cache return entries until they expire'],
   fix: ['fix', '--agents', 'opus,sonnet', ...CHECK],
+  eval: ['eval', '--agents', 'opus,sonnet', '--no-sandbox'],
 };
 
 export async function project(own: object = {}) {
@@ -115,6 +119,8 @@ export async function project(own: object = {}) {
   configure(world, JSON.stringify({ profiles: Object.fromEntries(profiles) }));
   const says = (words: object) => world.put(world.home, { 'words.json': JSON.stringify({ ...WORDS, ...words }) });
   says(own);
+  commit(world, 'Add a limit', { 'src/limit.js': 'export const limit = -1;\n' });
+  commit(world, 'Fix the limit', { 'src/limit.js': 'export const limit = 1;\n' });
   world.put(world.repo, { 'src/cache.js': BEFORE });
   world.git('add', '.');
   world.git('commit', '-qm', 'Add a cache');
