@@ -27,7 +27,10 @@ describe.concurrent('the MCP server', () => {
       timeout access id waitSeconds offset head minSeats noRules path verify verifyWith whole from noConventions maxCalls
       maxTotalTokens search kind limit since findings reason noRepoConfig`;
     expect(names).toEqual(new Set(allowed.split(/\s+/)));
-    expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual(['stop']);
+    expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
+      'stop',
+      'dismiss',
+    ]);
   });
 
   test("a review obeys the repository's settings, and says so", async () => {

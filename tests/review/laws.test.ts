@@ -3,10 +3,12 @@
 // 2. A finding is gone only if its faulty line is.
 // 3. A dismissal hides that fault on that line, and nothing else.
 // 4. A gate passes only if enough seats have read every file.
+
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Redactor } from '../../src/core/redactor';
 import { prepareReview } from '../../src/kinds/review/collect';
 import { toDismissal } from '../../src/kinds/review/dismissals/dismissal';
 import { failsGate, stands } from '../../src/kinds/review/gate';
@@ -127,6 +129,7 @@ async function team() {
       focus: '',
       seats: SEATS,
       parent,
+      redactor: new Redactor(),
       warn() {},
       signal: new AbortController().signal,
     };

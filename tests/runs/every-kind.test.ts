@@ -75,6 +75,7 @@ describe.for(KIND_NAMES)('%s', (kind) => {
       commit(world, 'Fix sum', { 'sum.js': 'export const sum = (x, y) => x + y;\n' });
     }
     if (row.first) await world.cli(row.first);
+    rmSync(join(world.home, 'escaped'), { force: true });
     const callsBefore = callsIn(world).length;
     const calls = () => callsIn(world).slice(callsBefore);
     for (const name of switches) world.put(world.home, { [name]: '' });
