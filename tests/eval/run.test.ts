@@ -144,7 +144,7 @@ describe.concurrent('eval', () => {
 
   test('a budget buys whole cases, and the others wait', async () => {
     const { world } = await setUp();
-    const { code, error, cases } = await json(world, [...ARGS, '--max-calls', '14']);
+    const { code, error, cases } = await json(world, [...ARGS, '--max-calls', '11']);
     expect({ code, error: error.code }).toEqual({ code: 4, error: 'budget' });
     expect(cases.map(({ status }) => status)).toEqual(['dropped', 'compared', 'compared', 'waiting', 'waiting']);
   });

@@ -105,16 +105,18 @@ export async function runEval(job: EvalJob, context: RunContext): Promise<Outcom
   const fields = (): EvalFields => ({ cases, scores: scoresOf(seats, cases), best: bestSeat(seats, cases) });
 
   context.record(fields());
-  await mapLimited(trials, job.concurrency, (trial) => screen(job, trial));
-  const real = trials.filter(({ judged, error }) => judged.status === 'waiting' && !error);
   // A budget should buy whole cases, and not the start of many.
-  await mapLimited(real, job.budget ? 1 : Math.ceil(job.concurrency / seats.length), async (trial) => {
-    const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, calls.hasStopped);
-    trial.judged.reviews = reviews;
-    if (error) fail(trial, error);
-    else await match(job, trial);
-    context.record(fields());
-  });
+  for (const batch of job.budget ? trials.map((trial) => [trial]) : [trials]) {
+    await mapLimited(batch, job.concurrency, (trial) => screen(job, trial));
+    const real = batch.filter(({ judged, error }) => judged.status === 'waiting' && !error);
+    await mapLimited(real, Math.ceil(job.concurrency / seats.length), async (trial) => {
+      const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, calls.hasStopped);
+      trial.judged.reviews = reviews;
+      if (error) fail(trial, error);
+      else await match(job, trial);
+      context.record(fields());
+    });
+  }
 
   for (const caution of fewCases(cases)) context.warn(caution);
   const error = failureOf(job, trials, calls.obstacle);
