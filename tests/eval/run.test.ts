@@ -142,6 +142,17 @@ describe.concurrent('eval', () => {
     expect(labels().filter((label) => !label.startsWith('screen')).length).toBeLessThanOrEqual(3);
   });
 
+  test('a seat that fails every review stops the run, and a retry gets past those cases', async () => {
+    const { world, labels } = await setUp(
+      (label) => /^review (cents|month|sorted) codex/.test(label) && { text: 'I cannot help with that.' },
+    );
+    const stopped = await json(world, ['eval', '--agents', 'one,two', '--judge', 'judge', '--concurrency', '1']);
+    expect(stopped).toMatchObject({ code: 4, error: { message: expect.stringContaining('3 reviews by two failed') } });
+    expect(labels()).not.toContain('review last claude');
+    const { cases } = await json(world, ['runs', 'retry', stopped.id]);
+    expect(cases.map(({ status }) => status)).toEqual(['dropped', 'failed', 'failed', 'failed', 'compared']);
+  });
+
   test('a budget buys whole cases, and the others wait', async () => {
     const { world } = await setUp();
     const { code, error, cases } = await json(world, [...ARGS, '--max-calls', '11']);

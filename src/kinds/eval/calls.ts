@@ -12,10 +12,15 @@ export const isPostponed = ({ code }: Failure): boolean => code === 'cancelled' 
 export const blame = (name: string, error: Failure): Failure =>
   isPostponed(error) ? error : { ...error, message: `${name} failed: ${failureCause(error)}` };
 
+/** After so many failed reviews and no good one, a seat is taken to fail on the rest, as with a misspelt model. */
+const MAX_FAILED_REVIEWS = 3;
+
 export class Calls {
   /** A case needs every seat and the judge. So once one of them cannot go on, no other is paid until a retry. */
   obstacle: Failure | undefined;
   private readonly limit: LimitFunction;
+  private readonly working = new Set<string>();
+  private readonly failedReviews = new Map<string, number>();
 
   constructor(
     private readonly context: RunContext,
@@ -36,6 +41,18 @@ export class Calls {
       round: number,
       dependsOn: `${order.round} ${order.dependsOn ?? ''}`,
     }));
+  }
+
+  noteReview(seat: string): void {
+    this.working.add(seat);
+  }
+
+  noteFailedReview(seat: string, error: Failure): void {
+    if (isPostponed(error) || this.working.has(seat)) return;
+    const failed = (this.failedReviews.get(seat) ?? 0) + 1;
+    this.failedReviews.set(seat, failed);
+    if (failed >= MAX_FAILED_REVIEWS)
+      this.obstacle ??= blame(`The run stopped, since the first ${failed} reviews by ${seat}`, error);
   }
 
   private async make(order: CallOrder): Promise<RecordedCall> {

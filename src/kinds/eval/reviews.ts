@@ -9,7 +9,7 @@ import type { Checkout } from '../review/checkout';
 import { digest } from '../review/findings/identity';
 import { runReview } from '../review/run';
 import type { ReviewJob } from '../review/saved';
-import { blame, isPostponed } from './calls';
+import { blame, type Calls, isPostponed } from './calls';
 import type { EvalJob, PreparedCase, SeatReview } from './saved';
 
 export interface Reviewed {
@@ -28,17 +28,27 @@ async function reviewBy(
   each: PreparedCase,
   context: RunContext,
   checkout: Checkout,
+  calls: Calls,
 ): Promise<SeatReview | Failure> {
   const orders: CallOrder[] = [];
   let cause: Failure | null = null;
+  let wasTried = false;
   const call: RunContext['call'] = async (order) => {
-    if (!order.repairs) orders.push(order);
+    if (!order.repairs) {
+      orders.push(order);
+      wasTried ||= context.callsFor(order).length > 0;
+    }
     const made = await context.call(order);
     if (made.error && !(cause && isPostponed(made.error))) cause = made.error;
     return made;
   };
   const { error, findings } = await runReview(asReview(job, each, [seat]), { ...context, call }, checkout);
-  if (error) return blame(seat.name, cause ?? error);
+  if (error) {
+    // Otherwise a few cases that it always refuses would stop every retry at the same place.
+    if (!wasTried) calls.noteFailedReview(seat.name, cause ?? error);
+    return blame(seat.name, cause ?? error);
+  }
+  calls.noteReview(seat.name);
   return {
     seat: seat.name,
     // Two seats may give the very same finding.
@@ -47,17 +57,17 @@ async function reviewBy(
   };
 }
 
-/** `isReplay` says that no call will be made, so there is nothing to copy. */
 export async function reviewCase(
   job: EvalJob,
   each: PreparedCase,
   context: RunContext,
-  isReplay: boolean,
+  calls: Calls,
 ): Promise<Reviewed> {
   const { root } = each.review;
   let copy: PrivateCopy | undefined;
   try {
-    if (!isReplay) {
+    // Once the calls have stopped, only saved answers are read, which need no copy.
+    if (!calls.hasStopped) {
       const original = await readOriginal(await openRepository(root, context.signal));
       copy = await PrivateCopy.create(original, { commit: each.commit, isSealed: true }, context.signal);
     }
@@ -70,7 +80,9 @@ export async function reviewCase(
       stale: false,
       close() {},
     });
-    const ends = await Promise.all(job.seats.map((seat) => reviewBy(seat, job, each, context, checkoutFor(seat))));
+    const ends = await Promise.all(
+      job.seats.map((seat) => reviewBy(seat, job, each, context, checkoutFor(seat), calls)),
+    );
     const errors = ends.filter((end) => 'code' in end);
     const error = errors.find((each) => !isPostponed(each)) ?? errors[0] ?? null;
     return { reviews: ends.filter((end) => 'seat' in end), error };

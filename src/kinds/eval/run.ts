@@ -110,7 +110,7 @@ export async function runEval(job: EvalJob, context: RunContext): Promise<Outcom
     await mapLimited(batch, job.concurrency, (trial) => screen(job, trial));
     const real = batch.filter(({ judged, error }) => judged.status === 'waiting' && !error);
     await mapLimited(real, Math.ceil(job.concurrency / seats.length), async (trial) => {
-      const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, calls.hasStopped);
+      const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, calls);
       trial.judged.reviews = reviews;
       if (error) fail(trial, error);
       else await match(job, trial);
