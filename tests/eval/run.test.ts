@@ -163,6 +163,7 @@ describe.concurrent('eval', () => {
   test('a case that a review would leave out is listed, and costs no call', async () => {
     const { world, labels } = await setUp(undefined, PAST_BUGS.slice(0, 2));
     commit(world, 'Settings', { '.cli-agents.yaml': 'review: { agents: [one], exclude: [sorted.js] }\n' });
+    expect((await world.cli(['eval', '--info'])).stderr).toContain('For 1 case this takes up to 3 calls');
     const result = await json(world, ['eval']);
     expect(result).toMatchObject({ code: 0, cases: [{ status: 'compared' }, { status: 'dropped' }] });
     expect(labels()).toEqual(['screen last claude', 'review last claude', 'match last claude']);

@@ -63,10 +63,10 @@ export async function runJob(
     const options = toOptions(flags, controller.signal);
     const kind = await loadKind(known);
     const job = await prepareJob(kind, options, { ...toCommandLine(words, flags, controller), ...line }, warnings);
-    if (flags.info) return await printInfo(kind, job, flags.json);
-    if (flags.json) refuseVendorJson(job);
+    if (flags.json && !flags.info) refuseVendorJson(job);
     const forecast = !flags.quiet && kind.forecast?.(job);
     if (forecast) stderr.text(`${forecast}\n`);
+    if (flags.info) return await printInfo(kind, job, flags.json);
     if (!flags.detach) {
       return await watchAndPresent(kind, job, flags, (onEvent) =>
         startJob(kind, job, { ...options, onEvent }).finally(restoreSignals),

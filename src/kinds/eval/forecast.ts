@@ -4,8 +4,9 @@ import { matchPrompt, matchShape, SCREEN_SHAPE, screenPrompt } from './judge';
 import { asReview } from './reviews';
 import type { EvalJob } from './saved';
 
-/** It is the most: a case that is dropped is not reviewed, and one without findings is not matched. */
-export function forecast(job: EvalJob): string {
+/** It is the most, but for repairs: a case that is dropped is not reviewed, and one without findings is not matched. */
+export function forecast(job: EvalJob): string | null {
+  if (job.cases.length === 0) return null;
   const bugs = job.cases.flatMap((each) => each.bugs.map((bug) => ({ each, bug })));
   const judging = bugs.flatMap(({ each, bug }) => [
     promptTokens(job, job.judge, screenPrompt(each, bug), SCREEN_SHAPE.schema),
@@ -15,6 +16,6 @@ export function forecast(job: EvalJob): string {
   const [calls, tokens] = [reviewing.length + judging.length, roundedSum([...reviewing, ...judging])];
   return [
     `For ${count(job.cases.length, 'case')} this takes up to ${count(calls, 'call')}, with about ${count(tokens, 'token')} of prompt:`,
-    `${count(reviewing.length, 'review')}, and ${withCommas(judging.length)} by the judge. What the agents read comes on top.`,
+    `${count(reviewing.length, 'review')}, and ${withCommas(judging.length)} by the judge. Repairs and what the agents read come on top.`,
   ].join('\n');
 }

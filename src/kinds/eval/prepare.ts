@@ -126,7 +126,7 @@ export async function prepareEval(options: EvalOptions, preparation: Preparation
   checkPromptSize(setting, focus);
 
   const context = inputContext(preparation, seats);
-  const found = line.infoOnly ? [] : await findCases(git, options, { line, context, most: MAX_CASES });
+  const found = await findCases(git, options, { line, context, most: MAX_CASES });
   if (found.length === 0 && !line.infoOnly) throw noCases(options);
   const { cases, unfit } = await readCases(git, redactor.data(found), options, {
     // From the top, since an old commit may lack the folder that the user is in.
