@@ -159,5 +159,5 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
   failsGate?(run: Run<OwnJob, Fields>): boolean;
   answersInJson?(job: OwnJob): boolean;
   /** Such as `round 2`, if the step's name does not say enough. */
-  describeStage?(label: CallLabel): string;
+  describeStage?(label: CallLabel, job?: OwnJob): string;
 }

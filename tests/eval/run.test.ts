@@ -50,6 +50,8 @@ describe.concurrent('eval', () => {
     expect(stdout).toMatch(/^one \+ two +█{8}░{2} 3\/4 +30–95% +2 +0 /m);
     expect(stdout).toMatch(/cannot tell.*a second seat, \w+, added 1 bug for \d+ tokens.*--agents (\w+),\1/s);
     expect(stdout).not.toMatch(/false/i);
+    expect(result.stderr).toMatch(/^one \(review of case 4\)/m);
+    expect(stdout).toMatch(/^4\. \w{10} Add sorted\(\)\n {2}caught by one: \w{10} Fix the order/m);
     expect((await world.cli(['runs', 'list'])).stdout).toContain('3 of 4 bugs caught');
 
     world.put(world.root, { 'result.json': JSON.stringify(result) });

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { evalBehaviour } from '../../src/kinds/eval/behaviour';
 import { conclusions } from '../../src/kinds/eval/conclusions';
 import { bestSeat, scoresOf } from '../../src/kinds/eval/scores';
 import { pairedChance, wilsonInterval } from '../../src/kinds/eval/statistics';
@@ -94,6 +95,12 @@ describe('scores', () => {
   });
 
   test('a lone seat is not the best', () => expect(bestSeat(['a'], casesOf('a a a a a a a'))).toBeNull());
+});
+
+test('a stage says how far the run has come', () => {
+  expect(evalBehaviour.describeStage({ step: 'review', round: 2 }, { cases: casesOf('a b -') })).toBe(
+    'review of case 2/3',
+  );
 });
 
 describe('conclusions', () => {

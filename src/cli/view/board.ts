@@ -51,7 +51,7 @@ export class Board {
 
   constructor(
     private readonly kind: LoadedKind,
-    job: Job,
+    private readonly job: Job,
     private readonly paint: ChalkInstance,
   ) {
     this.rows = new Map(job.seats.map(({ name }) => [name, newRow(name)]));
@@ -73,7 +73,7 @@ export class Board {
       return;
     }
     const row = this.findRow(event);
-    row.stage = event.step === 'synthesis' ? event.seat : describeStage(event, this.kind);
+    row.stage = event.step === 'synthesis' ? event.seat : describeStage(event, this.kind, this.job);
     if (event.type === 'call-started') {
       if (row.running++ === 0) row.since = sinceOf(event);
       row.activity = 'thinking';

@@ -1,6 +1,7 @@
 import { failureCause } from '../../core/errors';
 import type { Activity, CheckEvent } from '../../core/events';
 import { formatCost, formatDuration, formatTokens, totalUsage } from '../../core/format';
+import type { Job } from '../../core/job';
 import type { Call, CallLabel } from '../../core/result';
 import { oneLine, withoutControls } from '../../core/text';
 import type { LoadedKind } from '../../jobs/kinds';
@@ -10,8 +11,8 @@ export const SEPARATOR = ' · ';
 
 export const tidy = (text: string): string => oneLine(withoutControls(text), 300);
 
-export const describeStage = (label: CallLabel, kind: LoadedKind): string =>
-  kind.describeStage?.(label) ?? (label.step === 'answer' ? '' : label.step);
+export const describeStage = (label: CallLabel, kind: LoadedKind, job?: Job): string =>
+  kind.describeStage?.(label, job) ?? (label.step === 'answer' ? '' : label.step);
 
 export function describeCall(label: CallLabel, kind: LoadedKind): string {
   const stage = describeStage(label, kind);

@@ -38,7 +38,7 @@ export const evalBehaviour: Behaviour<EvalJob, EvalOptions, EvalFields> = {
     result: run.state.answer === null ? null : renderReport(run),
   }),
   forecast,
-  describeStage: ({ step, round }) => `${step} of case ${round}`,
+  describeStage: ({ step, round }, job) => `${step} of case ${round}${job ? `/${job.cases.length}` : ''}`,
   plannedCalls: ({ seats, judge }) => [
     ...seats.map((seat) => ({ seat, schema: REVIEW_SHAPE.schema })),
     { seat: { ...judge, name: `${judge.name} (judge)` }, schema: SCREEN_SHAPE.schema },

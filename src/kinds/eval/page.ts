@@ -71,7 +71,7 @@ function bugBesideFindings(run: EvalRun, each: JudgedCase, prepared: PreparedCas
   return sideBySide([fix, (bug.verdict || findings.length > 0) && found], 'wide');
 }
 
-function caseBlock(run: EvalRun, each: JudgedCase, isOpen: boolean): Html {
+function caseBlock(run: EvalRun, each: JudgedCase, number: number, isOpen: boolean): Html {
   const prepared = run.job.cases.find(({ commit }) => commit === each.commit);
   const marks =
     each.status === 'compared'
@@ -80,7 +80,7 @@ function caseBlock(run: EvalRun, each: JudgedCase, isOpen: boolean): Html {
         )
       : [badge(each.status, each.status === 'failed' ? 'bad' : 'plain')];
   const isSaidBelow = prepared && each.status === 'dropped';
-  return html`<details class="case"${isOpen && html` open`}><summary><code>${shortId(each.commit)}</code> ${each.subject} ${marks.map((mark) => [mark, ' '])}</summary>${[
+  return html`<details class="case"${isOpen && html` open`}><summary>${number}. <code>${shortId(each.commit)}</code> ${each.subject} ${marks.map((mark) => [mark, ' '])}</summary>${[
     each.reason && !isSaidBelow && html`<p>${message(each.reason)}</p>`,
     prepared && each.bugs.map((_, index) => bugBesideFindings(run, each, prepared, index)),
   ]}</details>\n`;
@@ -116,7 +116,7 @@ export function evalPage(run: EvalRun): Page {
       cases.length > 0 &&
         section(
           'Cases',
-          cases.map((each) => caseBlock(run, each, each === first)),
+          cases.map((each, index) => caseBlock(run, each, index + 1, each === first)),
         ),
     ]}`,
   };

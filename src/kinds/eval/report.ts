@@ -67,13 +67,13 @@ export function describeVerdict({ screen, verdict }: JudgedCase['bugs'][number])
 }
 
 /** On a terminal each line is cut to fit, since the page and the JSON have it all. */
-function caseLines(each: JudgedCase, { paint, width = 2000 }: Style): string {
+function caseLines(each: JudgedCase, number: number, { paint, width = 2000 }: Style): string {
   const line = (indent: string, text: string): string =>
     indent + oneLine(withoutControls(text), Math.max(width - indent.length, 20));
-  const heading = line('', `${shortId(each.commit)} ${each.subject}`);
+  const heading = line('', `${number}. ${shortId(each.commit)} ${each.subject}`);
   const details =
     each.status === 'compared'
-      ? each.bugs.map((bug) => `${describeVerdict(bug)}: ${bug.summary} (${shortId(bug.fix)})`)
+      ? each.bugs.map((bug) => `${describeVerdict(bug)}: ${shortId(bug.fix)} ${bug.summary}`)
       : [[each.status, each.reason].filter(Boolean).join(': ')];
   return [paint?.dim(heading) ?? heading, ...details.map((text) => line('  ', text))].join('\n');
 }
@@ -86,7 +86,7 @@ export function renderReport({ job, state: { cases = [], scores = [] } }: EvalRu
   const [verdict = '', ...more] = conclusions(job, cases).map(prose);
   const hasScores = compared(cases).length > 0;
   const report = paragraphs(
-    cases.map((each) => caseLines(each, style)).join('\n'),
+    cases.map((each, index) => caseLines(each, index + 1, style)).join('\n'),
     prose(`${tally(cases)}. The judge was ${job.judge.name}.`),
     hasScores && `${table(scores, style)}\n${dim(SCORE_KEY)}`,
     [paint?.bold(verdict) ?? verdict, ...more].join('\n'),
