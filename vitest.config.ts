@@ -13,7 +13,8 @@ export default defineConfig({
     },
   ],
   test: {
-    projects: Object.entries(testGroups()).map(([name, include]) => ({ extends: true, test: { name, include } })),
+    projects: testGroups().map((test) => ({ extends: true, test })),
+    setupFiles: ['tests/support/setup.ts'],
     reporters: ['default', skippedReporter],
     testTimeout: 90_000,
     hookTimeout: 180_000,

@@ -27,6 +27,8 @@ jobs:
           sudo apt-get install -y -qq bubblewrap socat
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: npm run test:versions -- ${{ matrix.set }}
+      - run: npm run test:slow
+        if: ${{ matrix.set == 'pinned' && !cancelled() }}
 
   systems:
     timeout-minutes: 30

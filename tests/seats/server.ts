@@ -2,13 +2,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { afterAll } from 'vitest';
 import { configure, fakeWorld, json } from '../support/fake';
-
-const servers = [];
-afterAll(() => {
-  for (const server of servers) server.close().closeAllConnections();
-});
+import { closeAtEnd } from '../support/lifetimes';
 
 export async function serve(handle) {
   const requests = [];
@@ -24,7 +19,7 @@ export async function serve(handle) {
     requests.push(request);
     await handle(response, request, requests.length);
   });
-  servers.push(server);
+  closeAtEnd(() => server.close().closeAllConnections());
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return { server, requests, url: `http://127.0.0.1:${server.address().port}` };
 }

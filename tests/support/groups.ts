@@ -15,7 +15,8 @@ function withHelpers(path: string): string {
   return [text, ...helpers.map((name) => withHelpers(join(dirname(path), `${name}.ts`)))].join('\n');
 }
 
-function groupOf(file: string): 'contract' | 'integration' | 'unit' {
+function groupOf(file: string): 'contract' | 'integration' | 'slow' | 'unit' {
+  if (file.startsWith('tests/slow/')) return 'slow';
   if (file.startsWith('tests/contract/')) return 'contract';
   const text = withHelpers(join(ROOT, file));
   // Generated sequences on real repositories take long, and so does running git under each of its settings.
@@ -30,9 +31,17 @@ const testsIn = (folder: string): string[] =>
     return path.endsWith('.test.ts') ? [path] : [];
   });
 
+/** It changes its own process. The others share their workers, which saves loading the source for each. */
+const needsIsolation = (file: string): boolean => /\bvi\.(mock|spyOn|stub)/.test(withHelpers(join(ROOT, file)));
+
 /** vitest starts projects in the order of their names. So the slowest go first, and no core is left waiting at the end. */
-export function testGroups(): Record<string, string[]> {
-  const groups: Record<string, string[]> = { contract: [], integration: [], unit: [] };
-  for (const file of testsIn('tests')) groups[groupOf(file)]?.push(file);
-  return groups;
+export function testGroups(): { name: string; isolate: boolean; include: string[] }[] {
+  const groups = new Map();
+  for (const file of testsIn('tests')) {
+    const isolate = needsIsolation(file);
+    const name = groupOf(file) + (isolate ? '-isolated' : '');
+    if (!groups.has(name)) groups.set(name, { name, isolate, include: [] });
+    groups.get(name).include.push(file);
+  }
+  return [...groups.values()];
 }

@@ -97,7 +97,7 @@ export const matchShape = (findings: Finding[]): Shape<Matching> => ({
     const fields = normalizeKeys(asObject(value));
     const list = fields.get('matches');
     if (!Array.isArray(list)) return unreadable('it is not an object with a "matches" array');
-    const matches = [...new Set(list.map((item) => normalName(String(asObject(item).id ?? item))))];
+    const matches = [...new Set(list.map((item) => normalName(String(asObject(item).id ?? item)).replace(/^#/, '')))];
     const unknown = matches.filter((id) => !findings.some((finding) => finding.id === id));
     if (unknown.length > 0) return unreadable(...unknown.map((id) => `no finding has the id ${JSON.stringify(id)}`));
     return { ok: true, value: { matches, reason: asText(fields.get('reason')) ?? '' } };
