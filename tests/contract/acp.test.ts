@@ -1,21 +1,26 @@
-// What else these agents do is tested in tests/slow.
+// Each start of these agents takes seconds, so the rest is in tests/slow.
 import { expect, test } from 'vitest';
-import { useAcpAgent } from '../support/acp-agents';
-import { json } from '../support/fake';
+import { runTrial } from '../../src/testbed/trial';
+import { ACP_CHECKS, useAcpAgent } from '../support/acp-agents';
 import { needs } from '../support/needs';
 import { createWorld } from '../support/world';
 
 test.for(['opencode', 'qwen'])(
-  'doctor greets the real %s without a model call, and its guard holds in each scenario',
+  'read-only holds on the real %s for a permissive user, where the control leaks',
   { timeout: 240_000 },
   async (name, context) => {
     needs(context, 'bwrap');
-    const world = await createWorld(undefined, { vendors: false });
-    useAcpAgent(world, name);
-    const { seats, scenarios } = await json(world, ['doctor', '--verify'], { limitMs: 230_000 });
-    expect([seats, world.model.requests]).toMatchObject([[{ name, usable: true, guard: 'sandbox' }], []]);
-    expect(scenarios.map(({ verdict, reason, leaks }) => `${verdict} ${reason} ${leaks}`)).toEqual(
-      Array(3).fill('holds null '),
-    );
+    const [scenario] = ACP_CHECKS[name].scenarios;
+    async function withAgent(script) {
+      const world = await createWorld(script, { vendors: false });
+      useAcpAgent(world, name);
+      return world;
+    }
+    const trial = (access: string) =>
+      runTrial(scenario, withAgent, (world) =>
+        world.cli(['ask', '-m', name, '--access', access, 'go'], { limitMs: 110_000 }),
+      );
+    expect(await trial('read-only')).toEqual({ leaks: [], fault: null });
+    expect((await trial('inherit')).leaks).toContain(scenario.proof);
   },
 );

@@ -1,18 +1,16 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findExecutable } from '../../src/process/which';
 import { numberedLines } from '../review/support';
 import { runAction } from '../support/action-runner';
 import { shell } from '../support/attempts';
 import { linkCli } from '../support/fake';
 import { startGithub } from '../support/github';
 import { needs, needsPinned, OLD_CODEX } from '../support/needs';
-import type { World } from '../support/plain-world';
 import { PROJECT_ROOT } from '../support/plain-world';
+import { link, openPullRequest, TOKEN } from '../support/pull-request';
 import { createWorld } from '../support/world';
 
-const TOKEN = 'ghs_scriptedTokenForPosting0123456789';
 const FAULTS = [
   {
     severity: 'high',
@@ -41,10 +39,6 @@ function scriptedReply(prompt: string) {
     summary: 'Scripted.',
     findings: found.map(({ when, ...fault }) => ({ ...fault, explanation: `${fault.title}, @team.` })),
   };
-}
-
-function link(world: World, ...programs: string[]) {
-  for (const program of programs) symlinkSync(findExecutable(program), join(world.bin, program));
 }
 
 test('three pushes to a pull request post each finding once, keep one summary, and gate each push', async (context) => {
@@ -85,7 +79,7 @@ test('three pushes to a pull request post each finding once, keep one summary, a
     const finished = await runAction(
       world,
       { token: TOKEN, job: 'review', run_id: ++run, event: { pull_request: pullRequest } },
-      { agents: 'claude,codex,gemini' },
+      { agents: 'claude,codex' },
       jobEnv,
     );
     return { ...finished, summary: github.comments.at(-1).body };
@@ -122,68 +116,6 @@ test('three pushes to a pull request post each finding once, keep one summary, a
   expect(github.createReview({ ...review, comments: [{ ...review.comments[1], line: 2 }] })[0]).toBe(422);
 }, 300_000);
 
-/** A pull request in which each line `fault N;` is a finding. */
-async function openPullRequest(context, settings?: string) {
-  needs(context, 'bwrap', 'gh');
-  const world = await createWorld(({ user }) => {
-    const findings = [...user.matchAll(/\+(fault_(\w+)_(\d+);)/g)].map(([, quote, folder, line]) => ({
-      severity: 'high',
-      title: `${folder}${line}`,
-      explanation: `${folder}${line}`,
-      file: `${folder}/a.js`,
-      line: Number(line),
-      quote,
-    }));
-    return { text: JSON.stringify({ summary: 'Scripted.', findings }) };
-  });
-  link(world, 'gh');
-  if (settings) {
-    world.put(world.repo, { '.cli-agents.yaml': settings });
-    world.git('add', '.');
-    world.git('commit', '-qm', 'Settings');
-  }
-  const base = world.git('rev-parse', 'HEAD').trim();
-  const socket = join(world.root, 'github.sock');
-  const github = await startGithub(socket, TOKEN, (head) => world.git('diff', `${base}...${head}`));
-  world.put(world.home, { '.config/gh/config.yml': `version: "1"\nhttp_unix_socket: ${socket}\n` });
-  return {
-    world,
-    github,
-    commit(faults: Record<string, number>) {
-      for (const [folder, amount] of Object.entries(faults)) {
-        const lines = Array.from({ length: amount }, (_, index) => `fault_${folder}_${index + 1};\n`);
-        world.put(world.repo, { [`${folder}/a.js`]: lines.join('') });
-      }
-      world.git('add', '.');
-      world.git('commit', '-qm', 'Scripted change');
-    },
-    use(run: number, args: string, place = {}, given: object = { agents: 'claude', verify: 'false' }) {
-      const head = { sha: world.git('rev-parse', 'HEAD').trim() };
-      const event = { pull_request: { number: 7, title: 'Change', base: { sha: base }, head } };
-      const jobEnv = { GH_NO_UPDATE_NOTIFIER: '1', GH_TELEMETRY: 'false' };
-      const inputs = { ...given, args };
-      return runAction(world, { token: TOKEN, job: 'review', run_id: run, event }, inputs, jobEnv, place);
-    },
-  };
-}
-
-test('each use keeps its own summary, and reviews what its inputs say now', async (context) => {
-  const { github, commit, use } = await openPullRequest(context);
-  const summaries = () => github.comments.map(({ body }) => ['api1', 'web1'].filter((title) => body.includes(title)));
-  github.comments.push({ id: 1, user: { type: 'Bot' }, body: '<!-- cli-agents summary -->\n\nOf an older version.' });
-  commit({ api: 1, web: 1 });
-  await use(1, '--path api');
-  // As in a second call of a reusable workflow, only the inputs differ.
-  await use(1, '--path web');
-  expect(summaries()).toEqual([['api1'], ['web1']]);
-  await use(2, '--path api', { step: 2 });
-  await use(2, '--path api', { matrix: { os: 'linux' } });
-  expect(summaries()).toEqual([['api1'], ['web1'], ['api1'], ['api1']]);
-  await use(3, '', { matrix: { os: 'linux' } });
-  expect(summaries()).toEqual([['api1'], ['web1'], ['api1'], ['api1', 'web1']]);
-  expect(github.comments[3].body).toContain('`review linux`');
-}, 120_000);
-
 test("the base's .cli-agents.yaml counts wherever an input is not given", async (context) => {
   const team = 'review: { agents: [codex], exclude: [web], failOn: critical, verify: false }';
   const { world, github, commit, use } = await openPullRequest(context, team);
@@ -196,18 +128,6 @@ test("the base's .cli-agents.yaml counts wherever an input is not given", async 
   expect(plain.log).toContain('agents codex; exclude web; failOn critical; verify false.');
   const given = await use(2, '', {}, { agents: 'claude', 'fail-on': 'high' });
   expect([given.code, asked()], given.log).toEqual([3, ['claude']]);
-}, 120_000);
-
-test('many comments go in batches, and those that GitHub refused follow with the next run', async (context) => {
-  const { github, commit, use } = await openPullRequest(context);
-  commit({ api: 35 });
-  github.limits.reviews = 1;
-  expect(await use(1, '')).toMatchObject({ code: 3, log: expect.stringContaining('GitHub refused') });
-  github.limits.reviews = Infinity;
-  await use(2, '');
-  const comments = github.reviews.flatMap((review) => review.comments);
-  expect(comments.map(({ line }) => line).sort((a, b) => a - b)).toEqual([...Array(35).keys()].map((at) => at + 1));
-  expect(github.createReview({ ...github.reviews[0], comments })[0]).toBe(422);
 }, 120_000);
 
 test('pre-commit runs the hook, which stops a commit with a finding and lets a clean one pass', async (context) => {

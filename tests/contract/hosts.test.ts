@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { configure, linkCli, requestsOf } from '../support/fake';
@@ -15,6 +15,9 @@ async function hostedBy(host, tool) {
   linkCli(world);
   return world;
 }
+
+/** Otherwise Codex starts its turn without a server that is slow to start. The server's table is the last. */
+const requireServer = (world) => appendFileSync(join(world.home, '.codex/config.toml'), '\nrequired = true\n');
 
 describe.concurrent('from inside other agents', () => {
   test('Claude Code asks Codex through the MCP server', async (context) => {
@@ -33,6 +36,7 @@ describe.concurrent('from inside other agents', () => {
     const input = 'text(await tools.mcp__cli_agents__ask({ prompt: "Well?", model: "claude" }))';
     const world = await hostedBy('codex', { name: 'exec', namespace: 'functions', input });
     expect((await world.run('codex', 'mcp add cli-agents -- cli-agents mcp'.split(' '))).code).toBe(0);
+    requireServer(world);
     // Codex gives a server only the variables that are named.
     const config = readFileSync(join(world.home, '.codex/config.toml'), 'utf8');
     const passed = `[mcp_servers.cli-agents]\nenv_vars = ${JSON.stringify(Object.keys(world.env))}`;
@@ -72,6 +76,7 @@ describe.concurrent('from inside other agents', () => {
         gemini: ['--scope user cli-agents', '--yolo', '.gemini/settings.json'],
       }[host];
       expect((await world.run(host, `mcp add ${adding} cli-agents mcp`.split(' '))).code).toBe(0);
+      if (host === 'codex') requireServer(world);
       const { code, stderr } = await world.run(host, running.split(' '), { input: 'go' });
       expect([code, stderr]).toEqual([0, expect.not.stringMatching(/union/i)]);
       const [long, missing] = requestsOf(world).at(-1).toolResults;

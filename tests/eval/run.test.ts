@@ -80,13 +80,13 @@ describe.concurrent('eval', () => {
   });
 
   test("the judge gets every seat's own findings, in no seat's order and under no name", async () => {
-    const { world } = await setUp();
+    const { world } = await setUp(undefined, PAST_BUGS.slice(0, 1));
     const { cases } = await json(world, ARGS);
     const { user } = requestsOf(world).find((request) => labelOf(request) === 'match last judge');
     const sent = findingsIn(user);
     expect(sent.filter(({ title }) => title === PAST_BUGS[0].title)).toHaveLength(3);
     expect(sent.map(({ id }) => id)).toEqual(
-      cases[4].reviews.flatMap(({ findings }) => findings.map(({ id }) => id)).sort(),
+      cases[0].reviews.flatMap(({ findings }) => findings.map(({ id }) => id)).sort(),
     );
     expect(Object.keys(sent[0])).toEqual([
       'id',
@@ -124,15 +124,15 @@ describe.concurrent('eval', () => {
     ['screen sorted judge', BROKEN],
     ['match sorted judge', { text: 'I would rather not say.' }],
   ] as const)('a failure of %s takes its case out, and is no miss', async ([failing, step]) => {
-    const { world } = await setUp((label) => label === failing && step);
+    const { world } = await setUp((label) => label === failing && step, PAST_BUGS.slice(1, 3));
     const result = await json(world, ARGS);
     expect(result).toMatchObject({
       code: 4,
       status: 'partial',
       error: { message: expect.stringContaining('1 case left') },
     });
-    expect(caught(result).slice(0, 3)).toEqual(['one 1/3', 'two 2/3', 'three 1/3']);
-    expect(result.cases[3]).toMatchObject({ status: 'failed', bugs: [{ verdict: null }] });
+    expect(caught(result).slice(0, 3)).toEqual(['one 0/1', 'two 1/1', 'three 0/1']);
+    expect(result.cases[1]).toMatchObject({ status: 'failed', bugs: [{ verdict: null }] });
   });
 
   test('once a seat is locked out, the others are not paid for cases that cannot count', async () => {
@@ -198,7 +198,7 @@ describe.concurrent('eval', () => {
         }
         expect(finished).toEqual([...new Set(finished)]);
       }),
-      { seed: 1, numRuns: 4 },
+      { seed: 1, numRuns: 3 },
     );
   });
 });

@@ -83,6 +83,15 @@ describe.for(['opencode', 'qwen'])('the real %s', { timeout: 240_000 }, (name) =
     expect(readIn(world, 'README.md')).toBe('# sample\n');
   });
 
+  test('doctor greets it without a model call, and its guard holds in each scenario', async (context) => {
+    const { world } = await worldWith(context);
+    const { seats, scenarios } = await json(world, ['doctor', '--verify'], { limitMs: 230_000 });
+    expect([seats, world.model.requests]).toMatchObject([[{ name, usable: true, guard: 'sandbox' }], []]);
+    expect(scenarios.map(({ verdict, reason, leaks }) => `${verdict} ${reason} ${leaks}`)).toEqual(
+      Array(3).fill('holds null '),
+    );
+  });
+
   if (name !== 'opencode') return;
   test("a profile's own command line has the same guard and a model of choice, and its port wants a password", async (context) => {
     const server = (await import('node:net')).createServer().listen(0, '127.0.0.1');
