@@ -1,10 +1,13 @@
 // What many commits said and did, and which of them wrote a line.
-import { type Git, gitFields, gitOutput } from './run';
+import { type Git, gitFields, gitOutput, tryGit } from './run';
 
-export interface Commit {
+export interface Dated {
   id: string;
   /** When it was committed, in seconds. */
   time: number;
+}
+
+export interface Commit extends Dated {
   /** None for the first commit, and at the edge of a shallow clone. */
   parents: string[];
   message: string;
@@ -24,6 +27,7 @@ export interface NumberedLine {
 }
 
 const COMPARISON = ['-r', '--find-renames', '-l1000', '--ignore-submodules', '--no-ext-diff', '--no-textconv'];
+const CHANGED_LINES = [...COMPARISON, '--patch', '--unified=0', '--no-color', '-w'];
 
 const lines = (words: string[]): string => words.map((word) => `${word}\n`).join('');
 const seconds = (time: number): number => Math.max(0, Math.floor(time));
@@ -32,6 +36,13 @@ const seconds = (time: number): number => Math.max(0, Math.floor(time));
 export async function commitsSince(git: Git, time: number): Promise<string[]> {
   const args = ['rev-list', '--no-merges', `--max-age=${seconds(time)}`, 'HEAD', '--'];
   return (await gitOutput(git, args, { maxBytes: 2 ** 28 })).toString().split('\n').slice(0, -1);
+}
+
+/** HEAD and its first parents, newest first. */
+export async function mainLineSince(git: Git, time: number): Promise<Dated[]> {
+  const args = ['rev-list', '--first-parent', '--timestamp', `--max-age=${seconds(time)}`, 'HEAD', '--'];
+  const listing = (await gitOutput(git, args, { maxBytes: 2 ** 28 })).toString();
+  return [...listing.matchAll(/^(\d+) (\w+)$/gm)].map(([, time, id = '']) => ({ id, time: Number(time) }));
 }
 
 /** In the order given, each once. */
@@ -76,7 +87,7 @@ export async function touchedFiles(git: Git, ids: string[]): Promise<Map<string,
 
 /** Numbered as in the parent. A line that only changed its spacing does not count. */
 export async function removedLines(git: Git, id: string, { path, oldPath }: TouchedFile): Promise<NumberedLine[]> {
-  const args = ['diff-tree', ...COMPARISON, '--patch', '--unified=0', '--no-color', '-w', id, '--', oldPath, path];
+  const args = ['diff-tree', ...CHANGED_LINES, id, '--', oldPath, path];
   const [, ...hunks] = (await gitOutput(git, args)).toString().split(/\n@@ -/);
   return hunks.flatMap((hunk) => {
     const [header = '', ...body] = hunk.split('\n');
@@ -85,13 +96,37 @@ export async function removedLines(git: Git, id: string, { path, oldPath }: Touc
   });
 }
 
+interface Lines {
+  commit: string;
+  path: string;
+  numbers: number[];
+}
+
+/** Whether `older` has one of those lines already, whatever its spacing. False if git cannot tell. */
+export async function hasAnyLine(git: Git, older: string, { commit, path, numbers }: Lines): Promise<boolean> {
+  const { exitCode, overflowed, stdout } = await tryGit(git, [
+    'diff-tree',
+    ...CHANGED_LINES,
+    older,
+    commit,
+    '--',
+    path,
+  ]);
+  if (exitCode !== 0 || overflowed) return false;
+  const written = [...stdout.toString().matchAll(/\n@@ -\S+ \+(\d+)(?:,(\d+))? @@/g)];
+  const isWritten = (number: number): boolean =>
+    written.some(([, start, length = 1]) => number >= Number(start) && number < Number(start) + Number(length));
+  return !numbers.every(isWritten);
+}
+
 /**
  * The commits that last wrote those lines of a file at `commit`, whatever their spacing. Null if one is older than `time`,
  * where the search ends.
  */
 export async function authorsOfLines(
   git: Git,
-  { commit, path, numbers, time }: { commit: string; path: string; numbers: number[]; time: number },
+  { commit, path, numbers }: Lines,
+  time: number,
 ): Promise<string[] | null> {
   const options = ['--incremental', '-w', '--root', '--no-textconv', '--no-ignore-revs-file'];
   const ranges = numbers.flatMap((number) => ['-L', `${number},${number}`]);

@@ -118,6 +118,25 @@ describe.concurrent('--list', () => {
     expect((await list(world, '--since', '3y')).cases).toMatchObject([{ commit: first, bugs: [{ summary: 'Fix a' }] }]);
   });
 
+  test('traces a new line among old ones, whether those are over a year old or of a large first commit', async () => {
+    for (const [days, rest] of [
+      [500, 1],
+      [50, 1001],
+    ]) {
+      const world = await fakeWorld();
+      world.git('checkout', '-q', '--orphan', 'old');
+      await commitAged(world, days, 'Begin', { 'a.js': code('a();', 'b();', 'c();'), 'rest.js': many(rest, 'r') });
+      const faulty = await commitAged(world, 30, 'Add', {
+        'a.js': code('a();', 'x();', 'b();', 'y();', 'z();', 'c();'),
+      });
+      await commitAged(world, 20, 'Fix z', { 'a.js': code('a();', 'x();', 'b();', 'y();', 'Z();', 'c();') });
+      await commitAged(world, 15, 'Fix b', { 'a.js': code('a();', 'x();', 'B();', 'y();', 'Z();', 'c();') });
+      await commitAged(world, 10, 'Fix x', { 'a.js': code('a();', 'X();', 'B();', 'y();', 'Z();', 'c();') });
+      const bugs = [{ summary: 'Fix x' }, { summary: 'Fix z' }];
+      expect((await list(world)).cases).toMatchObject([{ commit: faulty, bugs }]);
+    }
+  });
+
   test('says that a clone is shallow, and blames nothing on its edge', async () => {
     const world = await fakeWorld();
     const planted = plantHistory(world);

@@ -1,14 +1,13 @@
 // Finds the commits that brought in a bug, by their later fixes.
 import { nowMs } from '../../../core/clock';
 import { mapLimited } from '../../../core/concurrency';
-import { Refusal } from '../../../core/errors';
 import { count, withCommas } from '../../../core/text';
 import type { Git } from '../../../git/git';
 import { isAncestor } from '../../../git/history';
 import { type Commit, commitsSince, expandIds, readCommits, touchedFiles } from '../../../git/past';
 import type { Bug, Case } from '../saved';
 import { blamedIn, soundsLikeFix, subjectOf } from './message';
-import { isCutOff, traceFix } from './trace';
+import { type Horizon, horizonSince, isCutOff, traceFix, unlessUnreadable } from './trace';
 
 const COMMITS_AT_ONCE = 500;
 /** Few, since the work on those past the limit is wasted. */
@@ -31,17 +30,16 @@ async function namedBy(git: Git, fix: Commit): Promise<string[]> {
   return believed;
 }
 
-/** One file that a partial clone lacks should not cost every other case. */
-function unlessUnreadable(error: unknown): undefined {
-  if (error instanceof Refusal && error.code === 'usage') return undefined;
-  throw error;
-}
-
-async function causesOf(git: Git, fixes: Commit[], unread: Commit[]): Promise<{ commit: string; bug: Bug }[]> {
+async function causesOf(
+  git: Git,
+  fixes: Commit[],
+  horizon: Horizon,
+  unread: Commit[],
+): Promise<{ commit: string; bug: Bug }[]> {
   const ids = fixes.map(({ id }) => id);
   const touched = await touchedFiles(git, ids).catch(unlessUnreadable);
   const trace = async (fix: Commit): Promise<string[]> => {
-    const id = await traceFix(git, fix, (touched ?? (await touchedFiles(git, [fix.id]))).get(fix.id));
+    const id = await traceFix(git, fix, (touched ?? (await touchedFiles(git, [fix.id]))).get(fix.id), horizon);
     return id ? [id] : [];
   };
   const causes = await mapLimited(fixes, PARALLEL, async (fix) => {
@@ -61,6 +59,7 @@ const mayBeFix = ({ message }: Commit): boolean => soundsLikeFix(subjectOf(messa
 export async function mineCases(git: Git, { since, limit, say }: Search): Promise<{ cases: Case[]; unread: Commit[] }> {
   const ids = await commitsSince(git, since.getTime() / 1000);
   say?.(`Looking for fixes in ${count(ids.length, 'commit')}.`);
+  const horizon = await horizonSince(git, since.getTime() / 1000);
   const cases = new Map<string, Case>();
   const unread: Commit[] = [];
   let saidAt = nowMs();
@@ -69,7 +68,7 @@ export async function mineCases(git: Git, { since, limit, say }: Search): Promis
     const fixes = commits.filter(mayBeFix);
     while (fixes.length > 0 && cases.size < limit) {
       const batch = fixes.splice(0, FIXES_AT_ONCE);
-      for (const { commit, bug } of await causesOf(git, batch, unread)) {
+      for (const { commit, bug } of await causesOf(git, batch, horizon, unread)) {
         if (cases.size < limit && !cases.has(commit)) cases.set(commit, { commit, bugs: [] });
         cases.get(commit)?.bugs.push(bug);
       }
