@@ -1,4 +1,5 @@
 // What many commits said and did, and which of them wrote a line.
+import { parsePatch, type StructuredPatchHunk } from 'diff';
 import { type Git, gitFields, gitOutput, tryGit } from './run';
 
 export interface Dated {
@@ -31,6 +32,7 @@ const CHANGED_LINES = [...COMPARISON, '--patch', '--unified=0', '--no-color', '-
 
 const lines = (words: string[]): string => words.map((word) => `${word}\n`).join('');
 const seconds = (time: number): number => Math.max(0, Math.floor(time));
+const hunksIn = (patch: Buffer): StructuredPatchHunk[] => parsePatch(patch.toString()).flatMap(({ hunks }) => hunks);
 
 /** The ids of those that lead to HEAD, newest first and without merges. */
 export async function commitsSince(git: Git, time: number): Promise<string[]> {
@@ -88,12 +90,9 @@ export async function touchedFiles(git: Git, ids: string[]): Promise<Map<string,
 /** Numbered as in the parent. A line that only changed its spacing does not count. */
 export async function removedLines(git: Git, id: string, { path, oldPath }: TouchedFile): Promise<NumberedLine[]> {
   const args = ['diff-tree', ...CHANGED_LINES, id, '--', oldPath, path];
-  const [, ...hunks] = (await gitOutput(git, args)).toString().split(/\n@@ -/);
-  return hunks.flatMap((hunk) => {
-    const [header = '', ...body] = hunk.split('\n');
-    const [, start, length = 1] = /^(\d+)(?:,(\d+))?/.exec(header) ?? [];
-    return body.slice(0, Number(length)).map((line, index) => ({ number: Number(start) + index, text: line.slice(1) }));
-  });
+  return hunksIn(await gitOutput(git, args)).flatMap(({ oldStart, oldLines, lines }) =>
+    lines.slice(0, oldLines).map((line, index) => ({ number: oldStart + index, text: line.slice(1) })),
+  );
 }
 
 interface Lines {
@@ -104,18 +103,12 @@ interface Lines {
 
 /** Whether `older` has one of those lines already, whatever its spacing. False if git cannot tell. */
 export async function hasAnyLine(git: Git, older: string, { commit, path, numbers }: Lines): Promise<boolean> {
-  const { exitCode, overflowed, stdout } = await tryGit(git, [
-    'diff-tree',
-    ...CHANGED_LINES,
-    older,
-    commit,
-    '--',
-    path,
-  ]);
+  const args = ['diff-tree', ...CHANGED_LINES, older, commit, '--', path];
+  const { exitCode, overflowed, stdout } = await tryGit(git, args);
   if (exitCode !== 0 || overflowed) return false;
-  const written = [...stdout.toString().matchAll(/\n@@ -\S+ \+(\d+)(?:,(\d+))? @@/g)];
+  const written = hunksIn(stdout);
   const isWritten = (number: number): boolean =>
-    written.some(([, start, length = 1]) => number >= Number(start) && number < Number(start) + Number(length));
+    written.some(({ newStart, newLines }) => number >= newStart && number < newStart + newLines);
   return !numbers.every(isWritten);
 }
 

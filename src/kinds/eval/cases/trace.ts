@@ -42,7 +42,7 @@ async function removedCode(git: Git, fix: Commit, files: TouchedFile[]): Promise
 
 /**
  * For a fix, a commit whose lines lead to no case: it is too old, or the first and too large. Comparing with it is quick,
- * where `git blame` would walk through a year of history to find the same.
+ * where `git blame` would walk through a year of history. It gives up the rare case whose line repeats an old one.
  */
 export type Horizon = (fix: Commit) => string | undefined;
 
