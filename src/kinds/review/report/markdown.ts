@@ -2,7 +2,8 @@ import { count, oneLine, paragraphs } from '../../../core/text';
 import { excerptGutters } from './excerpt';
 import { blockText, codeBlock, codeSpan, inlineText } from './markdown-escape';
 import type { Report, ReportedFinding } from './report';
-import { formatPlace, refutation, skippedLines, tally } from './report';
+import { formatPlace, refutation, skippedLines } from './report';
+import { tally } from './verdict';
 
 /** How much a site takes, less some for what a script puts around it. */
 export interface Room {
