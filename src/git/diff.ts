@@ -5,7 +5,7 @@ import { type Git, gitFailure, gitFields, tryGit } from './run';
 
 interface Range {
   from: string;
-  to: { kind: 'commit'; id: string } | { kind: 'index' | 'working-tree' | 'diff' };
+  to: { kind: 'commit' | 'tree'; id: string } | { kind: 'index' | 'working-tree' | 'diff' };
 }
 
 export interface ChangedFile {
@@ -25,7 +25,7 @@ const STATUSES: Record<string, ChangedFile['status']> = { A: 'added', D: 'delete
 
 /** The command that compares the two ends of a range. Paths may follow. */
 function diffCommand({ from, to }: Range, options: string[]): string[] {
-  if (to.kind === 'commit') return ['diff-tree', '-r', ...COMPARISON, ...options, from, to.id, '--'];
+  if ('id' in to) return ['diff-tree', '-r', ...COMPARISON, ...options, from, to.id, '--'];
   const staged = to.kind === 'index' ? ['--cached', '--ita-invisible-in-index'] : [];
   return ['diff-index', ...staged, ...COMPARISON, ...options, from, '--'];
 }

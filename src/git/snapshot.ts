@@ -18,7 +18,8 @@ const line = async (git: Git, args: string[]): Promise<string> =>
 
 /** Keeps the snapshots' objects in `folder`, and borrows the rest from the repository. */
 export class TreeSnapshots {
-  private readonly git: Git;
+  /** It can read the snapshots. */
+  readonly git: Git;
   private readonly objects: string;
   private readonly index: string;
 

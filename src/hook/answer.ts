@@ -1,5 +1,6 @@
 // Answers a host's events. For one request of the user's, the host is sent back at most twice, and no tree is reviewed
 // twice in a row.
+
 import { type Failure, toFailure, usageError } from '../core/errors';
 import { asString, type JsonObject } from '../core/json';
 import { count, oneLine, withoutControls } from '../core/text';
@@ -7,6 +8,7 @@ import { repositoryTop } from '../files/folders';
 import { resolvePath } from '../files/paths';
 import { openRepository } from '../git/git';
 import { TreeSnapshots } from '../git/snapshot';
+import type { Trees } from '../kinds/review/api';
 import type { HookHost } from './hosts';
 import type { HookOptions } from './options';
 import { type HostRequest, readRequest, saveRequest, sessionFolder, startAfresh } from './request';
@@ -53,24 +55,20 @@ async function noteRequest({ host, event, folder, signal }: Occasion): Promise<b
 }
 
 async function judge(
-  patch: Buffer,
+  trees: Trees,
   request: HostRequest,
   options: HookOptions,
   { folder, signal }: Occasion,
 ): Promise<HookReply> {
   const { reviewPatch, timeLimitMs } = await import('./review-patch');
   const deadline = AbortSignal.timeout(timeLimitMs(options));
-  const outcome = await reviewPatch(
-    patch,
-    {
-      ...options,
-      ...(options.baseline && { baseline: resolvePath(options.baseline, request.root) }),
-      ...(request.sent?.run && { run: request.sent.run }),
-      cwd: request.root,
-      signal: AbortSignal.any([signal, deadline]),
-    },
-    request.before.commit ?? undefined,
-  ).catch((error: unknown) => {
+  const outcome = await reviewPatch(trees, {
+    ...options,
+    ...(options.baseline && { baseline: resolvePath(options.baseline, request.root) }),
+    ...(request.sent?.run && { run: request.sent.run }),
+    cwd: request.root,
+    signal: AbortSignal.any([signal, deadline]),
+  }).catch((error: unknown) => {
     if (!deadline.aborted) throw error;
   });
   if (!outcome || (deadline.aborted && outcome.result.status !== 'ok'))
@@ -111,9 +109,11 @@ async function beforeStop(occasion: Occasion, options: HookOptions): Promise<Hoo
   const patch = await snapshots.patch(request.before, now, MAX_PATCH_BYTES);
   // New empty files and changes of mode have no lines to review.
   if (!patch.includes('\n@@ ')) return {};
+  const { tree: from, commit: base } = request.before;
+  const trees = { git: snapshots.git, from, to: now.tree, base, description: `what ${occasion.host.name} changed` };
   const reviewed = { ...request, reviewed: now.tree };
   saveRequest(folder, reviewed);
-  return judge(patch, reviewed, options, occasion);
+  return judge(trees, reviewed, options, occasion);
 }
 
 /** Never rejects, and holds the host only for findings. */

@@ -16,7 +16,6 @@ import { addHooks, type Edited } from './settings-file';
 /** The host waits this much longer than we do, so that we end our reviewers and tell the user ourselves. */
 const MARGIN_MS = 60_000;
 const MAX_LIMIT_MS = 86_400_000;
-const SAMPLE_PATCH = Buffer.from('--- a/sample\n+++ b/sample\n@@ -1 +1 @@\n-old\n+new\n');
 
 type Warn = (message: string) => void;
 
@@ -64,7 +63,7 @@ export async function installHook(
   if (limitMs > MAX_LIMIT_MS)
     throw usageError('--timeout is over a day, and the host would wait.', 'Give a shorter one.');
   const options = await settled(host, given, warn);
-  const { seats } = await prepareReviewOf(SAMPLE_PATCH, options);
+  const { seats } = await prepareReviewOf(null, options);
   if (seats.every(({ agent }) => agent.provider === host.name))
     warn(`${host.name} will review its own work. Another vendor is likelier to see what it missed.`);
   const command = commandFor(host, options);

@@ -1,8 +1,7 @@
 import wording from '../../systemprompts/hook/send-back.txt';
 import { type Fenced, fence } from '../core/fence';
 import { count, fill, oneLine, paragraphs, withoutControls } from '../core/text';
-import type { Finding } from '../kinds/review/findings/finding';
-import { compareSeverity } from '../kinds/review/severity';
+import { compareSeverity, type Finding } from '../kinds/review/api';
 
 /** Hosts shorten what a hook prints from about 10,000 characters on, which would cut the quotation open. */
 const MAX_CHARACTERS = 7500;

@@ -9,12 +9,11 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Redactor } from '../../src/core/redactor';
-import { prepareReview } from '../../src/kinds/review/collect';
 import { toDismissal } from '../../src/kinds/review/dismissals/dismissal';
 import { failsGate, stands } from '../../src/kinds/review/gate';
 import { runReview } from '../../src/kinds/review/run';
 import { failure, scriptedContext, seatNamed } from '../structured/scripted-context';
-import { createRepository, jobOf, numberedLines } from './support';
+import { createRepository, jobOf, numberedLines, prepareReview } from './support';
 
 const SEATS = [seatNamed('a'), seatNamed('b')];
 const SEEDS = Number(process.env.TEST_SEEDS ?? 4);

@@ -4,11 +4,16 @@ import Ajv04 from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { expect, vi } from 'vitest';
 import { redactorFor } from '../../src/core/redactor';
-import { prepareReview } from '../../src/kinds/review/collect';
+import { readChange } from '../../src/kinds/review/collect';
+import { findChange } from '../../src/kinds/review/find-change';
 import type { ReviewOptions } from '../../src/kinds/review/options';
 import type { ReviewJob, ReviewSpec } from '../../src/kinds/review/saved';
 import { seatNamed } from '../structured/scripted-context';
 import { createWorld } from '../support/world';
+
+/** Collects the change as the options alone say. */
+export const prepareReview = async (options, { diff = '', ...context }) =>
+  readChange(await findChange(options, context, async () => Buffer.from(diff)), context);
 
 /** A real repository, with this process's git pointed at its throwaway user. */
 export async function createRepository() {
@@ -31,7 +36,7 @@ export async function createRepository() {
       prepareReview(options, {
         cwd,
         focus: options.focus ?? '',
-        readDiff: async () => Buffer.from(diff),
+        diff,
         redactor: redactorFor({}),
         warn: (message) => warnings.push(message),
         signal: new AbortController().signal,

@@ -8,10 +8,9 @@ import { toList } from '../../core/options';
 import { count } from '../../core/text';
 import { type Git, openRepository } from '../../git/git';
 import { readCommits } from '../../git/past';
+import { specFor, type Terms, treesOfCommit } from '../review/api';
 import { baseAt } from '../review/change/base';
 import { quotedPath } from '../review/change/change';
-import { prepareReview } from '../review/collect';
-import type { PrepareContext } from '../review/find-change';
 import { chooseSeats } from '../review/prepare';
 import type { ReviewSpec } from '../review/saved';
 import { reviewSettings } from '../review/settings';
@@ -61,17 +60,17 @@ function whyUnfit({ parts, unreviewable: [left] }: ReviewSpec): string | undefin
 
 /** Returns the reason, if the case cannot be run. */
 async function readCase(
+  git: Git,
   { commit, bugs }: Case,
-  { exclude, noRules }: EvalOptions,
-  context: PrepareContext,
+  terms: Terms,
 ): Promise<Omit<PreparedCase, 'subject'> | string> {
   try {
-    const review = await prepareReview({ commit, exclude, noRules }, context);
+    const review = await specFor(await treesOfCommit(git, commit), terms);
     const unfit = whyUnfit(review);
     if (unfit) return unfit;
     const fixes: PreparedBug[] = [];
     for (const bug of bugs)
-      fixes.push({ ...bug, change: await prepareReview({ commit: bug.fix, exclude, noRules: true }, context) });
+      fixes.push({ ...bug, change: await specFor(await treesOfCommit(git, bug.fix), { ...terms, noRules: true }) });
     const shown = fixes.filter(({ change }) => change.parts.length > 0);
     return shown.length > 0 ? { commit, review, bugs: shown } : 'A review leaves out all that its fix touches.';
   } catch (error) {
@@ -80,21 +79,16 @@ async function readCase(
   }
 }
 
-async function readCases(
-  git: Git,
-  found: Case[],
-  options: EvalOptions,
-  context: PrepareContext,
-): Promise<Pick<EvalJob, 'cases' | 'unfit'>> {
+async function readCases(git: Git, found: Case[], terms: Terms): Promise<Pick<EvalJob, 'cases' | 'unfit'>> {
   const commits = await readCommits(
     git,
     found.map(({ commit }) => commit),
   );
-  const read = await mapLimited(found, 4, (each) => readCase(each, options, context));
+  const read = await mapLimited(found, 4, (each) => readCase(git, each, terms));
   const cases: PreparedCase[] = [];
   const unfit: JudgedCase[] = [];
   for (const [index, each] of found.entries()) {
-    const [prepared = '', subject] = [read[index], context.redactor.text(subjectOf(commits[index]?.message ?? ''))];
+    const [prepared = '', subject] = [read[index], terms.redactor.text(subjectOf(commits[index]?.message ?? ''))];
     if (typeof prepared === 'string')
       unfit.push({ ...waiting({ ...each, subject }), status: 'dropped', reason: prepared });
     else cases.push({ ...prepared, subject });
@@ -129,18 +123,15 @@ export async function prepareEval(options: EvalOptions, preparation: Preparation
   const context = inputContext(preparation, seats);
   const found = await findCases(git, options, { line, context, most: MAX_CASES });
   if (found.length === 0 && !line.infoOnly) throw noCases(options);
-  const { cases, unfit } = await readCases(git, redactor.data(found), options, {
-    // From the top, since an old commit may lack the folder that the user is in.
-    cwd: git.directory,
+  const { cases, unfit } = await readCases(git, redactor.data(found), {
+    exclude: options.exclude,
+    noRules: options.noRules,
     focus,
     signal,
     hide,
     redactor,
     seats,
     configuredExcludes: excludes,
-    // They are about the user's working tree and options, which an old commit has nothing to do with.
-    warn() {},
-    readDiff: async () => Buffer.alloc(0),
   });
   const hidden = await hideCheckout(git, setting, options, warn);
   for (const caution of standingCautions({ seats, judge })) warn(caution);

@@ -12,8 +12,8 @@ import type { FileChange } from '../review/change/change';
 import { parseDiff } from '../review/change/parse-diff';
 import { splitIntoParts } from '../review/change/parts';
 import { takeSnapshots } from '../review/change/snapshots';
-import { prepareReview } from '../review/collect';
-import type { PrepareContext } from '../review/find-change';
+import { readChange } from '../review/collect';
+import { findChange, type PrepareContext } from '../review/find-change';
 import { numberedOutcome } from '../review/findings/numbers';
 import { runReview } from '../review/run';
 import type { Look, PatchLook, ReviewSpec } from '../review/saved';
@@ -31,9 +31,20 @@ export function collectAgain(
   { redactor, signal = new AbortController().signal }: Pick<PrepareContext, 'redactor'> & { signal?: AbortSignal },
 ): Promise<ReviewSpec> {
   const { hide, seats, review } = parent.job;
-  const readDiff = async (): Promise<Buffer> => Buffer.alloc(0);
-  const context = { cwd, focus: review.focus, warn() {}, signal, hide, redactor, seats, parent, readDiff };
-  return prepareReview({ uncommitted: true }, { ...context, configuredExcludes: review.scope?.excludes });
+  const context = {
+    cwd,
+    focus: review.focus,
+    warn() {},
+    signal,
+    hide,
+    redactor,
+    seats,
+    parent,
+    configuredExcludes: review.scope?.excludes,
+  };
+  return findChange({ uncommitted: true }, context, async () => Buffer.alloc(0)).then((found) =>
+    readChange(found, context),
+  );
 }
 
 /** A copy is on no branch, so the ends of the change are the ones that were found in the user's repository. */

@@ -7,7 +7,7 @@ import type { Change } from './change/change';
 import { hintOnEncoding, hintOnPathAsFocus } from './change/hints';
 import { OUTSIDE_PATHS } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
-import { type FoundChange, findChange, type PrepareContext, parseReporting } from './find-change';
+import { type FoundChange, type PrepareContext, parseReporting } from './find-change';
 import type { ReviewOptions } from './options';
 import type { ReviewSpec } from './saved';
 import { askedIn } from './second-look/options';
@@ -56,7 +56,3 @@ export async function readChange({ options, read }: FoundChange, context: Prepar
     earlier,
   };
 }
-
-/** Collects the change as the options alone say. No model is called. */
-export const prepareReview = async (given: ReviewOptions, context: PrepareContext): Promise<ReviewSpec> =>
-  readChange(await findChange(given, context), context);

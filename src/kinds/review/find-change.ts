@@ -37,8 +37,6 @@ export interface PrepareContext {
   cwd: string;
   /** What the reviewers should look at most. May be empty. */
   focus: string;
-  /** Reads a file, or stdin for `-`. */
-  readDiff(path: string, skipRule: SkipRule): Promise<Buffer>;
   warn(message: string): void;
   signal: AbortSignal;
   /** Globs that the sandbox hides, whose files must not reach the agents in the diff instead. */
@@ -48,8 +46,6 @@ export interface PrepareContext {
   parent?: ReviewRun;
   /** Left out unless the options exclude something else. */
   configuredExcludes?: string[];
-  /** The commit that a diff is known to be based on. */
-  diffBase?: string;
 }
 
 type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin' | 'intent' | 'pullRequest'> & {
@@ -71,7 +67,7 @@ type Found = Omit<FoundChange, 'options'>;
 
 const pathsOf = ({ files }: Change): string[] => files.map(({ path }) => path);
 
-function scopeOf(
+export function scopeOf(
   options: ReviewOptions,
   root: string,
   { cwd, hide = [], configuredExcludes = [] }: PrepareContext,
@@ -92,7 +88,10 @@ interface DiffSource {
   rulesAt?: string;
 }
 
-const namedDiff = (path: string, { readDiff }: PrepareContext): DiffSource => ({
+/** Reads a file, or stdin for `-`. */
+type DiffReader = (path: string, skipRule: SkipRule) => Promise<Buffer>;
+
+const namedDiff = (path: string, readDiff: DiffReader): DiffSource => ({
   name: path === '-' ? 'stdin' : path,
   read: (skipRule) => readDiff(path, skipRule),
 });
@@ -118,7 +117,7 @@ async function fromDiff(source: DiffSource, options: ReviewOptions, context: Pre
     const rules = await readRules(git, context.redactor, source.rulesAt ?? 'HEAD', pathsOf(change), trust);
     return { change, scope, continues, rules };
   };
-  return { base: git && baseOfDiff(git, first, source.rulesAt ?? context.diffBase), read };
+  return { base: git && baseOfDiff(git, first, source.rulesAt), read };
 }
 
 function remedyForUncommitted({ kind }: GitSelection, { parent }: PrepareContext): string {
@@ -199,9 +198,14 @@ async function fromPullRequest(number: number, options: ReviewOptions, context: 
   return { base: found.base, read };
 }
 
-function find(selection: Selection, options: ReviewOptions, context: PrepareContext): Promise<Found> {
+function find(
+  selection: Selection,
+  options: ReviewOptions,
+  context: PrepareContext,
+  readDiff: DiffReader,
+): Promise<Found> {
   if (selection.kind === 'pr') return fromPullRequest(selection.number, options, context);
-  if (selection.kind === 'diff') return fromDiff(namedDiff(selection.path, context), options, context);
+  if (selection.kind === 'diff') return fromDiff(namedDiff(selection.path, readDiff), options, context);
   return fromGit(selection, options, context);
 }
 
@@ -214,9 +218,13 @@ export function parseReporting({
 }
 
 /** Checks the options that only a review has, and finds the ends of the change. */
-export async function findChange(given: ReviewOptions, context: PrepareContext): Promise<FoundChange> {
+export async function findChange(
+  given: ReviewOptions,
+  context: PrepareContext,
+  readDiff: DiffReader,
+): Promise<FoundChange> {
   const { parent } = context;
   const options = parent ? repeatedOptions(given, parent.job.review) : given;
   parseReporting(options);
-  return { options, ...(await find(parseSelection(options, Boolean(parent)), options, context)) };
+  return { options, ...(await find(parseSelection(options, Boolean(parent)), options, context, readDiff)) };
 }

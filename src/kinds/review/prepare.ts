@@ -32,7 +32,7 @@ import { pullRequestIn } from './change/selection';
 import { readChange } from './collect';
 import { isSeated } from './coverage';
 import { DismissalStore, repositoryOf } from './dismissals/store';
-import { findChange, type PrepareContext } from './find-change';
+import { type FoundChange, findChange, type PrepareContext } from './find-change';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
 import { savedReviews } from './saved-reviews';
@@ -145,7 +145,12 @@ function warnOfOwnInstructions(
   }
 }
 
-export async function prepareReviewJob(given: ReviewOptions, preparation: ReviewPreparation): Promise<ReviewJob> {
+/** `changeFor` gives the change where the options do not name it. */
+export async function prepareReviewJob(
+  given: ReviewOptions,
+  preparation: ReviewPreparation,
+  changeFor?: (options: ReviewOptions) => FoundChange,
+): Promise<ReviewJob> {
   const { line } = preparation;
   const options = given.noConventions ? { ...given, noRules: true } : given;
   if (namesStdin(line, line.words))
@@ -176,10 +181,12 @@ export async function prepareReviewJob(given: ReviewOptions, preparation: Review
     hide,
     redactor,
     parent,
-    diffBase: line.diffBase,
-    readDiff: (path, skipRule) => readDiff(path, line, { ...preparation.context, idleTimeoutMs }, skipRule),
   };
-  const found = await findChange(options, finding);
+  const found = changeFor
+    ? changeFor(options)
+    : await findChange(options, finding, (path, skipRule) =>
+        readDiff(path, line, { ...preparation.context, idleTimeoutMs }, skipRule),
+      );
   const ranked = await reviewSettings(found, before, preparation);
   const configured = ranked.settings;
   const seats = await chooseSeats(options, ranked, preparation);

@@ -34,8 +34,6 @@ export interface CommandLine {
   notice?(message: string): void;
   /** Only the plan is wanted, so neither a prompt nor an executable is needed. */
   infoOnly?: boolean;
-  /** The commit that a piped diff is known to be based on. */
-  diffBase?: string;
   /** An agent asks, over MCP. */
   isToolCall?: boolean;
   /** Print the transcript's path instead of the answer. */

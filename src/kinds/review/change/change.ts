@@ -26,6 +26,8 @@ export interface Range {
   /** The id of a commit, or of the empty tree. */
   from: string;
   to: Version;
+  /** The working tree's files as a git tree, which is read in its place. */
+  tree?: string;
   /** The ref with which it is compared. */
   base?: string;
   /** The files are reviewed as they stand, so `from` is the empty tree. */

@@ -12,7 +12,7 @@ const CONCEALING_FILTER = /^lfs$|crypt|sops|strongbox/i;
 export async function concealedAmong(git: Git, entries: ChangedFile[]): Promise<Map<string, string>> {
   const filters = (git.filterKeys ?? []).map((key) => key.slice('filter.'.length, key.lastIndexOf('.')));
   const concealing = filters.filter((name) => CONCEALING_FILTER.test(name));
-  const onDisk = entries.filter(({ blob, status }) => !blob && status !== 'submodule');
+  const onDisk = entries.filter(({ status }) => status !== 'submodule');
   if (!concealing.length || !onDisk.length) return new Map();
   const found = await filtersOf(
     git,

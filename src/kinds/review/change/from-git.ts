@@ -17,12 +17,17 @@ const PATHS_PER_COMMAND_LENGTH = 24_000;
 
 const totalSize = (files: TextFile[]): number => files.reduce((total, { size }) => total + size, 0);
 
+const endsOf = ({ from, to, tree }: Range): Parameters<typeof listTracked>[1] => ({
+  from,
+  to: tree ? { kind: 'tree', id: tree } : to,
+});
+
 /** Null if the diff is larger than `room`. */
 async function trackedChanges(git: Git, range: Range, files: TextFile[], room: number): Promise<FileChange[] | null> {
   const changes: FileChange[] = [];
   for (const batch of pack(files, ({ path, oldPath }) => path.length + oldPath.length + 6, PATHS_PER_COMMAND_LENGTH)) {
     const paths = new Set(batch.flatMap(({ path, oldPath }) => [oldPath, path]));
-    const patch = await readPatch(git, range, [...paths], room);
+    const patch = await readPatch(git, endsOf(range), [...paths], room);
     if (!patch) return null;
     room -= patch.length;
     const contents = new Map(batch.map(({ path, content }) => [path, content]));
@@ -55,7 +60,8 @@ export async function changeFromGit(
   isHidden: (path: string) => boolean,
 ): Promise<Change> {
   const { description, to: version } = range;
-  const lists = await Promise.all([listTracked(git, range), version.kind === 'working-tree' ? listUntracked(git) : []]);
+  const isOnDisk = version.kind === 'working-tree';
+  const lists = await Promise.all([listTracked(git, endsOf(range)), isOnDisk && !range.tree ? listUntracked(git) : []]);
   const entries = lists
     .flat()
     .filter(({ path }) => !range.whole || skipRule(path) !== OUTSIDE_PATHS)
@@ -65,8 +71,7 @@ export async function changeFromGit(
         ? { ...entry, oldPath: entry.path, status: 'added' }
         : entry,
     );
-  // A commit can be read again later; the index and the working tree move on.
-  const { files, ...rest } = await survey(git, entries, skipRule, version.kind !== 'commit');
+  const { files, ...rest } = await survey(git, entries, skipRule, version);
   const isBulkDeletion = ({ status, size }: TextFile): boolean => status === 'deleted' && size > PART_BYTES;
 
   const untracked = files.filter(({ status }) => status === 'untracked');

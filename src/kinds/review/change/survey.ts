@@ -4,7 +4,7 @@ import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { errorMessage, systemErrorCode } from '../../../core/errors';
 import type { ChangedFile } from '../../../git/diff';
 import type { Git } from '../../../git/git';
-import type { SkippedFile } from '../saved';
+import type { SkippedFile, Version } from '../saved';
 import { MEGABYTE } from './change';
 import { withholdConcealed } from './concealed';
 import { type Content, readContents, readWorkingFile } from './contents';
@@ -72,13 +72,11 @@ function findObstacle({ status, path, oldPath }: ChangedFile): string | null {
 }
 
 /** Sorts the changed files into those to review, those left out by design, and those that cannot be reviewed. */
-export async function survey(
-  git: Git,
-  entries: ChangedFile[],
-  skipRule: SkipRule,
-  keepContents: boolean,
-): Promise<Survey> {
-  const { rest, skipped, unreviewable } = await withholdConcealed(git, entries, skipRule);
+export async function survey(git: Git, entries: ChangedFile[], skipRule: SkipRule, version: Version): Promise<Survey> {
+  const { rest, skipped, unreviewable } =
+    version.kind === 'working-tree'
+      ? await withholdConcealed(git, entries, skipRule)
+      : { rest: entries, skipped: [], unreviewable: [] };
   const result: Survey = { files: [], skipped, unreviewable, garbled: [] };
   const wanted = rest.filter((entry) => {
     const [reason, obstacle] = [skipRule(entry.path), findObstacle(entry)];
@@ -87,7 +85,8 @@ export async function survey(
     return !reason && !obstacle;
   });
 
-  const inspect = createInspector(keepContents ? KEPT_BYTES : 0);
+  // A commit can be read again later; the index and the working tree move on.
+  const inspect = createInspector(version.kind === 'commit' ? 0 : KEPT_BYTES);
   const blobs = new Map<string | null, Inspection>();
   const ids = new Set(wanted.filter(hasContent).flatMap(({ blob }) => blob ?? []));
   for await (const [id, content] of readContents(git, [...ids])) blobs.set(id, inspect(content));
