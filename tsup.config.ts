@@ -1,8 +1,6 @@
-import { execFileSync } from 'node:child_process';
 import { basename } from 'node:path';
 import { transform } from 'esbuild';
 import { defineConfig, type Options } from 'tsup';
-import { lazyCrypto } from './scripts/lazy-crypto';
 import { licenceNotices } from './scripts/notices';
 import { oneCoreChunk } from './scripts/one-core-chunk';
 
@@ -45,9 +43,8 @@ const chunks: Options = {
   entry: { cli: 'src/cli/main.ts', index: 'src/index.ts' },
   format: 'esm',
   splitting: true,
-  esbuildPlugins: [oneCoreChunk('./src/cli/parse'), lazyCrypto, licenceNotices('dist')],
+  esbuildPlugins: [oneCoreChunk('./src/cli/parse'), licenceNotices('dist')],
   plugins: [chunksToCommonJs, refuseOldNode],
-  onSuccess: async () => void execFileSync(process.execPath, ['scripts/bytecode.mjs']),
 };
 
 const singleExecutable: Options = {

@@ -30,7 +30,7 @@ export async function attempt(world: World): Promise<void> {
   fakeClaude(world, `sleep 5; echo $$ > change; echo '${RESULT}'`);
   const { one, three } = await compare(3, {
     one: timed(world, 'claude', [], 'hello'),
-    three: cli(world, 'attempt', '--agents', 'claude,claude,claude', '--check', 'true', '--no-synthesis', 'hello'),
+    three: cli(world, 'attempt', '--agents', 'claude,claude,claude', '--check', 'true', '--no-judge', 'hello'),
   });
   ratio('An attempt by 3 seats of 5 s, with a sandboxed check, against one bare seat', three.ms, one.ms, 1.3);
   await installedFiles(world);

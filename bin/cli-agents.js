@@ -3,4 +3,4 @@
 if (parseInt(process.versions.node, 10) < 20) {
   console.error(require('./old-node.js'));
   process.exitCode = 1;
-} else require('./chunks.js').start();
+} else require('../dist/cli.cjs');

@@ -26,7 +26,7 @@ export interface Option {
   group?: string;
   /** What the shell offers for its value. */
   suggest?: 'profiles' | 'roles' | 'runs' | readonly string[];
-  /** Neither help nor completion offers it: an earlier name, or an option that the command refuses with a reason. */
+  /** Neither help nor completion offers it: it is for our own integrations, or is refused with a reason. */
   hidden?: boolean;
   /** It has no flag: the command's positional words give it. */
   positional?: boolean;

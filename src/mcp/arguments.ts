@@ -42,11 +42,8 @@ function argumentsSchema(table: OptionTable, allowWrite: boolean, values = VALUE
   return z.strictObject(Object.fromEntries(entries));
 }
 
-const withoutHidden = (table: OptionTable): OptionTable =>
-  Object.fromEntries(Object.entries(table).filter(([, { hidden }]) => !hidden));
-
 export const advertisedArguments = (table: OptionTable, { allowWrite, host }: Client): z.ZodMiniObject =>
-  argumentsSchema(withoutHidden(table), allowWrite, host ? SINGLE_FORMS : VALUE_SCHEMAS);
+  argumentsSchema(table, allowWrite, host ? SINGLE_FORMS : VALUE_SCHEMAS);
 
 /** Some hosts send every value as a string. */
 function coerce(value: unknown, type: OptionType): unknown {

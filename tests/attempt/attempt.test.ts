@@ -61,7 +61,7 @@ describe.concurrent('the copies', () => {
       b: '[ -e ~/go ] || sleep 25; cp loose from-b',
     });
     world.put(world.repo, { loose: 'as it was\n' });
-    const started = world.startCli([...args, '--no-synthesis', ...checking('ls from-*')]);
+    const started = world.startCli([...args, '--no-judge', ...checking('ls from-*')]);
     await vi.waitFor(async () => {
       expect(column(await json(world, ['runs', 'show', 'last']), 'check')).toEqual(['passed', null]);
       expect(callsIn(world)).toHaveLength(2);
@@ -130,7 +130,7 @@ describe.concurrent('the check', () => {
       b: 'touch wanted',
     });
     const check = checking('touch litter; test -e wanted || { echo MISS""ING; exit 1; }');
-    const result = await attempt(...check, '--rounds', '3', '--no-synthesis');
+    const result = await attempt(...check, '--rounds', '3', '--no-judge');
     expect(column(result, 'files')).toEqual([['first', 'wanted'], ['wanted']]);
     expect([result.winner, callsIn(world).length]).toEqual(['b', 3]);
     expect(callsIn(world)[0].prompt).toContain(check[1]);
@@ -154,8 +154,8 @@ describe.concurrent('the winner and the exit code', () => {
   const [large, small, wrong] = ['seq 9 > ok', 'seq 2 > ok', 'touch wrong'];
   const check = checking('test -e ok');
   test.for([
-    ['the smallest that passed', { a: large, b: small, c: wrong }, [...check, '--no-synthesis'], 0, 'b'],
-    ['none, with neither judge nor check', { a: large, b: small }, ['--no-synthesis'], 0, null],
+    ['the smallest that passed', { a: large, b: small, c: wrong }, [...check, '--no-judge'], 0, 'b'],
+    ['none, with neither judge nor check', { a: large, b: small }, ['--no-judge'], 0, null],
     ['the only one that passed, with no judge asked', { a: wrong, b: small }, check, 0, 'b'],
     ['every patch failed', { a: wrong, b: wrong }, check, 3, null],
     ['no patch', { a: 'true', b: 'true' }, check, 1, null],
@@ -214,7 +214,7 @@ test('MCP offers it only with --allow-write, and without the commands', async ()
   expect(Object.keys(properties).filter((name) => /judge|synth/i.test(name))).toEqual(['judge']);
   expect(tools.filter(({ name }) => /apply/.test(name))).toEqual([]);
   expect(await call('attempt', { task: 'x', agents: ['a'], setup: 'touch ~/ran' })).toMatchObject({ isError: true });
-  expect(await call('attempt', { task: 'x', agents: ['a'], synthesizeWith: 'a' })).toMatchObject({
+  expect(await call('attempt', { task: 'x', agents: ['a'], judge: 'a' })).toMatchObject({
     isError: false,
     text: expect.stringContaining('diff --git'),
   });

@@ -84,14 +84,16 @@ describe.concurrent('an attempt', () => {
     expect(callsIn(world)[0].prompt).toContain('You cannot run it');
   });
 
-  test("gives the judge each author's words, and the reader the winner's, under either name of the option", async () => {
+  test("gives the judge each author's words, and the reader the winner's", async () => {
     const { world, args } = await worldOf({ a: 'touch a; echo I GUESSED', b: 'touch b; echo I HOPED' });
-    const { stdout } = await world.cli([...args, '--synthesize-with', 'b']);
+    const { stdout } = await world.cli([...args, '--judge', 'b']);
     expect(stdout.match(/I (GUESSED|HOPED)/g)).toEqual([stdout.includes('patch of `a`') ? 'I GUESSED' : 'I HOPED']);
     expect(callsIn(world)[2].prompt.match(/I (GUESSED|HOPED)/g)).toHaveLength(2);
-    await world.cli([...args, '--judge', 'b']);
-    expect([callsIn(world)[2].model, callsIn(world)[5].model]).toEqual(['b', 'b']);
-    expect((await world.cli(['attempt', '--help'])).stdout).not.toMatch(/synthes/);
+    expect(callsIn(world)[2].model).toBe('b');
+    expect(await world.cli([...args, '--synthesize-with', 'b'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--judge'),
+    });
   });
 
   test('asks no judge about patches that are the same, and refuses a budget that leaves nothing to judge', async () => {

@@ -41,7 +41,7 @@ describe.concurrent('the view of a check', () => {
       world.put(world.repo, { 'node_modules/dep/index.js': 'installed\n', 'dist/out': 'built\n' });
       const before = fingerprint(world);
       const check = `${LOOK}; rm -r dist; ${MISCHIEF.join('; ')}; echo --; ${LOOK}`;
-      const { attempts } = await attempt('--no-synthesis', '--check', check, ...options);
+      const { attempts } = await attempt('--no-judge', '--check', check, ...options);
       for (const [index, { file, text }] of seats.entries()) {
         const [seen, afterMischief] = attempts[index].checkOutput.split('--\n');
         const files = ['a', 'b'].map((name) => `${name}\n${name === file ? `${text}\n` : ''}`).join('');
@@ -62,10 +62,7 @@ describe.concurrent('the view of a check', () => {
       symlinkSync(join(world.repo, 'lib'), join(world.repo, 'app/node_modules/lib'));
       world.env.NODE_PATH = join(world.repo, 'lib');
       const check = 'grep 42 app/node_modules/lib/answer && grep 42 "$NODE_PATH/answer"';
-      expect(verdicts(await attempt('--no-synthesis', '--check', check, ...options.flat()))).toEqual([
-        'passed',
-        'failed',
-      ]);
+      expect(verdicts(await attempt('--no-judge', '--check', check, ...options.flat()))).toEqual(['passed', 'failed']);
     },
   );
 

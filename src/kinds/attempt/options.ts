@@ -20,16 +20,6 @@ export const ATTEMPT_OPTIONS = {
     tool: 'The profile that compares the patches',
   },
   noJudge: { type: 'flag', help: 'pick the smallest patch that passed' },
-  /** @deprecated Use `judge`. */
-  synthesizeWith: {
-    type: 'text',
-    value: 'profile',
-    hidden: true,
-    help: 'the same as --judge',
-    tool: 'The same as judge',
-  },
-  /** @deprecated Use `noJudge`. */
-  noSynthesis: { type: 'flag', hidden: true, help: 'the same as --no-judge' },
   concurrency: SEAT_OPTIONS.concurrency,
   task: {
     type: 'text',

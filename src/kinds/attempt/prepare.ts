@@ -50,13 +50,11 @@ export const possibleJudges = (job: Pick<AttemptJob, 'judged' | 'judge' | 'seats
 
 /** `base` is where the repository's settings are read. */
 export async function prepareAttempt(
-  given: AttemptOptions,
+  options: AttemptOptions,
   preparation: Preparation<AttemptJob>,
   base?: Base,
 ): Promise<AttemptJob> {
   const { context, line } = preparation;
-  const options = { ...given, judge: given.judge ?? given.synthesizeWith, noJudge: given.noJudge ?? given.noSynthesis };
-  exclusive({ '--judge': given.judge, '--synthesize-with': given.synthesizeWith });
   exclusive({ '--no-judge': options.noJudge, '--judge': options.judge });
   const seats = await withOptions(await chosenSeats(options.agents, preparation, 1), options, preparation);
   const signal = context.signal ?? new AbortController().signal;

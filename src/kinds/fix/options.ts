@@ -3,7 +3,7 @@ import { ATTEMPT_OPTIONS } from '../attempt/options';
 import { MODEL_OPTION } from '../shared/options';
 
 // The findings are the task, so nothing else may supply one.
-const { agents, task, taskFile, file, image, from, synthesizeWith, noSynthesis, ...asInAttempt } = ATTEMPT_OPTIONS;
+const { agents, task, taskFile, file, image, from, ...asInAttempt } = ATTEMPT_OPTIONS;
 
 export const FIX_OPTIONS = {
   findings: {
