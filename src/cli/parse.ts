@@ -12,15 +12,18 @@ import { printFailure, stdout, stdoutFailure } from './terminal';
 const PROGRAM_OPTIONS = ['-h', '--help', '-V', '--version'];
 const DASH_HINT = 'If it is text for the agent, put -- before it, or give it with --prompt, --topic or --task.';
 
-/** A line that starts with an option is the Python tool's, and means `ask`. `runs` and `findings` alone mean their `list`. */
+const USUAL_COMMANDS = new Map([
+  ['runs', 'list'],
+  ['findings', 'show'],
+]);
+
+/** A line that starts with an option is the Python tool's, and means `ask`. A group alone means its usual command. */
 function withCommand(args: string[]): string[] {
   const [first, second] = args;
   const isOption = (arg: string): boolean => arg.startsWith('-') && !PROGRAM_OPTIONS.includes(arg);
   if (first === undefined) return ['-h'];
-  // A script gets the dismissals, as it always has.
-  if (first === 'findings' && second === undefined && stdout.isTerminal) return [first, 'show'];
-  if ((first === 'runs' || first === 'findings') && (second === undefined || isOption(second)))
-    return args.toSpliced(1, 0, 'list');
+  const usual = USUAL_COMMANDS.get(first);
+  if (usual && (second === undefined || isOption(second))) return args.toSpliced(1, 0, usual);
   return isOption(first) ? ['ask', ...args] : args;
 }
 

@@ -1,3 +1,4 @@
+import { describeDirectory } from '../files/paths';
 import type { LoadedKind } from '../jobs/kinds';
 import { runResult } from '../jobs/result';
 import type { Screen } from '../kinds/kind';
@@ -14,6 +15,7 @@ interface Presentation extends Pick<Screen, 'streamed'> {
 /** Prints a run that has ended, and returns its exit code. */
 export async function present(kind: LoadedKind, run: Run, { json, streamed }: Presentation): Promise<number> {
   const { state } = run;
+  await kind.noteShown?.(run, describeDirectory());
   if (json) stdout.json(runResult(kind, run));
   else if (streamed?.onStdout || state.status === 'cancelled') await kind.print(run, { ...screen, streamed });
   else await paged(() => kind.print(run, { ...screen, streamed }));

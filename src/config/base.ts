@@ -84,3 +84,9 @@ export function differenceFrom({ name }: Base, path: string, { bytes, workingCop
     ? `${path} ${workingCopy === 'absent' ? 'is missing from' : 'differs in'} the working copy. The version in ${name} counts, since a change never configures itself.`
     : `${path} is not in force yet: ${name} lacks it, and a change never configures itself. It counts for the changes that follow its commit.`;
 }
+
+export const baseAt = (git: Git, commit: string): Base => ({
+  git,
+  commit,
+  name: commit === 'HEAD' ? commit : `the base (${commit.slice(0, 10)})`,
+});

@@ -139,6 +139,22 @@ const imageSchema = z.object({
 });
 
 /** A request with its files read and its names resolved. It is saved, so a worker or a retry needs nothing else. */
+/** What a review is of. A run's header repeats it, so that finding the current review opens no other run. */
+export const subjectSchema = z.object({
+  /** The git folder that all worktrees share. */
+  repository: z.string(),
+  /** Where it was asked for. */
+  worktree: z.string(),
+  /** `other` is a pull request or a branch that was not checked out. */
+  of: z.enum(['checkout', 'other', 'hook']),
+  branch: textOrNull,
+  /** The reviewed commit, or the one under the uncommitted edits. */
+  tip: textOrNull,
+  pr: z.optional(z.number()),
+  /** A retry renews it. */
+  askedAt: z.string(),
+});
+
 export const jobSchema = z.object({
   kind: z.string(),
   /** One line for `runs list`. */
@@ -161,6 +177,7 @@ export const jobSchema = z.object({
   budget: z.optional(z.object({ calls: z.optional(z.number()), tokens: z.optional(z.number()) })),
   /** The absolute path given by `--output`. */
   output: textOrNull,
+  subject: z.optional(subjectSchema),
   seats: z.array(seatSchema).check(z.minLength(1)),
   /** Those of its preparation, which a retry does not repeat. */
   warnings: texts,

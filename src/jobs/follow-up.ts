@@ -1,16 +1,16 @@
-import { usageError } from '../core/errors';
+import { type Refusal, usageError } from '../core/errors';
 import type { Job } from '../core/job';
 import { flagName } from '../core/options';
 import type { ReadContext } from '../files/stream';
-import type { Kind } from '../kinds/kind';
 import { handedOn } from '../kinds/shared/material';
 import type { JobOptions } from '../kinds/shared/options';
 import type { Preparation } from '../kinds/shared/preparation';
 import { exclusive, parseAccess } from '../kinds/shared/preparation';
 import { describeRun } from '../runs/describe';
-import { listHeaders, resolveId, stillRunning } from '../runs/header';
+import { listHeaders, readHeader, resolveId, stillRunning } from '../runs/header';
 import { projectFinder, sameProjectAs } from '../runs/place';
 import type { Run } from '../runs/run';
+import type { LoadedKind } from './kinds';
 import { openRun } from './open';
 
 type Say = ((message: string) => void) | undefined;
@@ -18,16 +18,18 @@ type Say = ((message: string) => void) | undefined;
 /** A follow-up keeps the earlier run's seats, unless its kind says otherwise. */
 const SEAT_CHOICES = ['model', 'providerModel', 'session', 'agents'];
 
+const nothingToContinue = (kind: string, cwd: string): Refusal =>
+  usageError(
+    `There is no earlier ${kind} in ${projectFinder()(cwd)} to continue.`,
+    'Leave out --continue, or name a run with --run.',
+  );
+
 /** This folder's own goes first, so that each package of a large repository can keep its thread. */
 function latestRunId(kind: string, cwd: string, say: Say): string {
   const isHere = sameProjectAs(cwd);
   const runs = listHeaders().filter((run) => run.kind === kind && isHere(run));
   const [newest] = runs;
-  if (!newest)
-    throw usageError(
-      `There is no earlier ${kind} in ${projectFinder()(cwd)} to continue.`,
-      'Leave out --continue, or name a run with --run.',
-    );
+  if (!newest) throw nothingToContinue(kind, cwd);
   const run = runs.find((each) => each.cwd === cwd) ?? newest;
   if (run.cwd !== cwd || run !== newest) say?.(`Continuing ${describeRun(run)}`);
   if (run.cwd !== cwd) say?.(`It goes on in ${run.cwd}, where it began.`);
@@ -37,7 +39,7 @@ function latestRunId(kind: string, cwd: string, say: Say): string {
 
 /** The run that `--run` names, or else the latest of this kind in this folder or its repository. */
 export async function findParent(
-  { name: kind, access, reseats = [], successor }: Kind,
+  { name: kind, access, reseats = [], parent }: LoadedKind,
   options: JobOptions,
   cwd: string,
   say: Say,
@@ -47,9 +49,10 @@ export async function findParent(
     [options.continue ? '--continue' : '--run']: true,
     ...Object.fromEntries(choices.map(([name, value]) => [flagName(name), value])),
   });
-  const named =
-    options.run === undefined ? latestRunId(kind, cwd, say) : resolveId(options.run, (header) => header.kind === kind);
-  const run = (await successor?.(named)) ?? (await openRun(named)).run;
+  const named = options.run === undefined ? undefined : resolveId(options.run, (header) => header.kind === kind);
+  const own = await parent?.(named, options, named === undefined ? cwd : readHeader(named).cwd);
+  if (parent && !own && named === undefined) throw nothingToContinue(kind, cwd);
+  const run = own ?? (await openRun(named ?? latestRunId(kind, cwd, say))).run;
   const { id, job, state } = run;
   if (state.status === 'running') throw stillRunning(id);
   // --cwd also says where an agent may write, and that must not move.

@@ -10,7 +10,6 @@ import { openRepository } from '../git/git';
 import { listGitConfig } from '../git/sync';
 import type { Patch } from '../kinds/kind';
 import { resolveDirectory } from '../kinds/shared/preparation';
-import { noteApplied } from '../runs/applied';
 import { runFolder } from '../runs/folder';
 import { listHeaders, resolveId } from '../runs/header';
 import { findProtection, hasProtectedName } from '../sandbox/protected-paths';
@@ -64,9 +63,7 @@ export async function writePatch({ id, seat, root, start, changes }: Patch & { i
       `${read}. Read it, and make that change yourself.`,
     );
   const hint = `${read}, for \`git apply --reject\` or to merge by hand.`;
-  const isNew = await applyChanges(git, changes, hint, { start, notes: runFolder(id) });
-  noteApplied(id, changes);
-  return isNew;
+  return applyChanges(git, changes, hint, { start, notes: runFolder(id) });
 }
 
 export async function applyPatch(patch: Patch & { id: string }): Promise<void> {

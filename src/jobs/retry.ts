@@ -58,6 +58,7 @@ function retriedJob(kind: LoadedKind, run: Run, options: RetryOptions): Job {
     ...job,
     ...parseBudget(options, job.budget),
     access,
+    subject: job.subject && { ...job.subject, askedAt: new Date().toISOString() },
     seats: job.seats.map((seat) => ({ ...seat, agent: change(seat.agent) })),
   };
   return kind.readers?.change(seated, change) ?? seated;

@@ -34,6 +34,7 @@ export async function submit(kind: KnownKind, given: JobOptions, line: CommandLi
     const loaded = await loadKind(kind);
     const { run } = await startJob(loaded, await prepareJob(loaded, options, line, warnings), options);
     if (listenerFault) run.state.warnings.push(listenerFault);
+    await loaded.noteShown?.(run, run.job.cwd);
     return runResult(kind, run);
   } catch (error) {
     const cwd = describeDirectory(asString(asObject(given).cwd));

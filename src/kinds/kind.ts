@@ -35,8 +35,6 @@ export interface Kind {
   access?: Access;
   /** The options with which a follow-up may choose other seats. */
   reseats?: readonly string[];
-  /** What has taken the place of that run, so that a follow-up goes on from there. */
-  successor?(id: string): Promise<Run | undefined>;
   /** The fields that it adds to a result, as they are when there is nothing to report. */
   emptyResult?: object;
   load(): Promise<Behaviour>;
@@ -147,6 +145,13 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
   /** What `--from` gives to another job. The result is null if there is none. */
   handOver(run: Run<OwnJob, Fields>, context: ReadContext): HandOver | Promise<HandOver>;
 
+  /**
+   * The run that a follow-up goes on from, where that is not simply the latest. If one is `named`, what has taken its
+   * place.
+   */
+  parent?(named: string | undefined, options: Options, cwd: string): Promise<Run<OwnJob, Fields> | undefined>;
+  /** Is told that the user, standing in `cwd`, was given the run's result. */
+  noteShown?(run: Run<OwnJob, Fields>, cwd: string): Promise<void>;
   patches?: Patches<OwnJob, Fields>;
   readers?: Readers<OwnJob>;
   /** Every question and answer up to this run's, oldest first. */

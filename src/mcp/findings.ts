@@ -1,7 +1,9 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { redactorFor } from '../core/redactor';
+import { listFindings, namedFindings } from '../kinds/review/current/naming';
+import { placeOf } from '../kinds/review/current/subject';
 import { dismissFindings } from '../kinds/review/dismissals/triage';
-import { latestReview, type NumberedFinding, numberedFindings, pickFindings } from '../kinds/review/latest';
+import type { NumberedFinding } from '../kinds/review/findings/numbers';
 import { resolveDirectory } from '../kinds/shared/preparation';
 import type { Client } from './client';
 import { listingReply } from './replies';
@@ -19,10 +21,12 @@ function inBrief({ number, id, severity, title, file, line, seats, verdict, dism
 /** The list is brief, since each word of it costs the host tokens. */
 export async function showFindings({ words, cwd }: FindingsRequest, client: Client): Promise<CallToolResult> {
   const warnings: string[] = [];
-  const run = await latestReview(resolveDirectory(cwd));
-  const all = await numberedFindings(run, { warn: (message) => warnings.push(message) });
-  const findings = words.length > 0 ? pickFindings(all, words) : all.map(inBrief);
-  const listing = { run: run.id, status: run.state.status, findings, total: all.length, warnings };
+  const context = { warn: (message: string) => warnings.push(message) };
+  const place = await placeOf(resolveDirectory(cwd));
+  const named = words.length > 0 ? await namedFindings(place, words, context) : [];
+  const { run, findings: all } = named[0] ?? (await listFindings(place, context));
+  const findings = words.length > 0 ? named.flatMap((each) => each.findings) : all.map(inBrief);
+  const listing = { run: run.id, status: run.state.status, findings, total: run.state.findings?.length, warnings };
   return listingReply(redactorFor(run.job).data(listing), client);
 }
 

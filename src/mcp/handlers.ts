@@ -5,7 +5,7 @@ import { parseSince } from '../core/since';
 import type { KnownKind } from '../jobs/kinds';
 import { KIND_NAMES } from '../jobs/kinds';
 import { toListing } from '../jobs/listing';
-import { openRun } from '../jobs/open';
+import { type OpenedRun, openRun } from '../jobs/open';
 import { describeProgress } from '../jobs/progress';
 import type { RunFilter } from '../jobs/search';
 import { findRuns } from '../jobs/search';
@@ -15,6 +15,12 @@ import { resolveId } from '../runs/header';
 import { stopRun, waitForRun } from '../runs/manage';
 import type { Client } from './client';
 import { listingReply, pageReply, resultReply, runReply } from './replies';
+
+async function openToShow(id: string): Promise<OpenedRun> {
+  const opened = await openRun(id);
+  await opened.kind.noteShown?.(opened.run, opened.run.job.cwd);
+  return opened;
+}
 
 export type Extra = RequestHandlerExtra<ServerRequest, ServerNotification>;
 
@@ -53,7 +59,7 @@ export async function wait(
         notify();
       },
     });
-    return runReply(await openRun(id), client);
+    return runReply(await openToShow(id), client);
   } finally {
     clearInterval(heartbeat);
   }
@@ -81,12 +87,12 @@ export async function start(
 }
 
 export const show = async (given: string, offset: number, client: Client): Promise<CallToolResult> =>
-  pageReply(await openRun(resolveId(given)), Math.floor(offset), client);
+  pageReply(await openToShow(resolveId(given)), Math.floor(offset), client);
 
 export async function stop(given: string, client: Client): Promise<CallToolResult> {
   const id = resolveId(given);
   await stopRun(id);
-  return { ...runReply(await openRun(id), client), isError: false };
+  return { ...runReply(await openToShow(id), client), isError: false };
 }
 
 export async function list(

@@ -87,7 +87,7 @@ export const toSummary = ({ id, kind, status, cwd, startedAt, title }: RunHeader
 });
 
 export function unknownHeaderFields(header: RunHeader): JsonObject {
-  const known = ['format', 'owner', 'agents', 'outcome', ...Object.keys(toSummary(header))];
+  const known = ['format', 'owner', 'agents', 'outcome', 'subject', ...Object.keys(toSummary(header))];
   return Object.fromEntries(Object.entries(header).filter(([field]) => !known.includes(field)));
 }
 

@@ -75,5 +75,7 @@ export function readRun(id: string, shapes?: KindShapes): Run {
   saved.warnings.push(...unknown.warnings.filter((warning) => !saved.warnings.includes(warning)));
   // A retry may have begun since the header was read.
   const abandoned = saved.status === 'running' && header.status !== 'running' && readHeader(id).status !== 'running';
-  return { id, startedAt: header.startedAt, job, state: abandoned ? interrupted(id, saved) : saved, unknown };
+  const run = { id, startedAt: header.startedAt, job, state: abandoned ? interrupted(id, saved) : saved, unknown };
+  shapes?.upgrade?.(run);
+  return run;
 }

@@ -40,6 +40,8 @@ export interface RunHeader extends RunSummary {
   /** The profile of each seat. Earlier releases saved neither this nor the outcome. */
   agents?: string[];
   outcome?: string;
+  /** A copy of the job's, which is checked only when it is needed. */
+  subject?: unknown;
 }
 
 export const agentsOf = ({ seats }: Job): string[] => seats.map(({ agent }) => agent.profile);

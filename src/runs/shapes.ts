@@ -36,4 +36,6 @@ export interface KindShapes {
   result?: z.ZodMiniObject;
   /** The fields that it adds to the state alone. */
   state?: z.ZodMiniObject;
+  /** Fills in what an earlier release did not save. It is given a run that has passed the shapes above. */
+  upgrade?(run: { job: Job; state: object; startedAt: string }): void;
 }

@@ -23,6 +23,7 @@ function toHeader({ id, startedAt, job, state, outcome, unknown }: Run, worker: 
     title: job.title,
     owner,
     agents: agentsOf(job),
+    subject: job.subject,
     outcome: owner ? undefined : outcome,
   };
 }

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withNumbers } from '../../src/kinds/review/findings/numbers';
-import { pickFindings } from '../../src/kinds/review/latest';
 import { SEVERITIES } from '../../src/kinds/review/severity';
 import { json, shell } from '../support/fake';
 import { connect } from '../support/mcp';
@@ -42,13 +41,6 @@ describe('numbers', () => {
       }),
       { seed: 1 },
     );
-  });
-
-  it('leave an id of digits its meaning, and never pass for the start of one', () => {
-    const numbered = withNumbers(['2234567890', '7bcdef0123'].map((id) => ({ id, severity: 'low' })));
-    const pick = (...words) => pickFindings(numbered, words).map(({ number }) => number);
-    expect([pick('2'), pick('223'), pick('2234567890'), pick('7B', '#1,2')]).toEqual([[2], [1], [1], [1, 2]]);
-    expect(() => pick('7')).toThrow('no finding "7"');
   });
 });
 

@@ -2,10 +2,11 @@ import { redactorFor } from '../../core/redactor';
 import { realPathIfThere } from '../../files/folders';
 import { resolvePath } from '../../files/paths';
 import type { ReadContext } from '../../files/stream';
+import { listFindings, namedFindings } from '../../kinds/review/current/naming';
+import { placeOf, repositoryOf } from '../../kinds/review/current/subject';
 import type { Dismissal } from '../../kinds/review/dismissals/shape';
-import { DismissalStore, repositoryOf } from '../../kinds/review/dismissals/store';
+import { DismissalStore } from '../../kinds/review/dismissals/store';
 import { dismissFindings, restoreFindings } from '../../kinds/review/dismissals/triage';
-import { findingWords, latestReview, numberedFindings, pickFindings } from '../../kinds/review/latest';
 import { renderFindings } from '../../kinds/review/report';
 import { configuredBaseline } from '../../kinds/review/settings';
 import { resolveDirectory } from '../../kinds/shared/preparation';
@@ -24,8 +25,8 @@ const context: ReadContext = { warn: printWarning };
 
 const titleOf = ({ accounts }: Dismissal): string => tidy(accounts[0]?.title ?? '');
 
-function confirm(verb: string, dismissals: Dismissal[], words: string[], { json }: FindingsFlags): number {
-  if (json) stdout.json(findingWords(words).length === 1 ? dismissals[0] : dismissals);
+function confirm(verb: string, dismissals: Dismissal[], { json }: FindingsFlags): number {
+  if (json) stdout.json(dismissals);
   else stdout.text(dismissals.map((each) => `${verb} ${each.id}: ${titleOf(each)}\n`).join(''));
   return EXIT.ok;
 }
@@ -43,21 +44,28 @@ async function noteOnBaseline({ baseline }: FindingsFlags): Promise<void> {
 export async function dismiss(words: string[], flags: FindingsFlags): Promise<number> {
   const dismissals = await dismissFindings({ ...flags, words, cwd: resolveDirectory(undefined) }, context);
   await noteOnBaseline(flags);
-  return confirm('Dismissed', dismissals, words, flags);
+  return confirm('Dismissed', dismissals, flags);
 }
 
 export async function restore(words: string[], flags: FindingsFlags): Promise<number> {
   const dismissals = await restoreFindings({ ...flags, words, cwd: resolveDirectory(undefined) }, context);
   await noteOnBaseline(flags);
-  return confirm('Restored', dismissals, words, flags);
+  return confirm('Restored', dismissals, flags);
 }
 
 export async function show(words: string[], { json }: FindingsFlags): Promise<number> {
-  const run = await latestReview(resolveDirectory(undefined));
-  const findings = await numberedFindings(run, context);
-  const picked = words.length > 0 ? pickFindings(findings, words) : undefined;
-  if (json) stdout.json(redactorFor(run.job).data(picked ?? findings));
-  else await paged(async () => screen.report(renderFindings(run, findings, picked, await screen.style())));
+  const place = await placeOf(resolveDirectory(undefined));
+  const isList = words.length === 0;
+  const shown = isList ? [await listFindings(place, context)] : await namedFindings(place, words, context);
+  if (json) stdout.json(shown.flatMap(({ run, findings }) => redactorFor(run.job).data(findings)));
+  else
+    await paged(async () => {
+      const style = await screen.style();
+      const texts = shown.map(({ run, findings }) =>
+        renderFindings(run, findings, isList ? undefined : findings, style),
+      );
+      screen.report(texts.join('\n'));
+    });
   return EXIT.ok;
 }
 

@@ -1,4 +1,5 @@
 import { errorMessage, usageError } from '../../core/errors';
+import { describeDirectory } from '../../files/paths';
 import { replaceFile } from '../../files/replace';
 import { chooseRun } from '../../jobs/choose-run';
 import { type OpenedRun, openRun } from '../../jobs/open';
@@ -20,7 +21,9 @@ export async function printPage(opened: OpenedRun): Promise<number> {
 /** The path is printed in any case, since it is the file to send. */
 export async function open(given: string | undefined): Promise<number> {
   const id = await chooseRun(given, { say: printNote });
-  const page = await render(await openRun(id));
+  const opened = await openRun(id);
+  const page = await render(opened);
+  await opened.kind.noteShown?.(opened.run, describeDirectory());
   const save = (snap?: string): string => {
     try {
       replaceFile(pagePath(id, snap), page);

@@ -1,6 +1,7 @@
 import { parseChoice } from '../../core/choice';
 import { usageError } from '../../core/errors';
 import { normalName, paragraphs } from '../../core/text';
+import { describeDirectory } from '../../files/paths';
 import { chooseRun } from '../../jobs/choose-run';
 import type { OpenedRun } from '../../jobs/open';
 import { openRun } from '../../jobs/open';
@@ -51,6 +52,7 @@ export async function show(id: string | undefined, flags: ShowFlags): Promise<nu
   exclusive({ '--seat': flags.seat, '--format': format, '--thread': thread });
   const { kind, run: saved } = await openRun(await chooseRun(id, { say: printNote }));
   const chosen = format === undefined ? undefined : parseChoice('--format', format, ['html', ...REVIEW_FORMATS]);
+  if (flags.seat === undefined) await kind.noteShown?.(saved, describeDirectory());
   if (chosen === 'html') return (await import('./runs-page')).printPage({ kind, run: saved });
   const run = chosen === undefined ? saved : kind.inFormat?.(saved, chosen);
   if (!run)

@@ -1,3 +1,4 @@
+import { baseAt } from '../../config/base';
 import { resolveAgent } from '../../config/profiles';
 import { sayTaken } from '../../config/repository-file';
 import type { Seat } from '../../core/agent';
@@ -9,7 +10,6 @@ import { count } from '../../core/text';
 import { type Git, openRepository } from '../../git/git';
 import { readCommits } from '../../git/past';
 import { specFor, type Terms, treesOfCommit } from '../review/api';
-import { baseAt } from '../review/change/base';
 import { quotedPath } from '../review/change/change';
 import { chooseSeats } from '../review/prepare';
 import type { ReviewSpec } from '../review/saved';

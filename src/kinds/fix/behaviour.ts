@@ -1,12 +1,8 @@
 import { count } from '../../core/text';
-import { attemptBehaviour } from '../attempt/behaviour';
-import { attemptOutcome } from '../attempt/outcome';
-import { patchOf } from '../attempt/patch';
-import { possibleJudges } from '../attempt/prepare';
-import { keptOnRetry, recheck } from '../attempt/reopen';
-import type { AttemptRun } from '../attempt/report';
+import type { AttemptRun } from '../attempt/api';
+import { attemptBehaviour, attemptOutcome, keptOnRetry, patchOf, possibleJudges, recheck } from '../attempt/api';
 import type { Behaviour, Patch } from '../kind';
-import { SECOND_LOOK_SHAPE } from '../review/findings/answer';
+import { noteShown, SECOND_LOOK_SHAPE, withNumbers } from '../review/api';
 import type { FixOptions } from './options';
 import { isOpen } from './outcomes';
 import { prepareFix } from './prepare';
@@ -72,6 +68,14 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
   show: (run, screen) => screen.markdown(reportDocument(run)),
   page: async (run) => (await import('./page')).fixPage(run),
   outcome,
+  // Its report has the review's numbers, and those of what the patch brought in.
+  noteShown: ({ job, state }, cwd) =>
+    noteShown(
+      job.reviewed.id,
+      job.subject,
+      [...withNumbers(job.reviewed.state.findings), ...(state.findings ?? [])],
+      cwd,
+    ),
   handOver: (run) => ({ question: run.job.task, result: run.state.winner ? reportDocument(run) : null }),
   failsGate,
   describeStage: (label) =>

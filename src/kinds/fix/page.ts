@@ -5,11 +5,10 @@ import type { Page } from '../../page/page';
 import { badge, bullets, folded, result, section } from '../../page/parts';
 import { withheldFiles } from '../../page/withheld';
 import { toResult } from '../../runs/run';
+import { notes } from '../attempt/api';
 import { patchesSection, reasonFor } from '../attempt/page';
-import { notes } from '../attempt/report';
-import { findingId } from '../review/findings/identity';
-import { findingCard, labelled, severityBadge } from '../review/page/finding';
-import { buildReport } from '../review/report/report';
+import { findingId } from '../review/api';
+import { buildReport, findingCard, labelled, severityBadge } from '../review/page/api';
 import { isOpen } from './outcomes';
 import { asAttempt, type FixFinding, type FixRun } from './saved';
 

@@ -1,8 +1,6 @@
 import { count, oneLine, paragraphs, withFinalNewline } from '../../core/text';
 import { wrapText } from '../../core/wrap';
-import { block, commands, notes, seatSections } from '../attempt/report';
-import { ending } from '../attempt/summary';
-import { lastLines } from '../attempt/work-copy';
+import { block, commands, ending, lastLines, notes, seatSections } from '../attempt/api';
 import type { Screen } from '../kind';
 import { quoteMarkdown } from '../shared/quote';
 import { isOpen } from './outcomes';

@@ -1,11 +1,9 @@
 import type { Failure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
-import { count, oneLine } from '../../core/text';
-import type { Candidate } from '../attempt/judge';
-import type { Finding } from '../review/findings/finding';
+import { count } from '../../core/text';
+import { bestPatch, type Candidate } from '../attempt/api';
 import type { PatchLook } from '../review/saved';
 import { lookAt } from './look';
-import { mend } from './mend';
 import { isOpen, judgeFindings, withKnownNumbers } from './outcomes';
 import { declinedIn, taskFor } from './prompt';
 import { asAttempt, type FixFields, type FixFinding, type FixJob, type Try } from './saved';
@@ -18,7 +16,6 @@ interface Standing {
   findings: FixFinding[];
   patch?: Candidate;
   look?: PatchLook;
-  others?: Finding[];
 }
 
 const failsCheck = ({ patch }: Standing): boolean => patch?.check?.passed === false;
@@ -83,11 +80,6 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
       secondLook: standing.look ?? null,
     });
   const end = (error: Failure | null = null): Outcome => {
-    const titles = (standing.others ?? []).map(({ title }) => title);
-    if (titles.length > 0)
-      context.warn(
-        `The reviewers also made ${count(titles.length, 'new finding')} about lines that the patch did not write: ${oneLine(titles.join('; '), 300)}`,
-      );
     if (!standing.patch) return { status: 'failed', answer: null, error };
     return { status: error ? 'partial' : 'ok', answer: summary(standing), error };
   };
@@ -104,7 +96,10 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
           task: taskFor(openIn(before), before.patch),
         }
       : asAttempt(job);
-    const { patch, outcome } = await mend({ job: attempt, round, base: before.patch?.changes, own, save }, context);
+    const { patch, outcome } = await bestPatch(
+      { job: attempt, round, base: before.patch?.changes, own, save },
+      context,
+    );
     if (context.signal.aborted) return stopped;
     // A later round that only takes the patch back has not failed. It has fixed nothing.
     if (!patch) return end(before.patch && !own.work?.some(({ error }) => error) ? null : outcome.error);
@@ -112,10 +107,15 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
       break;
 
     if (!before.patch) standing = { ...before, patch };
-    const look = await lookAt(job, patch.changes, before.look ?? job.reviewed, context);
+    const look = await lookAt(
+      job,
+      patch.changes,
+      before.findings.filter(({ state }) => state === 'new'),
+      context,
+    );
     if (context.signal.aborted) return stopped;
-    const judged = judgeFindings(job, before.findings, look, patch.changes);
-    const after = { round, patch, look: withKnownNumbers(look, job, judged.findings), ...judged };
+    const findings = judgeFindings(job, before.findings, look);
+    const after = { round, patch, look: withKnownNumbers(look, job, findings), findings };
     const helped = fixesSomething(before, after);
     if (before.patch && !helped && !look.state.error && isWorse(before, after)) {
       context.warn(`Round ${round} made things worse, so this is the patch of round ${before.round}.`);

@@ -3,8 +3,7 @@ import { texts } from '../../core/shapes';
 import type { Run } from '../../runs/run';
 import type { KindShapes } from '../../runs/shapes';
 import { type AttemptJob, attemptJobSchema, attemptResultSchema, attemptStateSchema } from '../attempt/saved';
-import { findingSchema } from '../review/findings/finding';
-import { lookSchema, patchLookSchema } from '../review/saved';
+import { findingSchema, lookSchema, patchLookSchema } from '../review/saved';
 
 /** These are optional because a review's findings, which lack them, are published under the same name. */
 const fixFindingSchema = z.extend(findingSchema, {

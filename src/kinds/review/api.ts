@@ -8,9 +8,24 @@ import { prepareReviewJob } from './prepare';
 import type { ReviewJob, ReviewSpec } from './saved';
 import { foundInTrees, noChange, type Trees } from './trees';
 
-export type { Finding } from './findings/finding';
+export type { Checkout } from './checkout';
+export { currentReview } from './current/lookup';
+export { findingWords, namedFindings } from './current/naming';
+export { premiseOf } from './current/premise';
+export { asReviewRun } from './current/saved-reviews';
+export { noteShown } from './current/shown';
+export { placeOf } from './current/subject';
+export { findingsAsTheyStand } from './dismissals/current';
+export { SECOND_LOOK_SHAPE } from './findings/answer';
+export { type Finding, stands } from './findings/finding';
+export { findingId } from './findings/identity';
+export { withNumbers } from './findings/numbers';
 export { blockingFindings } from './gate';
+export { runReview } from './run';
 export { type ReviewJob, reviewJobSchema } from './saved';
+export { continuedHere, keptForLook } from './second-look/here';
+export { specForPatch } from './second-look/patch';
+export type { ReviewRun } from './second-look/plan';
 export { compareSeverity } from './severity';
 export { type Trees, treesOfCommit } from './trees';
 
@@ -22,9 +37,13 @@ export const specFor = (trees: Trees, { exclude, noRules, ...terms }: Terms): Pr
   readChange(foundInTrees(trees, { exclude, noRules }), { ...terms, cwd: trees.git.directory, warn() {} });
 
 /** A review that the user did not ask for, so it never becomes the current one. Without trees, it only checks the options. */
-export const prepareUnasked = (
+export const prepareUnasked = async (
   trees: Trees | null,
   given: ReviewOptions,
   preparation: Preparation<ReviewJob>,
-): Promise<ReviewJob> =>
-  prepareReviewJob(given, preparation, (options) => (trees ? foundInTrees(trees, options) : noChange(options)));
+): Promise<ReviewJob> => {
+  const job = await prepareReviewJob(given, preparation, (options) =>
+    trees ? foundInTrees(trees, options) : noChange(options),
+  );
+  return { ...job, subject: job.subject && { ...job.subject, of: 'hook' } };
+};

@@ -3,12 +3,14 @@ import type { CallLabel } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import { toResult } from '../../runs/run';
 import type { Behaviour, Screen } from '../kind';
+import { findCurrentReview, patchedSince, reviewToContinue } from './current/lookup';
+import { noteShown } from './current/shown';
+import { placeOf } from './current/subject';
+import { findingsAsTheyStand } from './dismissals/current';
 import { EMPTY_REVIEW } from './empty-result';
 import { REVIEW_SHAPE } from './findings/answer';
-import { numberedOutcome } from './findings/numbers';
 import { forecast } from './forecast';
 import { failsGate, stands } from './gate';
-import { findLatestReview, numberedFindings } from './latest';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
 import { reviewOutcome } from './outcome';
@@ -26,9 +28,13 @@ const JSON_FORMATS: ReviewFormat[] = ['sarif', 'github-review', 'rdjson', 'gitla
 const render = (run: ReviewRun, options?: ReportOptions): string =>
   renderReport(run.job, toResult(run, EMPTY_REVIEW), options);
 
-/** The commands reach only the latest saved review, so no other may be cut down to its list. */
+/** The commands reach only the current review, so no other may be cut down to its list. */
 const canTriage = async ({ id, job }: ReviewRun): Promise<boolean> =>
-  (await findLatestReview(job.cwd).catch(() => undefined))?.id === id;
+  (
+    await placeOf(job.cwd)
+      .then(findCurrentReview)
+      .catch(() => undefined)
+  )?.id === id;
 
 async function printReport(run: ReviewRun, screen: Screen, triage = false): Promise<void> {
   const { format } = run.job.review;
@@ -47,12 +53,15 @@ function describeStage({ step, round }: CallLabel): string {
 
 export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> = {
   prepare: prepareReviewJob,
-  run: async (job, context) => numberedOutcome(await runReview(job, context)),
+  run: (job, context) => runReview(job, context),
+  parent: async (named, options, cwd) =>
+    named === undefined ? reviewToContinue(options, cwd) : patchedSince(named, await placeOf(cwd)),
+  noteShown: ({ id, job, state }, cwd) => noteShown(id, job.subject, state.findings ?? [], cwd),
   documentType: 'report',
   document: render,
   outcome: reviewOutcome,
   async handOver(run, context) {
-    const findings = (await numberedFindings(run, context)).filter(stands);
+    const findings = (await findingsAsTheyStand(run, context)).filter(stands);
     const standing = { ...run, state: { ...run.state, gone: [], outside: [] } };
     return {
       question: paragraphs(`Review ${run.job.review.description}.`, run.job.review.focus),

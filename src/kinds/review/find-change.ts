@@ -1,5 +1,5 @@
 // Finds the change that the options name: in git, in a diff, or in a pull request.
-import { join } from 'node:path';
+
 import type { Base } from '../../config/base';
 import type { Seat } from '../../core/agent';
 import { withinBytes } from '../../core/bounded';
@@ -8,7 +8,6 @@ import { usageError } from '../../core/errors';
 import { parseLimit } from '../../core/numbers';
 import { toList } from '../../core/options';
 import type { Redactor } from '../../core/redactor';
-import { HideRule } from '../../files/hidden';
 import { type Git, openRepository, topFolder } from '../../git/git';
 import { resolveDirectory } from '../shared/preparation';
 import { MAX_INTENT_BYTES, readMessages, readRules } from './change/background';
@@ -23,7 +22,8 @@ import { findInClone } from './change/pull-request';
 import { resolveRange } from './change/range';
 import type { GitSelection, Selection } from './change/selection';
 import { CHOICES, parseSelection } from './change/selection';
-import { createSkipRule, globsFromRoot, type SkipRule } from './change/skip';
+import { globsFromRoot, type SkipRule } from './change/skip';
+import { rulesForFiles } from './left-out';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
 import type { ReviewSpec } from './saved';
@@ -76,9 +76,7 @@ export function scopeOf(
   const typedIn = options.continue ? resolveDirectory(options.cwd) : cwd;
   const paths = toList(options.path).flatMap((glob) => globsFromRoot(glob, root, typedIn));
   const scope = { paths, excludes: options.exclude === undefined ? configuredExcludes : toList(options.exclude) };
-  const [byName, hidden] = [createSkipRule(scope), new HideRule(hide, [root])];
-  const isHidden = (path: string): boolean => hidden.has(join(root, path));
-  return { scope, isHidden, skipRule: (path) => byName(path) ?? (isHidden(path) ? 'hidden' : null) };
+  return { scope, ...rulesForFiles(scope, hide, root) };
 }
 
 interface DiffSource {

@@ -1,9 +1,8 @@
-import { type Finding, isSelfVerified } from './findings/finding';
+import { type Finding, isSelfVerified, stands } from './findings/finding';
 import type { ReviewResult, ReviewSpec } from './saved';
 import { compareSeverity } from './severity';
 
-/** Whether a finding still asks for someone's attention. */
-export const stands = ({ verdict, dismissed }: Finding): boolean => verdict !== 'refuted' && !dismissed;
+export { stands };
 
 function backers(finding: Finding): number {
   const isSeconded = finding.verdict === 'confirmed' && finding.verifiedBy !== undefined && !isSelfVerified(finding);

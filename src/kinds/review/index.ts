@@ -17,8 +17,7 @@ export const review = {
   toolDescription:
     'Have one or more agents review a git change, as findings with checked locations. Name one change, or none for the current one.',
   reseats: ['model', 'agents'],
-  successor: async (id) => (await import('./saved-reviews')).appliedSince(id),
   emptyResult: EMPTY_REVIEW,
   load: async () => (await import('./behaviour')).reviewBehaviour,
-  loadShapes: async () => (await import('./saved')).REVIEW_SHAPES,
+  loadShapes: async () => (await import('./shapes')).REVIEW_SHAPES,
 } as const satisfies Kind;

@@ -10,7 +10,6 @@ import { NO_CONVENTIONS } from '../../core/job';
 import { parseInteger, parseLimit } from '../../core/numbers';
 import { toList } from '../../core/options';
 import { count } from '../../core/text';
-import { branchNamed } from '../../git/history';
 import { withMaterial } from '../shared/material';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import type { CommandLine, Preparation } from '../shared/preparation';
@@ -28,48 +27,14 @@ import {
 import { MAX_INTENT_BYTES } from './change/background';
 import { quotedPath } from './change/change';
 import { readDiff } from './change/read-diff';
-import { pullRequestIn } from './change/selection';
 import { readChange } from './collect';
 import { isSeated } from './coverage';
-import { DismissalStore, repositoryOf } from './dismissals/store';
+import { repositoryOf, subjectOf } from './current/subject';
+import { DismissalStore } from './dismissals/store';
 import { type FoundChange, findChange, type PrepareContext } from './find-change';
 import type { ReviewOptions } from './options';
 import type { ReviewJob, ReviewSpec } from './saved';
-import { savedReviews } from './saved-reviews';
-import type { ReviewRun } from './second-look/plan';
 import { readCommittedBaseline, reviewSettings, seatsOfRepository } from './settings';
-
-/** `--continue` goes back to the last review of the pull request that is named, or of the branch that is checked out. */
-async function reviewToContinue(
-  latest: ReviewRun,
-  options: ReviewOptions,
-  signal: AbortSignal,
-  warn: (message: string) => void,
-): Promise<ReviewRun> {
-  const { cwd, review } = latest.job;
-  const pr = pullRequestIn(options);
-  if (options.continue && pr !== undefined) {
-    for (const run of savedReviews(cwd))
-      if (run.job.review.asked?.pr === pr && run.state.status !== 'running') return run;
-    return latest;
-  }
-  if (
-    !options.continue ||
-    review.asked?.pr !== undefined ||
-    options.head ||
-    options.diff ||
-    review.origin?.ref !== 'HEAD'
-  )
-    return latest;
-  const branch = await branchNamed({ directory: cwd, signal }, 'HEAD');
-  if (!branch || branch === review.origin.branch) return latest;
-  for (const run of savedReviews(cwd)) {
-    if (run.job.review.origin?.branch !== branch || run.state.status === 'running') continue;
-    warn(`The last review was not of this branch, so this goes back to the run ${run.id}, which was.`);
-    return run;
-  }
-  return latest;
-}
 
 const DIFF_IDLE_MS = 600_000;
 
@@ -166,7 +131,7 @@ export async function prepareReviewJob(
   });
   const { warn, redactor, signal = new AbortController().signal } = preparation.context;
   const { cwd, hide } = preparation.job;
-  const parent = preparation.parent && (await reviewToContinue(preparation.parent, options, signal, warn));
+  const parent = preparation.parent;
   const before = parent?.job.review;
   // The base may name the seats, so a piped diff is read before their limits are known.
   const idleTimeoutMs =
@@ -191,6 +156,8 @@ export async function prepareReviewJob(
   const configured = ranked.settings;
   const seats = await chooseSeats(options, ranked, preparation);
   const checks = await chooseChecks({ ...options, verify: options.verify ?? configured.verify }, seats, preparation);
+  const keepsVerify = before?.asked?.verify && !options.noVerify && options.verifyWith === undefined;
+  if (keepsVerify) checks.verify = before.verify;
   // The rules come from the base, so no agent should load the checkout's own.
   const settings = { ...preparation.job, ...groupLimits(options, seats), seats, conventions: NO_CONVENTIONS };
   if (!line.infoOnly) preflight(settings, namedVerifiers(checks));
@@ -218,6 +185,7 @@ export async function prepareReviewJob(
   const review = {
     ...spec,
     ...checks,
+    asked: { ...spec.asked, verify: Boolean(options.verify || options.verifyWith || keepsVerify) || undefined },
     intent: intent ?? spec.intent ?? (spec.earlier && before?.intent),
     repository,
     dismissals,
@@ -225,5 +193,6 @@ export async function prepareReviewJob(
     baseline: options.baseline === undefined ? null : store.path,
     hasConfiguredSeats: configured.agents === undefined ? undefined : true,
   };
-  return { ...settings, kind: 'review', title: toTitle(review.description), review };
+  const subject = await subjectOf(review, cwd, signal);
+  return { ...settings, kind: 'review', subject, title: toTitle(review.description), review };
 }

@@ -14,12 +14,15 @@ import { anchorOf } from './findings/anchor';
 import type { Finding } from './findings/finding';
 import { createLocator } from './findings/locate';
 import { mergeFindings } from './findings/merge';
+import { numbered, unnumbered } from './findings/numbers';
 import { Sources } from './findings/sources';
 import { piecesFor } from './fit';
 import type { Earlier, ReviewJob, ReviewSpec, ReviewState } from './saved';
+import { sortCleared, withCleared } from './second-look/cleared';
 import { compareWithEarlier, isOutside } from './second-look/compare';
 import { type Followed, follow } from './second-look/follow';
 import { isFor } from './second-look/plan';
+import { stashFinder } from './second-look/stashed';
 import { verifyFindings } from './verify/verify';
 
 function askEverySeat(
@@ -56,13 +59,15 @@ async function collectFindings(job: ReviewJob, reports: PartReport[], sources: S
 async function followEarlier(job: ReviewJob, sources: Sources): Promise<{ followed: Followed[]; outside: Finding[] }> {
   const followed: Followed[] = [];
   const outside: Finding[] = [];
+  const isStashed = stashFinder(job.review.root, sources);
   for (const finding of job.review.earlier?.findings ?? []) {
     if (finding.file !== null && sources.isHidden(finding.file)) {
       outside.push(finding);
       continue;
     }
     const each = await follow(finding, job, sources);
-    if (await isOutside(each, job, sources)) outside.push(finding);
+    const waits = each.hasChanged && finding.file !== null && (await isStashed(finding, finding.file));
+    if (waits || (await isOutside(each, job, sources))) outside.push(finding);
     else followed.push(each);
   }
   return { followed, outside };
@@ -70,13 +75,14 @@ async function followEarlier(job: ReviewJob, sources: Sources): Promise<{ follow
 
 function markSetAside(
   findings: Finding[],
-  { scope, dismissals = [] }: ReviewSpec,
+  { scope, parts, dismissals = [] }: ReviewSpec,
   sources: Sources,
 ): Promise<Finding[]> {
   const whyExcluded = createScopeRule(scope ?? { paths: [], excludes: [] });
+  const sent = new Set(parts.flatMap(({ files }) => files));
   const isExcluded = ({ file, located }: Finding): boolean => {
     if (file !== null && sources.isHidden(file)) return true;
-    const reason = file === null ? null : whyExcluded(file);
+    const reason = file === null || sent.has(file) ? null : whyExcluded(file);
     // A name that leads nowhere may be a slip for a file that counts, so lying outside the paths does not clear it.
     return reason !== null && (located || reason !== OUTSIDE_PATHS);
   };
@@ -102,6 +108,8 @@ async function review(
 ): Promise<Outcome & ReviewState> {
   const sources = new Sources(job.review, redactorFor(job), folder);
   const { followed, outside } = await followEarlier(job, sources);
+  const { back, stillGone } = await sortCleared(job, sources);
+  followed.push(...back);
   const shown = await markSetAside(
     followed.map(({ now }) => now),
     job.review,
@@ -125,10 +133,11 @@ async function review(
     status: status === 'ok' && verified.error ? 'partial' : status,
     answer: joinSummaries(job, reports),
     error: error ?? verified.error,
-    findings: verified.findings,
+    findings: numbered(verified.findings),
     skipped: [...unreviewed, ...job.review.skipped],
-    gone: compared.gone,
-    outside: outside.length > 0 ? outside : undefined,
+    gone: compared.gone.map(({ before }) => unnumbered(before)),
+    cleared: withCleared(stillGone, compared.gone, job),
+    outside: outside.length > 0 ? outside.map(unnumbered) : undefined,
     unread,
   };
 }

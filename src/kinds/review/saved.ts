@@ -1,11 +1,13 @@
 import * as z from 'zod/mini';
 import type { BaseResult } from '../../core/result';
 import { agentSchema, groupJobSchema, outcomeShape, textOrNull, texts } from '../../core/shapes';
-import type { KindShapes } from '../../runs/shapes';
 import { dismissalSchema } from './dismissals/shape';
 import { findingSchema } from './findings/finding';
+import type { NumberedFinding } from './findings/numbers';
 import { REVIEW_FORMATS } from './options';
 import { SEVERITIES } from './severity';
+
+export { findingSchema };
 
 const skippedFileSchema = z.object({ file: z.string(), reason: z.string() });
 
@@ -74,10 +76,24 @@ const askedSchema = z.partial(
     whole: z.boolean(),
     noRules: z.boolean(),
     noRepoConfig: z.boolean(),
+    /** A flag asked for it, so a second look verifies too. */
+    verify: z.boolean(),
     path: texts,
     exclude: texts,
   }),
 );
+
+/** A file's fingerprint in an earlier review. Null where it was no part of that change. */
+const formerSchema = z.array(z.object({ path: z.string(), fingerprint: textOrNull }));
+
+/** A finding that is gone, kept so that it returns if its code does. */
+const clearedSchema = z.object({
+  finding: findingSchema,
+  /** How much of its code was left when it went: see `presence`. */
+  presence: z.number(),
+  /** Where all of its code was left, the files that had to change for it to go. */
+  former: z.optional(formerSchema),
+});
 
 /** What a second look takes over. */
 const earlierSchema = z.object({
@@ -88,6 +104,9 @@ const earlierSchema = z.object({
   /** Those whose change is the same as it was. */
   unchanged: texts,
   unread: z.optional(unreadSchema),
+  /** Those whose change is not. */
+  former: z.optional(formerSchema),
+  cleared: z.optional(z.array(clearedSchema)),
 });
 
 export const reviewSpecSchema = z.object({
@@ -137,7 +156,7 @@ export const reviewSpecSchema = z.object({
 
 export const reviewJobSchema = z.extend(groupJobSchema, { kind: z.literal('review'), review: reviewSpecSchema });
 
-const fieldsSchema = z.object({
+export const fieldsSchema = z.object({
   findings: z.array(findingSchema),
   skipped: z.array(skippedFileSchema),
   /** The findings of the review that this one continues, which no longer hold. */
@@ -146,8 +165,9 @@ const fieldsSchema = z.object({
   outside: z.optional(z.array(findingSchema)),
 });
 
-const stateSchema = z.object({
+export const stateSchema = z.object({
   unread: unreadSchema,
+  cleared: z.optional(z.array(clearedSchema)),
   /** Saved by earlier releases, in place of `unread`. */
   settled: z.optional(texts),
 });
@@ -164,11 +184,16 @@ export const lookSchema = z.object({
   }),
 });
 
-/** A second look at a patch, with digests of the patch's files by which to tell whether it has been applied. */
-export const patchLookSchema = z.extend(lookSchema, {
-  patch: z.string(),
-  files: z.array(z.object({ path: z.string(), before: textOrNull, after: textOrNull })),
+/** What a patch did to one file: its digests, and how often each line that came or went stands there. */
+const premiseSchema = z.object({
+  path: z.string(),
+  before: textOrNull,
+  after: textOrNull,
+  lines: z.optional(z.array(z.object({ line: z.string(), before: z.number(), after: z.number() }))),
 });
+
+/** A second look at a patch, which is a review of the user's files while they have that patch. */
+export const patchLookSchema = z.extend(lookSchema, { patch: z.string(), files: z.array(premiseSchema) });
 
 export type Look = z.infer<typeof lookSchema>;
 export type PatchLook = z.infer<typeof patchLookSchema>;
@@ -182,12 +207,14 @@ export type ReviewFormat = ReviewSpec['format'];
 export type ReviewJob = z.infer<typeof reviewJobSchema>;
 export type ReviewFields = z.infer<typeof fieldsSchema>;
 
-export type ReviewState = ReviewFields & z.infer<typeof stateSchema>;
+/** Every saved finding has an id and a number, which `upgradeReview` gives to those of earlier releases. */
+export type ReviewState = Omit<ReviewFields, 'findings'> &
+  z.infer<typeof stateSchema> & { findings: NumberedFinding[] };
+export type Cleared = z.infer<typeof clearedSchema>;
+export type Premise = z.infer<typeof premiseSchema>;
 export type Unread = z.infer<typeof unreadSchema>;
 export type Origin = z.infer<typeof originSchema>;
 export type Asked = z.infer<typeof askedSchema>;
 export type Earlier = z.infer<typeof earlierSchema>;
 export type Rule = NonNullable<ReviewSpec['rules']>[number];
 export type ReviewResult = BaseResult & ReviewFields;
-
-export const REVIEW_SHAPES: KindShapes = { job: reviewJobSchema, result: fieldsSchema, state: stateSchema };

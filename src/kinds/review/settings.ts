@@ -1,6 +1,6 @@
 // What configuration adds to the options of a review.
 import { join, posix } from 'node:path';
-import { type Base, differenceFrom, readAtBase } from '../../config/base';
+import { type Base, baseAt, differenceFrom, readAtBase } from '../../config/base';
 import { loadConfig } from '../../config/load';
 import { splitList, splitRole, splitSpec } from '../../config/profiles';
 import { REPOSITORY_FILE, rankSettings, readRepositoryFile, withWayOut } from '../../config/repository-file';
@@ -15,7 +15,6 @@ import { topFolder } from '../../git/git';
 import { preflight } from '../shared/preflight';
 import type { Preparation } from '../shared/preparation';
 import { namedSeats } from '../shared/seats';
-import { baseAt } from './change/base';
 import type { Dismissal } from './dismissals/shape';
 import { parseDismissals } from './dismissals/store';
 import type { FoundChange } from './find-change';

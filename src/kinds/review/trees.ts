@@ -1,7 +1,8 @@
 // A change that is given as two git trees, where a user would name it with options.
+
+import { baseAt } from '../../config/base';
 import type { Git } from '../../git/git';
 import { readMessages, readRules } from './change/background';
-import { baseAt } from './change/base';
 import type { Range } from './change/change';
 import { changeFromGit } from './change/from-git';
 import { resolveRange } from './change/range';

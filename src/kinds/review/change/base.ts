@@ -1,13 +1,7 @@
-import type { Base, Earlier } from '../../../config/base';
+import { type Base, baseAt, type Earlier } from '../../../config/base';
 import type { Git } from '../../../git/git';
 import type { Change, FileChange, Range } from './change';
 import { NEW_FILE } from './parse-diff';
-
-export const baseAt = (git: Git, commit: string): Base => ({
-  git,
-  commit,
-  name: commit === 'HEAD' ? commit : `the base (${commit.slice(0, 10)})`,
-});
 
 /** Files that are reviewed as they stand are their own base. */
 export function baseOfRange(git: Git, { from, to, whole }: Range): Base {

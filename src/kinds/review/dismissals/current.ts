@@ -2,27 +2,35 @@ import { existsSync } from 'node:fs';
 import { redactorFor } from '../../../core/redactor';
 import type { ReadContext } from '../../../files/stream';
 import type { Run } from '../../../runs/run';
-import type { Finding } from '../findings/finding';
-import { withIds } from '../findings/identity';
+import type { NumberedFinding } from '../findings/numbers';
 import { Sources } from '../findings/sources';
-import type { ReviewJob, ReviewState } from '../saved';
+import type { ReviewJob, ReviewSpec, ReviewState } from '../saved';
 import { markDismissed } from './dismissal';
+import type { Dismissal } from './shape';
 import { DismissalStore } from './store';
 
-/** A saved review's findings, with what has been dismissed or restored since it ran. */
+/** The lists that a review read, as they are now. */
+export async function dismissalsNow(review: ReviewSpec, context: ReadContext): Promise<Dismissal[]> {
+  const { repository = review.root, baseline, dismissals = [], committedDismissals = [] } = review;
+  const own = await new DismissalStore(repository, undefined).list(context);
+  if (!baseline) return [...own, ...committedDismissals];
+  // A baseline may have been a temporary file.
+  return [
+    ...own,
+    ...(existsSync(baseline) ? await new DismissalStore(repository, baseline).list(context) : dismissals),
+  ];
+}
+
+/** A saved review's findings in the order of their numbers, with what has been dismissed or restored since it ran. */
 export async function findingsAsTheyStand(
   { job, state }: Run<ReviewJob, ReviewState>,
   context: ReadContext,
-): Promise<Finding[]> {
-  const { review } = job;
-  const { repository = review.root, baseline, dismissals = [], committedDismissals = [] } = review;
-  const own = await new DismissalStore(repository, undefined).list(context);
-  // An earlier release did not save which list it read, and a baseline may have been a temporary file.
-  const ofTeam =
-    baseline && existsSync(baseline)
-      ? await new DismissalStore(repository, baseline).list(context)
-      : baseline === null
-        ? committedDismissals
-        : dismissals;
-  return markDismissed(withIds(state.findings ?? []), [...own, ...ofTeam], new Sources(review, redactorFor(job)));
+): Promise<NumberedFinding[]> {
+  const findings = (state.findings ?? []).toSorted((a, b) => a.number - b.number);
+  const marked = await markDismissed(
+    findings,
+    await dismissalsNow(job.review, context),
+    new Sources(job.review, redactorFor(job)),
+  );
+  return findings.map((finding, index) => ({ ...finding, dismissed: marked[index]?.dismissed }));
 }

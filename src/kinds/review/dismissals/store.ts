@@ -1,5 +1,5 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { errorMessage, Refusal, usageError } from '../../../core/errors';
 import { asObject, parseJson } from '../../../core/json';
@@ -8,19 +8,12 @@ import { writeOutput } from '../../../files/output-file';
 import { resolvePath, stateDir } from '../../../files/paths';
 import { readTextFile } from '../../../files/read';
 import type { ReadContext } from '../../../files/stream';
-import { commonFolder } from '../../../git/git';
 import { digest } from '../findings/identity';
 import { type Dismissal, dismissalSchema } from './shape';
 
 const fileSchema = z.looseObject({ version: z.literal(1), dismissed: z.array(dismissalSchema) });
 
 type DismissalFile = z.infer<typeof fileSchema>;
-
-/** The same for all of a repository's worktrees and folders. Outside a repository it is the directory. */
-export async function repositoryOf(cwd: string, signal?: AbortSignal): Promise<string> {
-  const common = await commonFolder({ directory: cwd, signal });
-  return common ? realpathSync.native(resolve(cwd, common)) : cwd;
-}
 
 const inState = (name: string): string => join(stateDir(), 'dismissals', digest(name).slice(0, 24));
 

@@ -1,31 +1,20 @@
 import { usageError } from '../../../core/errors';
 import { redactorFor } from '../../../core/redactor';
 import type { ReadContext } from '../../../files/stream';
-import { type NumberedFinding, withNumbers } from '../findings/numbers';
+import { byIdStart, findingWords, isNumber, type Named, Naming } from '../current/naming';
+import { placeOf } from '../current/subject';
 import { Sources } from '../findings/sources';
-import { findingWords, findLatestReview, isShortNumber, latestReview, matchFinding, noSuchFinding } from '../latest';
 import { markDismissed, toDismissal } from './dismissal';
-import { byIdStart, findFinding } from './lookup';
 import type { Dismissal } from './shape';
-import { DismissalStore, repositoryOf } from './store';
+import { DismissalStore } from './store';
 
 export interface TriageRequest {
-  /** Numbers in the latest review, or the starts of ids. */
+  /** Numbers as they were last shown, or the starts of ids. */
   words: string[];
   cwd: string;
   baseline?: string;
   reason?: string;
 }
-
-function namedIn(given: string[]): string[] {
-  const words = findingWords(given);
-  if (words.length === 0) throw usageError('No finding is named.', 'Give its number or its id.');
-  return words;
-}
-
-/** A number means nothing without a review, but a dismissal's id outlasts its run. */
-const reviewFor = (words: string[], cwd: string): ReturnType<typeof findLatestReview> =>
-  words.some(isShortNumber) ? latestReview(cwd) : findLatestReview(cwd);
 
 /** All of them, or none. */
 export async function dismissFindings(request: TriageRequest, context: ReadContext): Promise<Dismissal[]> {
@@ -36,17 +25,10 @@ export async function dismissFindings(request: TriageRequest, context: ReadConte
       reason === '' ? '--reason is empty.' : 'A dismissal in a baseline needs a --reason.',
       'Say why this is no fault, for whoever reads the list later.',
     );
-  const words = namedIn(request.words);
-  const repository = await repositoryOf(cwd);
-  const store = new DismissalStore(repository, baseline);
-  const numbered = withNumbers((await reviewFor(words, cwd))?.state.findings ?? []);
-  const dismissals = new Map<string, Dismissal>();
-  for (const word of words) {
-    const latest = matchFinding(numbered, word);
-    if (!latest && isShortNumber(word)) throw noSuchFinding(numbered, word);
-    const dismissal = toDismissal(latest ?? findFinding(word, repository, cwd), reason ?? '');
-    dismissals.set(dismissal.id, dismissal);
-  }
+  const place = await placeOf(cwd);
+  const store = new DismissalStore(place.repository, baseline);
+  const named = await (await Naming.at(place)).all(request.words);
+  const dismissals = new Map(named.map(({ finding }) => [finding.id, toDismissal(finding, reason ?? '')]));
   await store.update((all) => {
     for (const earlier of all) {
       const again = dismissals.get(earlier.id);
@@ -58,7 +40,8 @@ export async function dismissFindings(request: TriageRequest, context: ReadConte
 }
 
 /** It may have been dismissed in an earlier review, under another id. */
-async function dismissalsOf(finding: NumberedFinding, all: Dismissal[], sources: Sources): Promise<Dismissal[]> {
+async function dismissalsOf({ run, finding }: Named, all: Dismissal[]): Promise<Dismissal[]> {
+  const sources = new Sources(run.job.review, redactorFor(run.job));
   const covering: Dismissal[] = [];
   for (const dismissal of all) {
     const [marked] = await markDismissed([finding], [dismissal], sources);
@@ -70,16 +53,16 @@ async function dismissalsOf(finding: NumberedFinding, all: Dismissal[], sources:
 /** All of them, or none. */
 export async function restoreFindings(request: TriageRequest, context: ReadContext): Promise<Dismissal[]> {
   const { cwd, baseline } = request;
-  const words = namedIn(request.words);
-  const store = new DismissalStore(await repositoryOf(cwd), baseline);
-  const [all, run] = await Promise.all([store.list(context), reviewFor(words, cwd)]);
-  const numbered = withNumbers(run?.state.findings ?? []);
-  const sources = run && new Sources(run.job.review, redactorFor(run.job));
+  const place = await placeOf(cwd);
+  const store = new DismissalStore(place.repository, baseline);
+  const [all, naming] = await Promise.all([store.list(context), Naming.at(place)]);
   const restored = new Map<string, Dismissal>();
-  for (const word of words) {
-    const byId = isShortNumber(word) ? undefined : byIdStart(all, ({ id }) => id, word);
-    const finding = byId ? undefined : matchFinding(numbered, word);
-    const found = byId ? [byId] : finding && sources ? await dismissalsOf(finding, all, sources) : [];
+  for (const word of findingWords(request.words)) {
+    const byId = isNumber(word) ? undefined : byIdStart(all, word);
+    const named = byId
+      ? undefined
+      : await naming.one(word).catch((error: unknown) => (isNumber(word) ? Promise.reject(error) : undefined));
+    const found = named ? await dismissalsOf(named, all) : byId ? [byId] : [];
     if (found.length === 0)
       throw usageError(
         `No finding "${word}" is dismissed.`,

@@ -83,6 +83,8 @@ export function withoutVerdict(finding: Finding): Finding {
   return unverified;
 }
 
-/** Runs of earlier releases have only the names to go by. */
 export const isSelfVerified = ({ selfVerified, verifiedBy, seats }: Finding): boolean =>
   verifiedBy !== undefined && (selfVerified === true || seats.includes(verifiedBy));
+
+/** Whether a finding still asks for someone's attention. */
+export const stands = ({ verdict, dismissed }: Finding): boolean => verdict !== 'refuted' && !dismissed;

@@ -6,15 +6,17 @@ import { isSameFault, type Wording } from './same-problem';
 export const digest = (...values: unknown[]): string =>
   createHash('sha256').update(JSON.stringify(values)).digest('hex');
 
+export const ID_LENGTH = 10;
+
 export const findingId = ({ id, file, quote, occurrence = 0, title, explanation }: Finding): string =>
-  id ?? digest(file, squeezed(quote ?? ''), occurrence, title, explanation).slice(0, 10);
+  id ?? digest(file, squeezed(quote ?? ''), occurrence, title, explanation).slice(0, ID_LENGTH);
 
 /** Gives each an id that no other has, and that is none of `taken`. */
 export function withIds(findings: Finding[], taken = new Set<string>()): Finding[] {
   for (const { id } of findings) if (id) taken.add(id);
   return findings.map((finding) => {
     let id = findingId(finding);
-    while (!finding.id && taken.has(id)) id = digest(id).slice(0, 10);
+    while (!finding.id && taken.has(id)) id = digest(id).slice(0, ID_LENGTH);
     taken.add(id);
     return { id, ...finding };
   });

@@ -9,8 +9,8 @@ import type { Page } from '../../../page/page';
 import { bullets, byline, folded, message, result, section } from '../../../page/parts';
 import { maskLines, WITHHELD, withheldFiles } from '../../../page/withheld';
 import { toResult } from '../../../runs/run';
+import { findingsAsTheyStand } from '../dismissals/current';
 import { EMPTY_REVIEW } from '../empty-result';
-import { numberedFindings } from '../latest';
 import { buildReport, formatPlace, type NumberedEntry, type Report, skippedLines } from '../report/report';
 import type { ReviewJob } from '../saved';
 import type { ReviewRun } from '../second-look/plan';
@@ -150,7 +150,7 @@ function setAside(report: Report, { isWithheld }: View): Html | false {
 export async function reviewPage(run: ReviewRun, context: ReadContext): Promise<Page> {
   const { job } = run;
   const { focus, hide, root } = job.review;
-  const report = buildReport(job, toResult(run, EMPTY_REVIEW), await numberedFindings(run, context));
+  const report = buildReport(job, toResult(run, EMPTY_REVIEW), await findingsAsTheyStand(run, context));
   const view = { job, filters: filtersFor(job, report.entries), isWithheld: withheldFiles(hide ?? job.hide, root) };
   const summary = markdown(report.summary);
   return {

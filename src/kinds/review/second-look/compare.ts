@@ -1,12 +1,12 @@
 import { commitNamed } from '../../../git/history';
 import type { PartReport } from '../coverage';
 import { fileAnchor, findAnchored } from '../findings/anchor';
-import { overlap, spanOf } from '../findings/find-quote';
+import { overlap, spanOf, squeezed } from '../findings/find-quote';
 import type { Account, Finding } from '../findings/finding';
 import { accountsOf, findingId, saysAgain, withIds } from '../findings/identity';
 import { mergeFindings, worstFirst } from '../findings/merge';
 import { Sources } from '../findings/sources';
-import type { ReviewFields, ReviewJob, Unread } from '../saved';
+import type { ReviewJob, Unread } from '../saved';
 import { compareSeverity } from '../severity';
 import type { Followed } from './follow';
 
@@ -27,9 +27,13 @@ const statusesOf = ({ id }: Finding, { reports }: Look, seat?: string): string[]
     .flatMap(({ answer }) => answer?.earlier.filter((each) => each.id === id).map(({ status }) => status) ?? []);
 
 /** Whether the seat has read the finding's file as it is now, or the whole change if that file is no part of it. */
-function hasSeen(seat: string, { file }: Finding, { sources, unread }: Look): boolean {
+function hasSeen(seat: string, { file }: Finding, { job, sources, unread }: Look): boolean {
+  // A look at a patch leaves out what the user has edited elsewhere, and gives those files no fingerprint.
+  const snapshot = sources.snapshots.get(file ?? '');
+  if (snapshot && !snapshot.fingerprint && !job.review.parts.some(({ files }) => files.includes(snapshot.path)))
+    return false;
   const missed = unread.find((each) => each.seat === seat)?.files ?? [];
-  return file !== null && sources.snapshots.get(file)?.stretches.length ? !missed.includes(file) : missed.length === 0;
+  return snapshot?.stretches.length ? !missed.includes(snapshot.path) : missed.length === 0;
 }
 
 /** Whether this seat's account no longer holds. For a seat that has left, the present ones speak. */
@@ -38,7 +42,10 @@ function isWithdrawn(seat: string, { now, hasChanged }: Followed, look: Look): b
   const speakers = seated.includes(seat) ? [seat] : seated;
   const statuses = speakers.flatMap((name) => statusesOf(now, look, name));
   if (statuses.length > 0) return statuses.includes('fixed') && !statuses.includes('open');
-  return hasChanged && speakers.every((name) => hasSeen(name, now, look));
+  // Without a line, nothing shows that an edit to its file was about it. Only the whole change to that file can go.
+  const isPlaceless =
+    Boolean(now.anchor?.file) && Boolean(look.sources.snapshots.get(now.file ?? '')?.stretches.length);
+  return hasChanged && !isPlaceless && speakers.every((name) => hasSeen(name, now, look));
 }
 
 function isGone(followed: Followed, look: Look): boolean {
@@ -136,37 +143,52 @@ function foundAgain(found: Finding, followed: Followed, look: Look): Finding {
   return kept.length > 0 ? withAccounts(again, [...accountsOf(found), ...kept], look) : again;
 }
 
-/** Once a reviewer has spoken of the new code, it takes a further change for silence to count. */
+/** Once a reviewer has called it open on new code, silence no longer clears it. */
 async function carried({ now, hasChanged }: Followed, look: Look): Promise<Finding> {
   if (!hasChanged || statusesOf(now, look).length === 0) return now;
   return { ...now, anchor: fileAnchor((await look.sources.read(now.file ?? '')) ?? []) };
 }
+
+/** Without a verdict on it, to report a finding again by the very line that the change removes says nothing of the new code. */
+const isEcho = (found: Finding, { before, hasChanged }: Followed, look: Look): boolean =>
+  hasChanged &&
+  found.anchor?.copies === 0 &&
+  Boolean(before.anchor?.lines) &&
+  squeezed(found.quote ?? '') === squeezed(before.quote ?? '') &&
+  statusesOf(before, look).length === 0;
 
 /** Joins what was found now with what was found before. */
 export async function compareWithEarlier(
   found: Finding[],
   earlier: Followed[],
   look: Look,
-): Promise<Pick<ReviewFields, 'findings' | 'gone'>> {
+): Promise<{ findings: Finding[]; gone: Followed[] }> {
   const unmatched = new Set(earlier);
   const matches = new Map<Finding, Followed>();
+  const echoes = new Set<Finding>();
   // Unchanged code has the first pick, since a changed finding fits any place in its file.
   for (const followed of earlier.toSorted((a, b) => Number(a.hasChanged) - Number(b.hasChanged))) {
     const fitting = found.filter((finding) => !matches.has(finding) && isSameFinding(finding, followed));
     const match = fitting.find((finding) => findingId(finding) === followed.now.id) ?? fitting[0];
     if (!match) continue;
     matches.set(match, followed);
-    unmatched.delete(followed);
+    if (isEcho(match, followed, look)) echoes.add(match);
+    else unmatched.delete(followed);
   }
-  const findings = found.map((finding): Finding => {
-    const followed = matches.get(finding);
-    return followed ? foundAgain(finding, followed, look) : { ...finding, state: 'new' };
-  });
-  const gone: Finding[] = [];
+  const findings = found
+    .filter((finding) => !echoes.has(finding))
+    .map((finding): Finding => {
+      const followed = matches.get(finding);
+      return followed ? foundAgain(finding, followed, look) : { ...finding, state: 'new' };
+    });
+  const gone: Followed[] = [];
   for (const followed of unmatched) {
-    if (isGone(followed, look)) gone.push(followed.before);
+    if (isGone(followed, look)) gone.push(followed);
     else findings.push(await carried(followed, look));
   }
-  const taken = new Set(look.job.review.earlier?.findings.map(findingId));
+  const before = look.job.review.earlier;
+  const taken = new Set(
+    [...(before?.findings ?? []), ...(before?.cleared ?? []).map(({ finding }) => finding)].map(findingId),
+  );
   return { findings: withIds(findings, taken).sort(worstFirst), gone };
 }

@@ -37,7 +37,7 @@ function withUncommitted({ asked: { base, commit, whole } = {}, origin }: Review
 
 /** The options with those of the earlier review filled in, where none of their kind is given. */
 export function repeatedOptions(options: ReviewOptions, before: ReviewSpec): ReviewOptions {
-  const { path, exclude, noRules, noRepoConfig, ...change } = before.asked ?? {};
+  const { path, exclude, noRules, noRepoConfig, verify, ...change } = before.asked ?? {};
   const namesChange = CHANGE_OPTIONS.some((name) => options[name] !== undefined && options[name] !== false);
   if (!namesChange && !options.uncommitted && change.diff === '-')
     throw usageError('The earlier review read its diff from stdin.', 'Give the new one with --diff.');

@@ -41,22 +41,13 @@ export function unreadFiles(
     .filter(({ files }) => files.length > 0);
 }
 
-/** A run that died has no findings to show for its calls. One of an earlier release has only its calls to tell. */
-const unreadIn = ({ job, state }: ReviewRun): Unread =>
-  state.unread ??
-  unreadFiles(job, (name, part) =>
-    state.findings !== undefined &&
-    state.calls.some(({ seat, step, round, error }) => seat === name && step !== 'verify' && round === part && !error)
-      ? []
-      : undefined,
-  );
-
 export function takeOver(run: ReviewRun, fingerprints: Map<string, string>): Earlier {
   const { state } = run;
   const { earlier, snapshots } = run.job.review;
   // A run that died before its end knows only what it took over itself.
   const hasEnded = state.findings !== undefined;
   const outside = state.outside ?? [];
+  const before = new Map(snapshots.map(({ path, fingerprint }) => [path, fingerprint]));
   const files = [
     ...snapshots.map(({ path }) => path),
     ...(hasEnded ? outside.flatMap(({ file }) => file ?? []) : (earlier?.files ?? [])),
@@ -68,7 +59,12 @@ export function takeOver(run: ReviewRun, fingerprints: Map<string, string>): Ear
     unchanged: snapshots
       .filter(({ path, fingerprint }) => fingerprint && fingerprint === fingerprints.get(path))
       .map(({ path }) => path),
-    unread: unreadIn(run),
+    // A run that died has no findings to show for its calls.
+    unread: state.unread ?? unreadFiles(run.job, () => undefined),
+    former: [...new Set([...before.keys(), ...fingerprints.keys()])]
+      .filter((path) => before.get(path) !== fingerprints.get(path))
+      .map((path) => ({ path, fingerprint: before.get(path) ?? null })),
+    cleared: hasEnded ? state.cleared : earlier?.cleared,
   };
 }
 

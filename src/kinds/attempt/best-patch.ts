@@ -1,13 +1,12 @@
-// The attempt of one round.
+// An attempt that another kind of job runs as one of its rounds, and that must end with one patch.
 import type { Outcome, RunContext } from '../../core/job';
 import type { Changes } from '../../git/shapes';
-import { sharingSetup } from '../attempt/check';
-import { candidatesOf } from '../attempt/choose';
-import { type Candidate, isEligible } from '../attempt/judge';
-import { runAttempt } from '../attempt/run';
-import type { AttemptJob } from '../attempt/saved';
 import { withOrders } from '../shared/orders';
-import type { Try } from './saved';
+import { sharingSetup } from './check';
+import { candidatesOf } from './choose';
+import { type Candidate, isEligible } from './judge';
+import { runAttempt } from './run';
+import type { AttemptFields, AttemptJob } from './saved';
 
 const sizeOf = ({ changes }: Candidate): number => changes.additions + changes.deletions;
 
@@ -15,18 +14,18 @@ const sizeOf = ({ changes }: Candidate): number => changes.additions + changes.d
 const fallback = (candidates: Candidate[]): Candidate | undefined =>
   candidates.toSorted((a, b) => Number(isEligible(b)) - Number(isEligible(a)) || sizeOf(a) - sizeOf(b))[0];
 
-export interface Mending {
+interface Turn {
   job: AttemptJob;
   round: number;
   /** The patch so far. */
   base: Changes | undefined;
   /** It is changed in place, and `save` is called. */
-  own: Try;
+  own: Partial<AttemptFields>;
   save(): void;
 }
 
-export async function mend(
-  { job, round, base, own, save }: Mending,
+export async function bestPatch(
+  { job, round, base, own, save }: Turn,
   context: RunContext,
 ): Promise<{ patch: Candidate | undefined; outcome: Outcome }> {
   const settled = own.winner;

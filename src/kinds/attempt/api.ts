@@ -1,0 +1,11 @@
+// The door to attempt: all that another kind of job may ask of it.
+export { attemptBehaviour } from './behaviour';
+export { bestPatch } from './best-patch';
+export type { Candidate } from './judge';
+export { attemptOutcome } from './outcome';
+export { patchOf } from './patch';
+export { possibleJudges, prepareAttempt } from './prepare';
+export { keptOnRetry, recheck } from './reopen';
+export { type AttemptRun, block, commands, notes, seatSections } from './report';
+export { ending } from './summary';
+export { lastLines } from './work-copy';
