@@ -14,9 +14,8 @@ export interface Followed {
   hasChanged: boolean;
 }
 
-/** The files in which its code may stand: its own, or those that are new to the change if its own is no more. */
-async function homesOf(file: string, job: ReviewJob, sources: Sources): Promise<string[]> {
-  if ((await sources.read(file))?.length) return [file];
+/** The files in which its code may stand: its own, or one that is new to the change, since moving a fault mends nothing. */
+function homesOf(file: string, job: ReviewJob, sources: Sources): string[] {
   const known = new Set(job.review.earlier?.files);
   return [file, ...[...sources.snapshots.keys()].filter((path) => !known.has(path))];
 }
@@ -60,7 +59,7 @@ async function placeIn(file: string, finding: Finding, job: ReviewJob, sources: 
 
 async function relocate(finding: Finding, job: ReviewJob, sources: Sources): Promise<Finding | null> {
   if (finding.file === null) return finding;
-  for (const home of await homesOf(finding.file, job, sources)) {
+  for (const home of homesOf(finding.file, job, sources)) {
     const placed = await placeIn(home, finding, job, sources);
     if (placed) return placed;
   }
