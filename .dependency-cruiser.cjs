@@ -57,6 +57,16 @@ module.exports = {
       { path: '^src/kinds/eval/' },
       { path: '^src/kinds/[^/]+/', pathNot: '^src/kinds/(eval|review|shared)/' },
     ),
+    forbid(
+      'review-is-entered-by-its-door',
+      { path: '^src/(kinds/(fix|eval)|hook)/' },
+      { path: '^src/kinds/review/', pathNot: '^src/kinds/review/(api|page/api|index|options|saved)\\.ts$' },
+    ),
+    forbid(
+      'attempt-is-entered-by-its-door',
+      { path: '^src/kinds/fix/' },
+      { path: '^src/kinds/attempt/', pathNot: '^src/kinds/attempt/(api|page|options|saved)\\.ts$' },
+    ),
     forbid('only-git-builds-its-arguments', { pathNot: '^src/git/' }, { path: '^src/git/run\\.ts$' }),
     // The testbed makes a throwaway repository as a user would.
     forbid(

@@ -41,7 +41,7 @@ export const debate = (options: DebateOptions): Promise<RunResult> => submit(deb
 /** A git change reviewed by one or more agents, as checked findings. */
 export const review = (options: ReviewOptions = {}): Promise<RunResult> => submit(reviewKind, options);
 
-/** An agent mends the latest review's findings in a copy, and the review's seats look at the patch. */
+/** An agent mends the current review's findings in a copy, and the review's seats look at the patch. */
 export function fix(options: FixOptions = {}): Promise<RunResult> {
   // A result gives a finding's `number` as a number, and an option's list holds text.
   const findings = [options?.findings ?? []].flat().map((each) => (typeof each === 'number' ? String(each) : each));

@@ -16,7 +16,7 @@ import { addHook } from './program-hook';
 import { addRuns } from './program-runs';
 import { stdout } from './terminal';
 
-const FINDING_HELP = "a finding's number in the latest review, or its id";
+const FINDING_HELP = "a finding's number in the current review, or its id";
 
 function addJobSyntax(command: Command, kind: Kind): Command {
   const { argument, options, mostUsed } = kind;
@@ -45,7 +45,7 @@ function addJobs(program: Command, dispatch: Dispatch): void {
 function addFindings(program: Command, dispatch: Dispatch): void {
   const findings = program
     .command('findings')
-    .description("show the latest review's findings, dismiss and restore them");
+    .description("show the current review's findings, dismiss and restore them");
   const command = (name: string, description: string): Command =>
     addFlags(findings.command(name).description(description), { baseline: BASELINE_OPTION }).option(
       '--json',
@@ -54,7 +54,7 @@ function addFindings(program: Command, dispatch: Dispatch): void {
   const load = (): Promise<typeof import('./commands/findings')> => import('./commands/findings');
   findings
     .command('show')
-    .description("list the latest review's findings, or print some in full")
+    .description("list the current review's findings, or print some in full")
     .argument('[finding...]', FINDING_HELP)
     .option('--json', 'print a JSON array')
     .action((words: string[], flags) => dispatch(async () => (await load()).show(words, flags)));

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { sha256 } from './digest';
 import { markAll, type Quotation } from './marks';
 
 export type { Quotation };
@@ -11,6 +11,6 @@ export interface Fenced {
 
 /** Quotes texts for a prompt. The tag is a hash of them all, so none of them can contain a real boundary. */
 export function fence(quotations: Quotation[]): Fenced {
-  const tag = createHash('sha256').update(JSON.stringify(quotations)).digest('hex').slice(0, 16);
+  const tag = sha256(JSON.stringify(quotations)).slice(0, 16);
   return { tag, text: markAll(tag, quotations) };
 }

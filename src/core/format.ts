@@ -51,3 +51,6 @@ export function formatAge(time: string, now = Date.now()): string {
   const unit = AGE_UNITS.find(([, length]) => ms >= length);
   return unit ? `${Math.floor(ms / unit[1])}${unit[0]} ago` : 'just now';
 }
+
+type Colour = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
+export type Paint = Record<Colour, (text: string) => string>;

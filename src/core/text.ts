@@ -46,3 +46,8 @@ export function backticksFor(text: string, shortest: number): string {
 
 /** Quoted only where a shell needs it. */
 export const shellWord = (word: string): string => (/^[\w@%+=:,./-]+$/.test(word) ? word : shellQuoted(word));
+
+/** Keeps a name with a line break, or another control character, on its line. */
+export const quotedPath = (path: string): string => (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(path) ? JSON.stringify(path) : path);
+
+export const squeezed = (text: string): string => text.replace(/\s+/g, '');

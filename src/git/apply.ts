@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { sha256 } from '../core/digest';
 import { errorMessage, Refusal } from '../core/errors';
 import { oneLine } from '../core/text';
 import { listFolder, realPathIfThere } from '../files/folders';
@@ -28,7 +28,7 @@ interface ApplyOptions {
 }
 
 const listed = (paths: string[]): string => oneLine([...new Set(paths)].join(', '), 2000);
-const digest = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex').slice(0, 24);
+const digest = (data: string | Buffer): string => sha256(data).slice(0, 24);
 const isSame = (a: Content | undefined, b: Content): boolean => a?.mode === b.mode && a.bytes.equals(b.bytes);
 
 /** Where case is ignored, a file that was renamed in case alone would be found under both names. */

@@ -110,7 +110,7 @@ export const toolsFor = (client: Client): Tool[] => [
   },
   {
     name: 'findings',
-    description: "List the findings of the repository's latest review, or read some in full. It calls no model.",
+    description: "List the findings of the repository's current review, or read some in full. It calls no model.",
     annotations: LOCAL,
     options: { findings: argument('list', 'Numbers or ids to read in full'), cwd: repository },
     returnsResult: false,
@@ -121,7 +121,7 @@ export const toolsFor = (client: Client): Tool[] => [
     description: 'Keep findings that are no fault out of later reviews, gates and fixes. Tell the user which, and why.',
     annotations: { ...LOCAL, readOnlyHint: false },
     options: {
-      findings: argument('list', 'Numbers in the latest review, or ids', true),
+      findings: argument('list', 'Numbers in the current review, or ids', true),
       reason: argument('text', 'Why they are no fault'),
       cwd: repository,
     },

@@ -1,15 +1,13 @@
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import skill from '../../../skills/cli-agents/SKILL.md';
 import { VENDORS } from '../../agents';
+import { sha256 } from '../../core/digest';
 import { errorMessage } from '../../core/errors';
 import { writeOutput } from '../../files/output-file';
 import { resolvePath } from '../../files/paths';
 import { EXIT } from '../exit-codes';
 import { printFailure, printWarning, stdout } from '../terminal';
-
-const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex');
 
 const readIfThere = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
 

@@ -1,6 +1,6 @@
 import { count } from '../../core/text';
 import type { Behaviour, Screen } from '../kind';
-import { REVIEW_SHAPE } from '../review/findings/answer';
+import { REVIEW_SHAPE } from '../review/api';
 import { forecast } from './forecast';
 import { SCREEN_SHAPE } from './judge';
 import type { EvalOptions } from './options';

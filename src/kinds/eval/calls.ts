@@ -3,7 +3,7 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import { unmadeCall } from '../../call/call';
 import { type Failure, failureCause } from '../../core/errors';
 import { type CallOrder, isOverBudget, type RecordedCall, type RunContext } from '../../core/job';
-import { CANCELLED, lasts } from '../review/breaker';
+import { CANCELLED, lasts } from '../shared/breaker';
 import { withOrders } from '../shared/orders';
 
 /** The call was not made or not finished, through no fault of its agent. */

@@ -1,6 +1,6 @@
 // What a reader must know before believing the scores.
 import { count } from '../../core/text';
-import { isSeated } from '../review/coverage';
+import { isSeated } from '../shared/voices';
 import type { EvalJob, JudgedCase } from './saved';
 import { compared } from './scores';
 

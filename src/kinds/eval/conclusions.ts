@@ -2,7 +2,7 @@
 import type { Seat } from '../../core/agent';
 import { formatCost, formatTokens } from '../../core/format';
 import { count, shellWord } from '../../core/text';
-import { isSameVoice } from '../review/verify/verify';
+import { isSameVoice } from '../shared/voices';
 import type { EvalJob, JudgedCase, Score } from './saved';
 import { bestSeat, compared, scoreOf } from './scores';
 

@@ -1,5 +1,6 @@
 import { count, withCommas } from '../../core/text';
-import { promptTokens, reviewPromptTokens, roundedSum } from '../review/forecast';
+import { reviewPromptTokens } from '../review/api';
+import { promptTokens, roundedSum } from '../shared/tokens';
 import { matchPrompt, matchShape, SCREEN_SHAPE, screenPrompt } from './judge';
 import { asReview } from './reviews';
 import type { EvalJob } from './saved';

@@ -6,13 +6,12 @@ import { cutToBytes } from '../../core/bounded';
 import { fence, type Quotation } from '../../core/fence';
 import { asObject } from '../../core/json';
 import { fill, normalName, paragraphs } from '../../core/text';
+import { asText, normalizeKeys, strictObject } from '../../structured/fields';
 import { type Reading, unreadable } from '../../structured/read-answer';
 import type { Shape } from '../../structured/shape';
-import { asText, normalizeKeys, strictObject } from '../review/findings/fields';
-import type { Finding } from '../review/findings/finding';
-import { notationNote } from '../review/prompt';
+import type { Finding } from '../review/api';
+import { findingLine, notationNote } from '../review/api';
 import type { ReviewSpec } from '../review/saved';
-import { findingLine } from '../review/verify/prompt';
 import type { PreparedBug, PreparedCase } from './saved';
 
 const MAX_COMMIT_BYTES = 120_000;

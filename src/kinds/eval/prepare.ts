@@ -1,24 +1,18 @@
-import { baseAt } from '../../config/base';
 import { resolveAgent } from '../../config/profiles';
-import { sayTaken } from '../../config/repository-file';
 import type { Seat } from '../../core/agent';
 import { mapLimited } from '../../core/concurrency';
 import { Refusal, usageError } from '../../core/errors';
 import { NO_CONVENTIONS } from '../../core/job';
-import { toList } from '../../core/options';
-import { count } from '../../core/text';
+import { count, quotedPath } from '../../core/text';
 import { type Git, openRepository } from '../../git/git';
 import { readCommits } from '../../git/past';
-import { specFor, type Terms, treesOfCommit } from '../review/api';
-import { quotedPath } from '../review/change/change';
-import { chooseSeats } from '../review/prepare';
+import { specFor, type Terms, todaysReviewers, treesOfCommit } from '../review/api';
 import type { ReviewSpec } from '../review/saved';
-import { reviewSettings } from '../review/settings';
-import { verifierSeat } from '../review/verify/verify';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import { exclusive, type Preparation } from '../shared/preparation';
 import { inputContext, toTitle } from '../shared/prompt';
-import { groupLimits, installedVendors, requirePlain, withLimits } from '../shared/seats';
+import { groupLimits, requirePlain, withLimits } from '../shared/seats';
+import { outsideSeat } from '../shared/voices';
 import { findCases, noCases } from './cases';
 import { subjectOf } from './cases/message';
 import { standingCautions } from './cautions';
@@ -29,28 +23,13 @@ import { type Case, type EvalJob, type JudgedCase, type PreparedBug, type Prepar
 /** Each is saved with its whole change. */
 const MAX_CASES = 500;
 
-/** Today's reviewers and today's exclusions, since those are what the team would go on with. */
-async function chooseReviewers(
-  git: Git,
-  options: EvalOptions,
-  given: Preparation,
-): Promise<{ seats: Seat[]; excludes: string[] }> {
-  const preparation = { ...given, parent: undefined };
-  const ranked = await reviewSettings({ options, base: baseAt(git, 'HEAD') }, undefined, preparation);
-  const { agents, exclude } = ranked.taken;
-  sayTaken({ ...(agents && { agents }), ...(exclude && { exclude }) }, preparation.context);
-  const isNamed = options.model ?? options.agents ?? ranked.settings.agents;
-  const named = isNamed === undefined ? { ...options, agents: installedVendors(preparation.line) } : options;
-  return { seats: await chooseSeats(named, ranked, preparation), excludes: toList(ranked.settings.exclude) };
-}
-
 async function chooseJudge(options: EvalOptions, seats: Seat[], { config, context }: Preparation): Promise<Seat> {
   const spec = options.judge ?? config.defaults.synthesizeWith;
   const first = seats[0]?.agent;
   const agent =
     spec === undefined && first ? { ...first, role: null } : await resolveAgent(spec ?? '', config, context);
   requirePlain(agent, 'as a judge');
-  return verifierSeat(withLimits(agent, options));
+  return outsideSeat(withLimits(agent, options));
 }
 
 function whyUnfit({ parts, unreviewable: [left] }: ReviewSpec): string | undefined {
@@ -107,7 +86,7 @@ export async function prepareEval(options: EvalOptions, preparation: Preparation
   exclusive({ '--sandbox': options.sandbox, '--no-sandbox': options.noSandbox });
   const { cwd, hide } = preparation.job;
   const git = await openRepository(cwd, signal);
-  const { seats, excludes } = await chooseReviewers(git, options, preparation);
+  const { seats, excludes } = await todaysReviewers(git, options, preparation);
   const judge = await chooseJudge(options, seats, preparation);
   const setting = {
     ...preparation.job,

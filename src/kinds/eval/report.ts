@@ -1,7 +1,7 @@
+import type { Paint } from '../../core/format';
 import { alignColumns } from '../../core/format';
 import { count, oneLine, paragraphs, withoutControls } from '../../core/text';
 import { wrapText } from '../../core/wrap';
-import type { Paint } from '../review/report/text';
 import { fewCases, standingCautions } from './cautions';
 import { asDollars, asTokens, conclusions, describeInterval } from './conclusions';
 import type { EvalRun, JudgedCase, Score } from './saved';

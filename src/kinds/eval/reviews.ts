@@ -1,13 +1,13 @@
 // Every seat's review of one case, in a copy that holds nothing later.
 import type { Seat } from '../../core/agent';
+import { digest } from '../../core/digest';
 import { type Failure, toFailure } from '../../core/errors';
 import { totalUsage } from '../../core/format';
 import type { CallOrder, RunContext } from '../../core/job';
 import { PrivateCopy, readOriginal } from '../../git/copy';
 import { openRepository } from '../../git/git';
-import type { Checkout } from '../review/checkout';
-import { digest } from '../review/findings/identity';
-import { runReview } from '../review/run';
+import type { Checkout } from '../review/api';
+import { runReview } from '../review/api';
 import type { ReviewJob } from '../review/saved';
 import { blame, type Calls, isPostponed } from './calls';
 import type { EvalJob, PreparedCase, SeatReview } from './saved';

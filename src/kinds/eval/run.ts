@@ -1,10 +1,10 @@
 import { mapLimited } from '../../core/concurrency';
+import { digest } from '../../core/digest';
 import type { Failure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
 import { count } from '../../core/text';
 import type { Shape } from '../../structured/shape';
-import { Breaker } from '../review/breaker';
-import { digest } from '../review/findings/identity';
+import { Breaker } from '../shared/breaker';
 import { blame, Calls, isPostponed } from './calls';
 import { fewCases } from './cautions';
 import { conclusions } from './conclusions';

@@ -2,8 +2,7 @@ import * as z from 'zod/mini';
 import { groupJobSchema, numberOrNull, seatSchema, textOrNull, texts, usageSchema } from '../../core/shapes';
 import type { Run } from '../../runs/run';
 import type { KindShapes } from '../../runs/shapes';
-import { findingSchema } from '../review/findings/finding';
-import { reviewSpecSchema } from '../review/saved';
+import { findingSchema, reviewSpecSchema } from '../review/saved';
 
 export const SOURCES = ['named', 'blame', 'manual'] as const;
 

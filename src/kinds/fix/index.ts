@@ -6,14 +6,14 @@ const emptyResult: FixResult = { winner: null, attempts: [], checkBefore: null, 
 
 export const fix = {
   name: 'fix',
-  summary: "fix the latest review's findings; its reviewers check the patch",
+  summary: "fix the current review's findings; its reviewers check the patch",
   examples: ['fix', 'fix 1 3 -m codex --check "npm test"', 'fix --agents claude,codex --check "make test" --apply'],
   argument: { name: 'finding', help: FIX_OPTIONS.findings.help },
   options: FIX_OPTIONS,
   mostUsed: ['model', 'agents', 'check', 'setup', 'apply', 'rounds', 'json', 'detach', 'timeout'],
   wordsAt: ['reviewed', 'job', 'review', 'focus'],
   toolDescription:
-    "Have an agent mend the latest review's open findings in a private copy, and that review's seats look at the patch. The project changes only with apply.",
+    "Have an agent mend the current review's open findings in a private copy, and that review's seats look at the patch. The project changes only with apply.",
   access: 'workspace-write',
   emptyResult,
   load: async () => (await import('./behaviour')).fixBehaviour,

@@ -1,5 +1,5 @@
 // The review's second look, taken in a copy that has the patch.
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../core/digest';
 import { type CallOrder, NO_CONVENTIONS, type RunContext } from '../../core/job';
 import { redactorFor } from '../../core/redactor';
 import { readContent } from '../../files/tree-entries';
@@ -53,7 +53,7 @@ export async function lookAt(
       state: { ...reviewed, findings: [...reviewed.findings, ...brought] },
     });
     const looked = { ...original, review: await specForPatch(trees, earlier, redactorFor(job)) };
-    const patch = createHash('sha256').update(changes.base64).digest('hex').slice(0, 24);
+    const patch = sha256(changes.base64).slice(0, 24);
     const asReviewer = (order: CallOrder): CallOrder => ({
       ...order,
       access: 'read-only',

@@ -10,7 +10,7 @@ export const FIX_OPTIONS = {
     type: 'list',
     positional: true,
     help: 'which ones, by number or id (default: all open)',
-    tool: 'Numbers or ids of findings of the latest review. Default: all that are open',
+    tool: 'Numbers or ids of findings of the current review. Default: all that are open',
   },
   model: { ...MODEL_OPTION, help: 'who fixes: claude, codex, gemini, codex:MODEL or another of `cli-agents profiles`' },
   agents: { ...agents, help: 'let several compete, such as claude,codex' },

@@ -27,7 +27,7 @@ export function judgeFindings({ reviewed }: FixJob, tracked: FixFinding[], { job
   return [...followed, ...brought];
 }
 
-/** Once applied, the look is the latest review. Nobody has seen its list, so the numbers that people know must hold. */
+/** Once applied, the look is the current review. Nobody has seen its list, so the numbers that people know must hold. */
 export function withKnownNumbers(look: PatchLook, { reviewed }: FixJob, tracked: FixFinding[]): PatchLook {
   const known = [...withNumbers(reviewed.state.findings), ...tracked];
   const numbers = new Map(known.map((finding) => [findingId(finding), finding.number]));

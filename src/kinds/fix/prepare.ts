@@ -61,7 +61,7 @@ async function chooseFindings(
 /** "No finding is open" must not seem to rest on more than it does. */
 function warnIfEmpty({ job: { review }, state }: ReviewRun, warn: (message: string) => void): void {
   if (!review.earlier && review.snapshots.length + review.parts.length + state.calls.length === 0)
-    warn(`The latest review, of ${review.description}, had nothing to review. It replaces any findings before it.`);
+    warn(`The current review, of ${review.description}, had nothing to review. It replaces any findings before it.`);
 }
 
 /** Code that is missing from the working tree would pass for mended. */
@@ -70,7 +70,7 @@ async function checkedOut(run: ReviewRun, git: Git): Promise<ReviewRun> {
   if (here) return here;
   const { description, asked: { pr } = {} } = run.job.review;
   throw usageError(
-    `The latest review was of ${description}, which is not what is checked out here.`,
+    `The current review was of ${description}, which is not what is checked out here.`,
     pr === undefined
       ? 'Check that change out, or run `cli-agents review` on this one.'
       : `Run \`gh pr checkout ${pr}\` first. If you have, review it again with \`cli-agents review --pr ${pr}\`.`,

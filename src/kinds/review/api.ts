@@ -1,11 +1,18 @@
 // The door to review: all that another kind of job or the hook may ask of it.
+
+import { baseAt } from '../../config/base';
+import { sayTaken } from '../../config/repository-file';
 import type { Seat } from '../../core/agent';
+import { toList } from '../../core/options';
+import type { Git } from '../../git/git';
 import type { Preparation } from '../shared/preparation';
+import { installedVendors } from '../shared/seats';
 import { readChange } from './collect';
 import type { PrepareContext } from './find-change';
 import type { ReviewOptions } from './options';
-import { prepareReviewJob } from './prepare';
+import { chooseSeats, prepareReviewJob } from './prepare';
 import type { ReviewJob, ReviewSpec } from './saved';
+import { reviewSettings } from './settings';
 import { foundInTrees, noChange, type Trees } from './trees';
 
 export type { Checkout } from './checkout';
@@ -16,11 +23,13 @@ export { asReviewRun } from './current/saved-reviews';
 export { noteShown } from './current/shown';
 export { placeOf } from './current/subject';
 export { findingsAsTheyStand } from './dismissals/current';
-export { SECOND_LOOK_SHAPE } from './findings/answer';
+export { REVIEW_SHAPE, SECOND_LOOK_SHAPE } from './findings/answer';
 export { type Finding, stands } from './findings/finding';
 export { findingId } from './findings/identity';
 export { withNumbers } from './findings/numbers';
+export { reviewPromptTokens } from './forecast';
 export { blockingFindings } from './gate';
+export { notationNote } from './prompt';
 export { runReview } from './run';
 export { type ReviewJob, reviewJobSchema } from './saved';
 export { continuedHere, keptForLook } from './second-look/here';
@@ -28,6 +37,7 @@ export { specForPatch } from './second-look/patch';
 export type { ReviewRun } from './second-look/plan';
 export { compareSeverity } from './severity';
 export { type Trees, treesOfCommit } from './trees';
+export { findingLine } from './verify/prompt';
 
 export type Terms = Pick<ReviewOptions, 'exclude' | 'noRules'> &
   Pick<PrepareContext, 'focus' | 'hide' | 'redactor' | 'signal' | 'configuredExcludes'> & { seats: Seat[] };
@@ -47,3 +57,18 @@ export const prepareUnasked = async (
   );
   return { ...job, subject: job.subject && { ...job.subject, of: 'hook' } };
 };
+
+/** The reviewers and exclusions that HEAD's settings name, or else every installed vendor. */
+export async function todaysReviewers(
+  git: Git,
+  options: ReviewOptions,
+  given: Preparation,
+): Promise<{ seats: Seat[]; excludes: string[] }> {
+  const preparation = { ...given, parent: undefined };
+  const ranked = await reviewSettings({ options, base: baseAt(git, 'HEAD') }, undefined, preparation);
+  const { agents, exclude } = ranked.taken;
+  sayTaken({ ...(agents && { agents }), ...(exclude && { exclude }) }, preparation.context);
+  const isNamed = options.model ?? options.agents ?? ranked.settings.agents;
+  const named = isNamed === undefined ? { ...options, agents: installedVendors(preparation.line) } : options;
+  return { seats: await chooseSeats(named, ranked, preparation), excludes: toList(ranked.settings.exclude) };
+}

@@ -2,7 +2,7 @@ import type { Seat } from '../../core/agent';
 import type { Failure } from '../../core/errors';
 import type { CallOrder, RunContext } from '../../core/job';
 import { count } from '../../core/text';
-import type { Breaker } from './breaker';
+import type { Breaker } from '../shared/breaker';
 import { halves, type Piece } from './change/pieces';
 import type { Checkout } from './checkout';
 import type { PartReport } from './coverage';

@@ -3,6 +3,7 @@ import type { CallLabel } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import { toResult } from '../../runs/run';
 import type { Behaviour, Screen } from '../kind';
+import { outsideSeat } from '../shared/voices';
 import { findCurrentReview, patchedSince, reviewToContinue } from './current/lookup';
 import { noteShown } from './current/shown';
 import { placeOf } from './current/subject';
@@ -21,7 +22,6 @@ import { runReview } from './run';
 import type { ReviewFormat, ReviewJob, ReviewState } from './saved';
 import type { ReviewRun } from './second-look/plan';
 import { VERDICTS_SHAPE } from './verify/answer';
-import { verifierSeat } from './verify/verify';
 
 const JSON_FORMATS: ReviewFormat[] = ['sarif', 'github-review', 'rdjson', 'gitlab'];
 
@@ -87,7 +87,7 @@ export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> =
   plannedCalls: ({ seats, review }) => [
     ...seats.map((seat) => ({ seat, schema: REVIEW_SHAPE.schema })),
     ...namedVerifiers(review).map((agent) => ({
-      seat: { ...verifierSeat(agent), name: `${agent.profile} (verify)` },
+      seat: { ...outsideSeat(agent), name: `${agent.profile} (verify)` },
       schema: VERDICTS_SHAPE.schema,
     })),
   ],

@@ -1,13 +1,11 @@
-import type { Agent, Seat } from '../../core/agent';
 import type { Failure } from '../../core/errors';
 import type { RunContext } from '../../core/job';
-import { count } from '../../core/text';
+import { count, quotedPath } from '../../core/text';
 import { judgeQuorum, type SeatReport, type Verdict } from '../shared/quorum';
-import { quotedPath } from './change/change';
+import { isSeated } from '../shared/voices';
 import type { ReviewAnswer } from './findings/answer';
 import type { ReviewJob, SkippedFile, Unread } from './saved';
 import { isFor, unreadFiles } from './second-look/plan';
-import { isSameVoice } from './verify/verify';
 
 export interface PartReport extends SeatReport {
   /** Counted from 1. */
@@ -32,8 +30,6 @@ function failureFor([first, ...others]: SkippedFile[]): Failure | null {
     hint: 'Mend that, or leave it out with --exclude GLOB.',
   };
 }
-
-export const isSeated = (agent: Agent, seats: Seat[]): boolean => seats.some((seat) => isSameVoice(seat.agent, agent));
 
 /** A gate that needs N voices cannot close with fewer, whatever the quorum. A verifier from outside is one of them. */
 function quorumOf({ quorum, seats, review: { minSeats = 1, verify } }: ReviewJob): number | null {

@@ -1,9 +1,5 @@
-import { findManifest } from '../../agents';
-import { instructionsFor } from '../../call/instructions';
-import type { Seat } from '../../core/agent';
-import type { Setting } from '../../core/job';
 import { count } from '../../core/text';
-import { withShape } from '../../structured/structured-call';
+import { promptTokens, roundedSum } from '../shared/tokens';
 import { REVIEW_SHAPE, SECOND_LOOK_SHAPE } from './findings/answer';
 import { piecesFor } from './fit';
 import { promptFor } from './prompt';
@@ -11,17 +7,6 @@ import type { ReviewJob } from './saved';
 import { isFor } from './second-look/plan';
 import { findingsToRecheck } from './second-look/prompt';
 import { BATCH_SIZE } from './verify/verify';
-
-/** A usual figure for code in English. */
-const BYTES_PER_TOKEN = 4;
-
-export function promptTokens(setting: Setting, { agent }: Seat, prompt: string, schema: object): number {
-  const bytes = Buffer.byteLength(instructionsFor(agent, setting) + withShape(prompt, schema));
-  return bytes / BYTES_PER_TOKEN + (findManifest(agent).addedTokens ?? 0);
-}
-
-export const roundedSum = (tokens: number[]): number =>
-  Math.ceil(tokens.reduce((sum, each) => sum + each, 0) / 100) * 100;
 
 /** For each call of a reviewer. */
 export function reviewPromptTokens(job: ReviewJob): number[] {

@@ -9,7 +9,7 @@ import { usageError } from '../../core/errors';
 import { NO_CONVENTIONS } from '../../core/job';
 import { parseInteger, parseLimit } from '../../core/numbers';
 import { toList } from '../../core/options';
-import { count } from '../../core/text';
+import { count, quotedPath } from '../../core/text';
 import { withMaterial } from '../shared/material';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import type { CommandLine, Preparation } from '../shared/preparation';
@@ -24,11 +24,10 @@ import {
   withLimits,
   withOptions,
 } from '../shared/seats';
+import { isSeated } from '../shared/voices';
 import { MAX_INTENT_BYTES } from './change/background';
-import { quotedPath } from './change/change';
 import { readDiff } from './change/read-diff';
 import { readChange } from './collect';
-import { isSeated } from './coverage';
 import { repositoryOf, subjectOf } from './current/subject';
 import { DismissalStore } from './dismissals/store';
 import { type FoundChange, findChange, type PrepareContext } from './find-change';

@@ -1,4 +1,5 @@
 import { type Refusal, usageError } from '../../../core/errors';
+import { quotedPath } from '../../../core/text';
 import type { SkippedFile, Version } from '../saved';
 
 export interface Hunk {
@@ -47,9 +48,6 @@ export interface Change {
 
 export const MEGABYTE = 1_000_000;
 export const MAX_CHANGE_BYTES = 20 * MEGABYTE;
-
-/** Keeps a name with a line break, or another control character, on its line. */
-export const quotedPath = (path: string): string => (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(path) ? JSON.stringify(path) : path);
 
 export function tooLargeToReview(files: { path: string; size: number }[]): Refusal {
   const largest = files

@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { errorMessage, usageError } from '../../../core/errors';
-import { oneLine, withFinalNewline, withoutControls } from '../../../core/text';
+import { oneLine, quotedPath, withFinalNewline, withoutControls } from '../../../core/text';
 import { decodeText } from '../../../files/decode-text';
 import type { SkippedFile } from '../saved';
-import { type Change, type FileChange, MAX_CHANGE_BYTES, quotedPath, tooLargeToReview } from './change';
+import { type Change, type FileChange, MAX_CHANGE_BYTES, tooLargeToReview } from './change';
 import { type ParsedDiff, parseDiff, stripPrefixes } from './parse-diff';
 import { inOrderOfCommits } from './series';
 import { BINARY, type SkipRule } from './skip';

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { count } from '../../../core/text';
+import { count, quotedPath } from '../../../core/text';
 import { listTracked, listUntracked } from '../../../git/diff';
 import type { Git } from '../../../git/git';
 import { commitNamed, countCommits, isAncestor, shortName } from '../../../git/history';
 import { listModified } from '../../../git/listing';
 import type { Change, Range } from './change';
-import { quotedPath } from './change';
 
 const LIKE_A_REF = /^\w[\w./@~^-]{0,200}$/;
 

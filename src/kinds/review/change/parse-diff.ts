@@ -1,5 +1,6 @@
 import { parsePatch, type StructuredPatch } from 'diff';
-import { type FileChange, quotedPath } from './change';
+import { quotedPath } from '../../../core/text';
+import type { FileChange } from './change';
 
 export interface ParsedDiff {
   files: FileChange[];

@@ -1,6 +1,6 @@
-import { withCommas } from '../../../core/text';
+import { quotedPath, withCommas } from '../../../core/text';
 import type { Part, SkippedFile } from '../saved';
-import { type FileChange, type Hunk, quotedPath } from './change';
+import type { FileChange, Hunk } from './change';
 import { pack } from './pack';
 import { DELETED } from './parse-diff';
 

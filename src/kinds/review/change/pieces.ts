@@ -1,6 +1,7 @@
 // A part that is too long for one seat goes to that seat in pieces. The part itself stays the same for all.
+
+import { quotedPath } from '../../../core/text';
 import type { Part } from '../saved';
-import { quotedPath } from './change';
 import { pack } from './pack';
 
 export interface Piece extends Part {

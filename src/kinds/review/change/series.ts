@@ -1,6 +1,6 @@
 import { usageError } from '../../../core/errors';
+import { quotedPath } from '../../../core/text';
 import type { FileChange } from './change';
-import { quotedPath } from './change';
 
 /** Ids are shortened to different lengths. */
 const isSameBlob = (a = '', b = ''): boolean => a !== '' && b !== '' && (a.startsWith(b) || b.startsWith(a));

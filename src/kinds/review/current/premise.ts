@@ -1,18 +1,17 @@
 // A look at a patch is a review of the user's files only while they have that patch.
-import { createHash } from 'node:crypto';
+import { sha256 } from '../../../core/digest';
+import { squeezed } from '../../../core/text';
 import { readContent } from '../../../files/tree-entries';
-import { squeezed } from '../findings/find-quote';
 import type { Premise } from '../saved';
 
-const digestOf = (data: Buffer | string): string => createHash('sha256').update(data).digest('hex');
-const fileDigest = (bytes: Buffer | undefined): string | null => (bytes ? digestOf(bytes) : null);
+const fileDigest = (bytes: Buffer | undefined): string | null => (bytes ? sha256(bytes) : null);
 
 /** By digest. Lines without a word, such as a closing brace, come and go with any edit. */
 function countLines(bytes: Buffer | undefined): Map<string, number> {
   const counts = new Map<string, number>();
   for (const line of bytes?.toString().split('\n') ?? []) {
     if (!/\w/.test(line)) continue;
-    const key = digestOf(squeezed(line)).slice(0, 8);
+    const key = sha256(squeezed(line)).slice(0, 8);
     counts.set(key, (counts.get(key) ?? 0) + 1);
   }
   return counts;

@@ -2,12 +2,12 @@
 import { mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod/mini';
+import { digest } from '../../../core/digest';
 import { parseJson } from '../../../core/json';
 import { textOrNull } from '../../../core/shapes';
 import { stateDir } from '../../../files/paths';
 import { replaceFile } from '../../../files/replace';
 import type { Finding } from '../findings/finding';
-import { digest } from '../findings/identity';
 import { type Place, placeOf, type Subject } from './subject';
 
 const shownSchema = z.object({

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { squeezed } from '../../../core/text';
 import { findAnchored } from '../findings/anchor';
-import { overlap, spanOf, squeezed } from '../findings/find-quote';
+import { overlap, spanOf } from '../findings/find-quote';
 import type { Finding } from '../findings/finding';
 import { accountsOf, findingId, saysAgain } from '../findings/identity';
 import type { Sources } from '../findings/sources';

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { digest } from '../../../core/digest';
 import { errorMessage, Refusal, usageError } from '../../../core/errors';
 import { asObject, parseJson } from '../../../core/json';
 import { withLock } from '../../../files/lock';
@@ -8,7 +9,6 @@ import { writeOutput } from '../../../files/output-file';
 import { resolvePath, stateDir } from '../../../files/paths';
 import { readTextFile } from '../../../files/read';
 import type { ReadContext } from '../../../files/stream';
-import { digest } from '../findings/identity';
 import { type Dismissal, dismissalSchema } from './shape';
 
 const fileSchema = z.looseObject({ version: z.literal(1), dismissed: z.array(dismissalSchema) });

@@ -1,8 +1,9 @@
+import { digest } from '../../../core/digest';
+import { squeezed } from '../../../core/text';
 import { linesBetween } from '../change/snapshots';
 import type { Stretch } from '../saved';
-import { findQuote, overlap, type Span, spanOf, squeezed } from './find-quote';
+import { findQuote, overlap, type Span, spanOf } from './find-quote';
 import type { Anchor, Finding } from './finding';
-import { digest } from './identity';
 
 // Tells in a later version whether a finding's code is still what it was, and where it went.
 

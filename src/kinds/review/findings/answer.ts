@@ -1,10 +1,10 @@
 import { asObject, asString, isObject } from '../../../core/json';
 import { hasMask } from '../../../core/redactor';
 import { normalName, oneLine } from '../../../core/text';
+import { asText, normalizeKeys, strictObject } from '../../../structured/fields';
 import { type Reading, unreadable } from '../../../structured/read-answer';
 import type { Shape } from '../../../structured/shape';
 import { SEVERITIES } from '../severity';
-import { asText, normalizeKeys, strictObject } from './fields';
 import type { Finding } from './finding';
 
 /** A finding as one agent gave it, its place unchecked. */

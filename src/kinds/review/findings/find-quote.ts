@@ -1,3 +1,4 @@
+import { squeezed } from '../../../core/text';
 import type { Stretch } from '../saved';
 
 export interface Span {
@@ -14,8 +15,6 @@ const ELLIPSIS = /^[ \t]*(?:\.{3}|…)[ \t]*$|(?:\.{3}|…)$(?![\s\S])/m;
 /** The line number and the sign that stand before code in the prompt. */
 const GUTTER = /^ *(?:\d+ ?[ +:|]|\+)/gm;
 const REMOVED_LINE = /^ *-.*$/gm;
-
-export const squeezed = (text: string): string => text.replace(/\s+/g, '');
 
 const COMMON_WORDS = /\b(?:return|else|end|break|continue|pass|try|null|nil|None|true|false|if|fi|do|done)\b/g;
 

@@ -1,10 +1,7 @@
-import { createHash } from 'node:crypto';
-import { squeezed } from './find-quote';
+import { digest } from '../../../core/digest';
+import { squeezed } from '../../../core/text';
 import type { Account, Finding } from './finding';
 import { isSameFault, type Wording } from './same-problem';
-
-export const digest = (...values: unknown[]): string =>
-  createHash('sha256').update(JSON.stringify(values)).digest('hex');
 
 export const ID_LENGTH = 10;
 

@@ -1,4 +1,4 @@
-import { squeezed } from './find-quote';
+import { squeezed } from '../../../core/text';
 
 const indentOf = (line: string): string => /^[ \t]*/.exec(line)?.[0] ?? '';
 const isCode = (line: string): boolean => line.trim() !== '';

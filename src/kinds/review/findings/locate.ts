@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { redactorFor } from '../../../core/redactor';
+import { squeezed } from '../../../core/text';
 import { linesBetween } from '../change/snapshots';
 import type { ReviewJob, Snapshot, Stretch } from '../saved';
 import type { Claim } from './answer';
-import { findQuote, isTrivial, type Span, squeezed } from './find-quote';
+import { findQuote, isTrivial, type Span } from './find-quote';
 import { fitIndentation } from './indentation';
 import type { Placed } from './same-fix';
 import { pathWithin, Sources } from './sources';

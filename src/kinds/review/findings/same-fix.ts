@@ -1,4 +1,4 @@
-import { squeezed } from './find-quote';
+import { squeezed } from '../../../core/text';
 import type { Finding } from './finding';
 
 /** A finding before it is merged. */

@@ -1,7 +1,7 @@
 // The change, put together again from what a review saved. It reads no file.
 import { MASK } from '../../../core/secrets';
+import { quotedPath } from '../../../core/text';
 import type { DiffLine, FileDiff } from '../../../page/diff';
-import { quotedPath } from '../change/change';
 import { DELETED } from '../change/parse-diff';
 import { CONTINUED, visible } from '../change/parts';
 import { linesBetween } from '../change/snapshots';

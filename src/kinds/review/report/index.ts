@@ -1,4 +1,5 @@
 import { join, relative } from 'node:path';
+import type { Paint } from '../../../core/format';
 import { redactorFor } from '../../../core/redactor';
 import { paragraphs } from '../../../core/text';
 import { describeDirectory } from '../../../files/paths';
@@ -16,7 +17,7 @@ import { renderMarkdown } from './markdown';
 import { renderRdjson } from './rdjson';
 import { buildReport, type Report } from './report';
 import { renderSarif } from './sarif';
-import { findingText, type Paint, renderText, type TextStyle } from './text';
+import { findingText, renderText, type TextStyle } from './text';
 
 export type { Paint };
 

@@ -1,5 +1,4 @@
-import { count, oneLine, paragraphs, withoutControls } from '../../../core/text';
-import { quotedPath } from '../change/change';
+import { count, oneLine, paragraphs, quotedPath, withoutControls } from '../../../core/text';
 import type { Span } from '../findings/find-quote';
 import { type Account, type Finding, isSelfVerified } from '../findings/finding';
 import { accountsOf, findingId } from '../findings/identity';

@@ -1,6 +1,6 @@
+import { digest } from '../../../core/digest';
 import type { JsonObject } from '../../../core/json';
 import { paragraphs } from '../../../core/text';
-import { digest } from '../findings/identity';
 import type { Severity } from '../severity';
 import { SEVERITIES } from '../severity';
 import { blockText } from './markdown-escape';

@@ -1,11 +1,9 @@
+import type { Paint } from '../../../core/format';
 import { paragraphs } from '../../../core/text';
 import { wrapText } from '../../../core/wrap';
 import type { Severity } from '../severity';
 import { excerptGutters } from './excerpt';
 import { formatPlace, type NumberedEntry, type Report, type ReportedFinding, refutation, skippedLines } from './report';
-
-type Colour = 'bold' | 'dim' | 'red' | 'yellow' | 'green' | 'cyan';
-export type Paint = Record<Colour, (text: string) => string>;
 
 export interface TextStyle {
   paint: Paint;
@@ -15,7 +13,7 @@ export interface TextStyle {
   openable(path: string): string;
 }
 
-const SEVERITY_COLOURS: Record<Severity, Colour> = { critical: 'red', high: 'red', medium: 'yellow', low: 'cyan' };
+const SEVERITY_COLOURS: Record<Severity, keyof Paint> = { critical: 'red', high: 'red', medium: 'yellow', low: 'cyan' };
 const INDENT = '  ';
 const WIDTH_RANGE = { min: 30, max: 120 };
 

@@ -1,7 +1,8 @@
+import { squeezed } from '../../../core/text';
 import { commitNamed } from '../../../git/history';
 import type { PartReport } from '../coverage';
 import { fileAnchor, findAnchored } from '../findings/anchor';
-import { overlap, spanOf, squeezed } from '../findings/find-quote';
+import { overlap, spanOf } from '../findings/find-quote';
 import type { Account, Finding } from '../findings/finding';
 import { accountsOf, findingId, saysAgain, withIds } from '../findings/identity';
 import { mergeFindings, worstFirst } from '../findings/merge';

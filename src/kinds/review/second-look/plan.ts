@@ -1,9 +1,10 @@
 import type { Seat } from '../../../core/agent';
+import { digest } from '../../../core/digest';
 import type { Run } from '../../../runs/run';
 import { rulesFor } from '../change/background';
 import type { FileChange } from '../change/change';
 import { splitIntoParts } from '../change/parts';
-import { digest, withIds } from '../findings/identity';
+import { withIds } from '../findings/identity';
 import type { Earlier, Part, ReviewJob, ReviewState, Rule, SkippedFile, Unread } from '../saved';
 
 // What a second look takes over from the review that it continues, and what it has to send again.

@@ -1,7 +1,8 @@
+import { squeezed } from '../../../core/text';
 import { listStashes, stashedVersions } from '../../../git/stash';
 import { stretchesOfText } from '../change/snapshots';
 import { fileAnchor, findAnchored } from '../findings/anchor';
-import { findQuote, squeezed } from '../findings/find-quote';
+import { findQuote } from '../findings/find-quote';
 import type { Finding } from '../findings/finding';
 import type { Sources } from '../findings/sources';
 import type { Stretch } from '../saved';

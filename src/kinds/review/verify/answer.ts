@@ -1,9 +1,9 @@
 import { asObject } from '../../../core/json';
 import { normalName } from '../../../core/text';
+import { asText, normalizeKeys, strictObject } from '../../../structured/fields';
 import type { Reading } from '../../../structured/read-answer';
 import { unreadable } from '../../../structured/read-answer';
 import type { Shape } from '../../../structured/shape';
-import { asText, normalizeKeys, strictObject } from '../findings/fields';
 import { VERDICTS } from '../findings/finding';
 import { SEVERITIES, type Severity } from '../severity';
 

@@ -1,6 +1,6 @@
 import { cutToBytes, withinBytes } from '../../../core/bounded';
 import type { Quotation } from '../../../core/fence';
-import { quotedPath } from '../change/change';
+import { quotedPath } from '../../../core/text';
 import { linesBetween } from '../change/snapshots';
 import type { Finding } from '../findings/finding';
 import type { Sources } from '../findings/sources';

@@ -1,15 +1,17 @@
 import { findManifest } from '../../../agents/index';
-import type { Agent, Seat } from '../../../core/agent';
+import type { Seat } from '../../../core/agent';
 import { mapLimited } from '../../../core/concurrency';
+import { digest } from '../../../core/digest';
 import type { Failure } from '../../../core/errors';
 import { failureCause } from '../../../core/errors';
 import type { RunContext } from '../../../core/job';
 import { count } from '../../../core/text';
-import { Breaker } from '../breaker';
+import { Breaker } from '../../shared/breaker';
+import { isSameVoice, outsideSeat } from '../../shared/voices';
 import { pack } from '../change/pack';
 import type { Checkout } from '../checkout';
 import { type Finding, withoutVerdict } from '../findings/finding';
-import { accountsOf, digest, findingId } from '../findings/identity';
+import { accountsOf, findingId } from '../findings/identity';
 import type { Sources } from '../findings/sources';
 import type { ReviewJob } from '../saved';
 import { compareSeverity } from '../severity';
@@ -38,17 +40,6 @@ interface VerifyContext {
 /** Each of a user's own programs and servers counts as a vendor. */
 const vendorOf = ({ agent }: Seat): string => (findManifest(agent).vendor ? agent.provider : agent.profile);
 
-export const verifierSeat = (agent: Agent): Seat => ({
-  name: agent.model ? `${agent.profile}:${agent.model}` : agent.profile,
-  agent,
-  optional: false,
-});
-
-/** Two profiles of a vendor are one voice if they name the same model, as claude-opus and claude:opus do. */
-export const isSameVoice = (a: Agent, b: Agent): boolean =>
-  a.model === b.model &&
-  (a.profile === b.profile || (Boolean(a.model) && a.provider === b.provider && Boolean(findManifest(a).vendor)));
-
 /** Repeats such as claude#2 are seats of their own, but --verify-with names a profile, and so every seat that has it. */
 function isOwnFinding({ seats }: Finding, verifier: Seat, job: ReviewJob): boolean {
   const named = job.review.verify?.agent;
@@ -62,7 +53,7 @@ function chooseVerifier(finding: Finding, { job, seats }: VerifyContext): Seat |
   if (named)
     return (
       job.seats.find(({ agent }) => agent.profile === named.profile && agent.model === named.model) ??
-      verifierSeat(named)
+      outsideSeat(named)
     );
   const vendors = job.seats.filter(({ name }) => finding.seats.includes(name)).map(vendorOf);
   const author = accountsOf(finding)[0]?.seat;

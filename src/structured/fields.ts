@@ -1,8 +1,8 @@
-import type { JsonObject } from '../../../core/json';
-import { asString } from '../../../core/json';
-import { normalName } from '../../../core/text';
+import type { JsonObject } from '../core/json';
+import { asString } from '../core/json';
+import { normalName } from '../core/text';
 
-// What the answers of reviewers and of verifiers have in common.
+// What the answers that we ask for have in common.
 
 /** An optional property is nullable too, so that a vendor whose strict mode has none can require it. */
 export const strictObject = (properties: Record<string, JsonObject>): JsonObject => ({

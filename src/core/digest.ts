@@ -1,0 +1,5 @@
+import { createHash } from 'node:crypto';
+
+export const sha256 = (data: string | Buffer): string => createHash('sha256').update(data).digest('hex');
+
+export const digest = (...values: unknown[]): string => sha256(JSON.stringify(values));
