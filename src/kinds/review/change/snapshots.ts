@@ -1,3 +1,4 @@
+import { oncePerObject } from '../../../core/once';
 import type { Span } from '../findings/find-quote';
 import type { Snapshot, Stretch } from '../saved';
 import type { FileChange, Hunk } from './change';
@@ -62,12 +63,15 @@ export function takeSnapshots(files: FileChange[]): Snapshot[] {
   }));
 }
 
+const linesOf = oncePerObject(({ text }: Stretch) => text.split('\n'));
+
 /** The lines from `first` to `last` that the stretches hold, by number. */
 export function linesBetween(stretches: Stretch[], first: number, last: number): Map<number, string> {
   const found = new Map<number, string>();
-  for (const { start, text } of stretches.filter((stretch) => stretch.start <= last)) {
+  for (const stretch of stretches.filter(({ start }) => start <= last)) {
+    const { start } = stretch;
     const skip = Math.max(0, first - start);
-    const lines = text.split('\n', last - start + 1).slice(skip);
+    const lines = linesOf(stretch).slice(skip, last - start + 1);
     for (const [index, line] of lines.entries()) found.set(start + skip + index, line);
   }
   return found;

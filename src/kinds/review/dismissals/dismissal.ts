@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
+import { oncePer } from '../../../core/once';
 import { squeezed } from '../../../core/text';
 import { findAnchored } from '../findings/anchor';
-import { overlap, spanOf } from '../findings/find-quote';
+import { overlap, type Span, spanOf } from '../findings/find-quote';
 import type { Finding } from '../findings/finding';
 import { accountsOf, findingId, saysAgain } from '../findings/identity';
 import type { Sources } from '../findings/sources';
@@ -15,30 +16,55 @@ export function toDismissal(finding: Finding, reason: string): Dismissal {
   return { id: findingId(finding), reason, date, severity, file, quote, occurrence, anchor, accounts };
 }
 
-async function isOnSameCode(dismissal: Dismissal, finding: Finding, sources: Sources): Promise<boolean> {
+/** A dismissal, looked up in one file. */
+interface Candidate {
+  dismissal: Dismissal;
+  quote: string;
+  place: Span | undefined;
+}
+
+async function candidatesIn(file: string | null, dismissals: Dismissal[], sources: Sources): Promise<Candidate[]> {
+  const stretches = (file && (await sources.read(file))) || [];
+  const candidates: Candidate[] = [];
+  for (const dismissal of dismissals) {
+    // Under another name, it is the same file only if the old one is no more.
+    if (dismissal.file !== file && (dismissal.file === null || (await sources.read(dismissal.file))?.length)) continue;
+    candidates.push({ dismissal, quote: squeezed(dismissal.quote ?? ''), place: findAnchored(dismissal, stretches) });
+  }
+  return candidates;
+}
+
+function isOnSameCode({ dismissal, quote, place }: Candidate, finding: Finding, ofFinding: string): boolean {
   const { file, anchor } = dismissal;
   const isSameFile = file === finding.file;
-  // Under another name, it is the same file only if the old one is no more.
-  if (!isSameFile && (file === null || (await sources.read(file))?.length)) return false;
-  const [ofDismissal, ofFinding] = [squeezed(dismissal.quote ?? ''), squeezed(finding.quote ?? '')];
-  const isSameQuote = ofDismissal === ofFinding && (dismissal.occurrence ?? 0) === (finding.occurrence ?? 0);
+  const isSameQuote = quote === ofFinding && (dismissal.occurrence ?? 0) === (finding.occurrence ?? 0);
   if (isSameFile && isSameQuote && anchor && isDeepStrictEqual(anchor, finding.anchor)) return true;
-  const stretches = (finding.file && (await sources.read(finding.file))) || [];
-  const place = findAnchored(dismissal, stretches);
   const span = finding.located && spanOf(finding);
   if (place && span) return overlap(place, span);
   // What remains is about removed code, or code that was never found.
   if (!isSameFile || anchor?.lines) return false;
-  return isSameQuote || (!finding.anchor?.lines && ofFinding !== '' && ofDismissal.includes(ofFinding));
+  return isSameQuote || (!finding.anchor?.lines && ofFinding !== '' && quote.includes(ofFinding));
 }
 
-/** A dismissal covers that fault, rated no higher, on that code. Those of earlier releases have no rating. */
-async function covers(dismissal: Dismissal, finding: Finding, sources: Sources): Promise<boolean> {
+/** It must be rated no higher. Dismissals of earlier releases have no rating. */
+function isSameFault(dismissal: Dismissal, finding: Finding): boolean {
   if (dismissal.severity && compareSeverity(finding.severity, dismissal.severity) < 0) return false;
-  const isSameFault = dismissal.accounts.length
+  return dismissal.accounts.length
     ? accountsOf(finding).every((account) => saysAgain({ ...account, quote: finding.quote }, dismissal))
     : dismissal.id === finding.id;
-  return isSameFault && isOnSameCode(dismissal, finding, sources);
+}
+
+/** Gives the dismissals that cover a finding: those of that fault, on that code. */
+export function coverFinder(dismissals: Dismissal[], sources: Sources): (finding: Finding) => Promise<Dismissal[]> {
+  const candidates = oncePer((file: string | null) => candidatesIn(file, dismissals, sources));
+  return async (finding) => {
+    if (dismissals.length === 0) return [];
+    const quote = squeezed(finding.quote ?? '');
+    // Words cost far more to compare than places.
+    return (await candidates(finding.file))
+      .filter((each) => isOnSameCode(each, finding, quote) && isSameFault(each.dismissal, finding))
+      .map(({ dismissal }) => dismissal);
+  };
 }
 
 export async function markDismissed(
@@ -46,11 +72,8 @@ export async function markDismissed(
   dismissals: Dismissal[],
   sources: Sources,
 ): Promise<Finding[]> {
+  const covering = coverFinder(dismissals, sources);
   const marked: Finding[] = [];
-  for (const finding of findings) {
-    let dismissed = false;
-    for (const dismissal of dismissals) dismissed ||= await covers(dismissal, finding, sources);
-    marked.push({ ...finding, dismissed });
-  }
+  for (const finding of findings) marked.push({ ...finding, dismissed: (await covering(finding)).length > 0 });
   return marked;
 }

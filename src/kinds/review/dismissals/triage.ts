@@ -1,10 +1,11 @@
 import { usageError } from '../../../core/errors';
+import { oncePer } from '../../../core/once';
 import { redactorFor } from '../../../core/redactor';
 import type { ReadContext } from '../../../files/stream';
 import { byIdStart, findingWords, isNumber, type Named, Naming } from '../current/naming';
 import { placeOf } from '../current/subject';
 import { Sources } from '../findings/sources';
-import { markDismissed, toDismissal } from './dismissal';
+import { coverFinder, toDismissal } from './dismissal';
 import type { Dismissal } from './shape';
 import { DismissalStore } from './store';
 
@@ -39,15 +40,13 @@ export async function dismissFindings(request: TriageRequest, context: ReadConte
   return [...dismissals.values()];
 }
 
-/** It may have been dismissed in an earlier review, under another id. */
-async function dismissalsOf({ run, finding }: Named, all: Dismissal[]): Promise<Dismissal[]> {
-  const sources = new Sources(run.job.review, redactorFor(run.job));
-  const covering: Dismissal[] = [];
-  for (const dismissal of all) {
-    const [marked] = await markDismissed([finding], [dismissal], sources);
-    if (dismissal.id === finding.id || marked?.dismissed) covering.push(dismissal);
-  }
-  return covering;
+/** A finding may have been dismissed in an earlier review, under another id. */
+function dismissalFinder(all: Dismissal[]): (named: Named) => Promise<Dismissal[]> {
+  const finderFor = oncePer(({ job }: Named['run']) => coverFinder(all, new Sources(job.review, redactorFor(job))));
+  return async ({ run, finding }) => {
+    const covering = await finderFor(run)(finding);
+    return all.filter((dismissal) => dismissal.id === finding.id || covering.includes(dismissal));
+  };
 }
 
 /** All of them, or none. */
@@ -56,13 +55,14 @@ export async function restoreFindings(request: TriageRequest, context: ReadConte
   const place = await placeOf(cwd);
   const store = new DismissalStore(place.repository, baseline);
   const [all, naming] = await Promise.all([store.list(context), Naming.at(place)]);
+  const dismissalsOf = dismissalFinder(all);
   const restored = new Map<string, Dismissal>();
   for (const word of findingWords(request.words)) {
     const byId = isNumber(word) ? undefined : byIdStart(all, word);
     const named = byId
       ? undefined
       : await naming.one(word).catch((error: unknown) => (isNumber(word) ? Promise.reject(error) : undefined));
-    const found = named ? await dismissalsOf(named, all) : byId ? [byId] : [];
+    const found = named ? await dismissalsOf(named) : byId ? [byId] : [];
     if (found.length === 0)
       throw usageError(
         `No finding "${word}" is dismissed.`,

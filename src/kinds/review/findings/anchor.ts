@@ -1,4 +1,5 @@
 import { digest } from '../../../core/digest';
+import { oncePerObject } from '../../../core/once';
 import { squeezed } from '../../../core/text';
 import { linesBetween } from '../change/snapshots';
 import type { Stretch } from '../saved';
@@ -26,7 +27,9 @@ function placesOf(stretches: Stretch[], quote: string | null): Place[] {
 }
 
 /** All that a finding without a place can be said to be about. */
-export const fileAnchor = (stretches: Stretch[]): Anchor => ({ file: shortDigest(stretches.map(({ text }) => text)) });
+export const fileAnchor = oncePerObject(
+  (stretches: Stretch[]): Anchor => ({ file: shortDigest(stretches.map(({ text }) => text)) }),
+);
 
 export function anchorOf(finding: Finding, stretches: Stretch[]): Anchor {
   const span = finding.located && spanOf(finding);

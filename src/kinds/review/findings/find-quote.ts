@@ -1,3 +1,4 @@
+import { oncePerObject } from '../../../core/once';
 import { squeezed } from '../../../core/text';
 import type { Stretch } from '../saved';
 
@@ -31,18 +32,28 @@ function quoteVariants(quote: string): string[][] {
   return readings.map((pieces) => pieces.map(squeezed).filter(Boolean)).filter((pieces) => pieces.length);
 }
 
-function occurrences({ start, text }: Stretch, [first = '', ...rest]: string[]): Span[] {
+/** The code without white space, and the number of the line that each of its characters is from. */
+const searchable = oncePerObject(({ start, text }: Stretch) => {
   const lines = text.split('\n').map(squeezed);
-  const code = lines.join('');
-  // Both ends of a match only move forward, so each keeps its own place among the lines.
-  const cursor = (): ((offset: number) => number) => {
-    let [index, passed] = [-1, 0];
-    return (offset) => {
-      while (passed <= offset) passed += lines[++index]?.length ?? Number.POSITIVE_INFINITY;
-      return start + index;
-    };
-  };
-  const [lineAt, endLineAt] = [cursor(), cursor()];
+  let length = 0;
+  const ends = lines.map((line) => {
+    length += line.length;
+    return length;
+  });
+  function lineAt(offset: number): number {
+    let [low, high] = [0, ends.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((ends[middle] ?? 0) <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return start + low;
+  }
+  return { code: lines.join(''), lineAt };
+});
+
+function occurrences(stretch: Stretch, [first = '', ...rest]: string[]): Span[] {
+  const { code, lineAt } = searchable(stretch);
   const spans: Span[] = [];
   for (let at = code.indexOf(first); at >= 0; at = code.indexOf(first, at + 1)) {
     let end = at + first.length;
@@ -51,7 +62,7 @@ function occurrences({ start, text }: Stretch, [first = '', ...rest]: string[]):
       if (next < 0) return spans;
       end = next + piece.length;
     }
-    spans.push({ line: lineAt(at), endLine: endLineAt(end - 1) });
+    spans.push({ line: lineAt(at), endLine: lineAt(end - 1) });
   }
   return spans;
 }

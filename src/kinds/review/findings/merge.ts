@@ -22,6 +22,7 @@ function belongTogether(a: Finding, b: Finding): boolean {
 
 /** Each of the two holds findings with one fix, so any of them speaks for the rest. */
 function areOneFault(some: Group, others: Group): boolean {
+  if (!some.some((a) => others.some((b) => isSamePlace(a, b)))) return false;
   const pairs = some.flatMap((a) => others.map((b) => ({ sameSeat: a.seats[0] === b.seats[0], a, b })));
   const ofOneSeat = pairs.filter(({ sameSeat }) => sameSeat);
   return (ofOneSeat.length ? ofOneSeat : pairs).some(({ a, b }) => belongTogether(a, b));

@@ -1,3 +1,4 @@
+import { oncePer, oncePerObject } from '../../../core/once';
 import { squeezed } from '../../../core/text';
 import { commitNamed } from '../../../git/history';
 import type { PartReport } from '../coverage';
@@ -22,10 +23,16 @@ export interface Look {
   unread: Unread;
 }
 
+const verdictsIn = oncePerObject((reports: PartReport[]) => {
+  const byId = new Map<string | undefined, { seat: string; status: string }[]>();
+  for (const { seat, answer } of reports)
+    for (const { id, status } of answer?.earlier ?? [])
+      byId.set(id, [...(byId.get(id) ?? []), { seat: seat.name, status }]);
+  return byId;
+});
+
 const statusesOf = ({ id }: Finding, { reports }: Look, seat?: string): string[] =>
-  reports
-    .filter((report) => seat === undefined || report.seat.name === seat)
-    .flatMap(({ answer }) => answer?.earlier.filter((each) => each.id === id).map(({ status }) => status) ?? []);
+  (verdictsIn(reports).get(id) ?? []).filter((each) => each.seat === (seat ?? each.seat)).map(({ status }) => status);
 
 /** Whether the seat has read the finding's file as it is now, or the whole change if that file is no part of it. */
 function hasSeen(seat: string, { file }: Finding, { job, sources, unread }: Look): boolean {
@@ -167,10 +174,11 @@ export async function compareWithEarlier(
   const unmatched = new Set(earlier);
   const matches = new Map<Finding, Followed>();
   const echoes = new Set<Finding>();
+  const idOf = oncePer(findingId);
   // Unchanged code has the first pick, since a changed finding fits any place in its file.
   for (const followed of earlier.toSorted((a, b) => Number(a.hasChanged) - Number(b.hasChanged))) {
-    const fitting = found.filter((finding) => !matches.has(finding) && isSameFinding(finding, followed));
-    const match = fitting.find((finding) => findingId(finding) === followed.now.id) ?? fitting[0];
+    const fits = (finding: Finding): boolean => !matches.has(finding) && isSameFinding(finding, followed);
+    const match = found.find((finding) => idOf(finding) === followed.now.id && fits(finding)) ?? found.find(fits);
     if (!match) continue;
     matches.set(match, followed);
     if (isEcho(match, followed, look)) echoes.add(match);

@@ -1,3 +1,4 @@
+import { oncePer } from '../../../core/once';
 import { squeezed } from '../../../core/text';
 import { listStashes, stashedVersions } from '../../../git/stash';
 import { stretchesOfText } from '../change/snapshots';
@@ -31,15 +32,17 @@ export function stashFinder(root: string, sources: Sources): (finding: Finding, 
   const git = { directory: root };
   let stashes: Promise<string[]> | undefined;
   const read = (text: string): Stretch[] => stretchesOfText(sources.redactor.text(text));
-  return async (finding, file) => {
+  const waitingFor = oncePer(async (file: string) => {
     stashes ??= listStashes(git);
     const now = linesOf((await sources.read(file)) ?? []);
-    return (await stashedVersions(git, await stashes, file)).some((versions) => {
-      const [stashed, under] = [read(versions.stashed), read(versions.under)];
-      if (!hasFault(finding, stashed) || hasFault(finding, under)) return false;
-      // A stash that was applied, and then mended, has left its other lines behind.
-      const before = linesOf(under);
-      return ![...linesOf(stashed)].some((line) => !before.has(line) && now.has(line));
-    });
-  };
+    return (await stashedVersions(git, await stashes, file))
+      .map(({ stashed, under }) => ({ stashed: read(stashed), under: read(under) }))
+      .filter(({ stashed, under }) => {
+        // A stash that was applied, and then mended, has left its other lines behind.
+        const before = linesOf(under);
+        return ![...linesOf(stashed)].some((line) => !before.has(line) && now.has(line));
+      });
+  });
+  return async (finding, file) =>
+    (await waitingFor(file)).some(({ stashed, under }) => hasFault(finding, stashed) && !hasFault(finding, under));
 }
