@@ -4,6 +4,7 @@ import { createPlainWorld, type World } from '../tests/support/plain-world';
 import { attempt } from './attempt';
 import { copy } from './copy';
 import { events } from './events';
+import { findings } from './findings';
 import { fix } from './fix';
 import { mining } from './mining';
 import { page } from './page';
@@ -29,6 +30,7 @@ const SECTIONS: Record<string, Section> = {
   fix: { measure: fix },
   events: { measure: events },
   runs: { measure: runs },
+  findings: { measure: findings },
   mining: { measure: mining },
   page: { measure: page },
 };
