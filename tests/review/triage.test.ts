@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withNumbers } from '../../src/kinds/review/findings/numbers';
 import { SEVERITIES } from '../../src/kinds/review/severity';
-import { json, shell } from '../support/fake';
+import { shell } from '../support/fake';
 import { connect } from '../support/mcp';
 import { reviewWorld } from './command';
 
@@ -69,9 +69,9 @@ describe('triage', () => {
     expect(JSON.parse((await run('dismiss', '2', findings[2].id, '--json')).stdout)).toHaveLength(2);
     expect((await run('restore', '2', '1')).code).toBe(2);
     expect(await dismissed()).toEqual([2, 3]);
-    expect(await json(world, ['findings', 'restore', '3'])).toMatchObject({ id: findings[2].id, code: 0 });
+    expect(JSON.parse((await run('restore', '3', '--json')).stdout)).toMatchObject([{ id: findings[2].id }]);
     expect((await run('show', '3')).stdout).toMatch(/^3\. LOW Fault 0[\s\S]*Explanation 0\./);
-    expect((await run()).stdout).toMatch(new RegExp(`^${findings[1].id}  Fault 1.*\\n$`));
+    expect((await run('list')).stdout).toMatch(new RegExp(`^${findings[1].id}  Fault 1.*\\n$`));
 
     const { call, client } = await connect(world);
     expect((await call('dismiss', { findings: [1] })).dismissed).toMatchObject([{ id: findings[0].id }]);
