@@ -68,12 +68,10 @@ test.concurrent("a clean review of another branch does not hide this branch's fi
   expect((await world.cli(['runs', 'list', '--limit', '1'])).stdout).toContain('nothing to fix');
 
   world.git('checkout', '-q', 'main');
-  expect((await fix('-m', 'f')).warnings).toEqual([expect.stringContaining('of another branch')]);
+  expect((await fix('-m', 'f')).error.message).toContain('not what is checked out here');
   world.git('checkout', '-q', 'mine');
-  expect((await fix('1', '-m', 'f')).code).toBe(2);
   const result = await fix('-m', 'f');
   expect(outcomes(result)).toEqual({ overflow: 'fixed', deadlock: 'fixed' });
-  expect(result.warnings).toContainEqual(expect.stringContaining('goes back to the run'));
 
   await json(world, ['review', '--staged', '-m', 'claude']);
   expect((await fix('-m', 'f')).warnings).toEqual([expect.stringContaining('had nothing to review')]);
@@ -232,7 +230,7 @@ test.concurrent('a range names findings, and one reason may decline several', as
   const { fix } = await reviewed({ f: 'echo "**Declined findings 1 and 2:** Both are meant."' });
   const declined = 'Both are meant.';
   expect(await fix('1-2', '-m', 'f')).toMatchObject({ code: 1, findings: [{ declined }, { declined }] });
-  expect((await fix('2-1', '-m', 'f')).error.message).toContain('no finding "2-1"');
+  expect((await fix('2-1', '-m', 'f')).error.message).toContain('a finding "2-1"');
   expect((await fix('the', 'login', 'bug')).error.hint).toContain('cli-agents attempt');
 });
 

@@ -90,7 +90,7 @@ describe.concurrent('dismissals', () => {
       world.finds('a', SIGN);
       const [{ id }] = (await world.review(...GATED)).findings;
       expect((await world.cli(['findings', 'dismiss', id.slice(0, 5), '--reason', 'Meant so', ...where])).code).toBe(0);
-      expect((await world.cli(['findings', ...where])).stdout).toMatch(new RegExp(`^${id} .*\n  Meant so\n$`));
+      expect((await world.cli(['findings', 'list', ...where])).stdout).toMatch(new RegExp(`^${id} .*\n  Meant so\n$`));
       world.write({ 'src/sum.js': `// moved\n${SIGN.quote}\n` });
       expect(await world.review(...GATED, ...where)).toMatchObject({
         code: 0,
