@@ -4,8 +4,8 @@ import type { CopyPlace } from '../core/job';
 import { isInside, realPathIfThere } from '../files/folders';
 import { statEntry } from '../files/tree-entries';
 import { Scope } from '../process/scope';
-import { LIST_INDEX, parseIndexEntry, restoreLayout, stepsTo } from './layout';
-import { NO_CONVERSION } from './objects';
+import { LIST_INDEX, parseIndexEntry, restoreLayout, SUBMODULE_MODE, stepsTo } from './layout';
+import { blobSizes, NO_CONVERSION } from './objects';
 import { WITHOUT_REPOSITORY } from './policy';
 import type { Git } from './run';
 import { gitFields, gitOutput, tryGit } from './run';
@@ -24,6 +24,8 @@ export interface CopiedVersion {
   isWorkingTree?: boolean;
   /** It has the commit and its parents, and no other can be read there, even by id. */
   isSealed?: boolean;
+  /** Files that the user's clone never fetched are left out, as in a sparse checkout. */
+  mayLackFiles?: boolean;
 }
 
 async function gitPath(git: Git, name: string): Promise<string> {
@@ -136,10 +138,11 @@ export class PrivateCopy {
     if (existsSync(exclude)) copyFileSync(exclude, this.own('info/exclude'));
   }
 
-  private async checkOut({ commit, staged = [], layout, isWorkingTree }: CopiedVersion): Promise<void> {
+  private async checkOut({ commit, staged = [], layout, isWorkingTree, mayLackFiles }: CopiedVersion): Promise<void> {
     await this.run(['read-tree', commit ?? '--empty']);
     await this.stage(staged);
     if (layout && layout.absent.length > 0) await this.skip(new Set(layout.absent));
+    if (mayLackFiles) await this.skipUnfetched();
     const attributes = this.own('info/attributes');
     writeFileSync(attributes, layout ? NO_CONVERSION : NO_FILTER);
     // The index must not vouch for a file that differs from its blob, or a recorder would not read it.
@@ -147,6 +150,18 @@ export class PrivateCopy {
     await this.run(['-c', 'checkout.workers=0', 'checkout-index', '--all', ...(isAsStored ? ['--index'] : [])]);
     writeFileSync(attributes, NO_FILTER);
     if (layout) restoreLayout(this.git.directory, layout);
+  }
+
+  private async skipUnfetched(): Promise<void> {
+    const entries = (await gitFields(this.git, LIST_INDEX))
+      .map(parseIndexEntry)
+      .filter(({ mode }) => mode !== SUBMODULE_MODE);
+    const sizes = await blobSizes(
+      this.git,
+      entries.map(({ id }) => id),
+    );
+    const unfetched = entries.filter((_, at) => sizes[at] === undefined);
+    if (unfetched.length > 0) await this.skip(new Set(unfetched.map(({ path }) => path)));
   }
 
   private async skip(absent: Set<string>): Promise<void> {

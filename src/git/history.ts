@@ -20,6 +20,9 @@ export async function branchNamed(git: Git, ref: string): Promise<string | null>
 export const isShallow = async (git: Git): Promise<boolean> =>
   (await gitLine(git, ['rev-parse', '--is-shallow-repository'])) === 'true';
 
+export const isPartialClone = async (git: Git): Promise<boolean> =>
+  (await gitLine(git, ['config', '--get-regexp', '^(remote\\..*\\.promisor|extensions\\.partialclone)$'])) !== null;
+
 export const emptyTree = async (git: Git): Promise<string> =>
   (await gitOutput(git, ['hash-object', '-t', 'tree', '--stdin'])).toString().trim();
 
@@ -41,8 +44,14 @@ export const countCommits = async (git: Git, tip: string, since: string): Promis
   Number(await gitLine(git, ['rev-list', '--count', `${since}..${tip}`, '--']));
 
 /** Newest first. `since` may be the empty tree. */
-export async function commitMessages(git: Git, tip: string, since: string, most: number): Promise<string[]> {
-  const end = (await commitNamed(git, since)) ? [`^${since}`] : [];
+export async function commitMessages(
+  git: Git,
+  tip: string,
+  since: string,
+  most: number,
+  without: string[] = [],
+): Promise<string[]> {
+  const end = [...((await commitNamed(git, since)) ? [since] : []), ...without].map((id) => `^${id}`);
   const args = ['rev-list', `--max-count=${most}`, '--encoding=UTF-8', '--format=%B%x00', tip, ...end, '--'];
   const { stdout } = await tryGit(git, args, { maxBytes: 2 ** 20 });
   return stdout

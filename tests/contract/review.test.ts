@@ -26,6 +26,7 @@ const BUG = {
 function reviewer({ vendor, user }: ModelRequest) {
   const found = (...findings: object[]) => ({
     summary: `Scripted summary from ${vendor}.`,
+    reviewed: true,
     findings: user.includes('3 +  for (let i = 0; i <= items.length; i++)') ? findings : [],
   });
   if (vendor === 'claude') return { tool: { name: 'StructuredOutput', input: found(BUG) } };
@@ -67,7 +68,7 @@ describe('a planted bug, reviewed by all three executables', () => {
     expect(result.skipped).toEqual([{ file: 'package-lock.json', reason: 'lockfile' }]);
     const codex = world.model.requests.find(({ vendor }) => vendor === 'codex');
     expect(codex?.body).toMatchObject({
-      text: { format: { strict: true, schema: { required: ['summary', 'findings', 'reviewed'] } } },
+      text: { format: { strict: true, schema: { required: ['summary', 'reviewed', 'findings'] } } },
     });
 
     const shown = await world.cli(['runs', 'show', result.id]);
@@ -129,10 +130,11 @@ test.concurrent('an unreadable review never passes, and a retry pays only for it
 });
 
 test.concurrent.each([
-  ['leaves out optional fields', { severity: 'high', title: 'T', explanation: 'E' }, false],
-  ['insists on another letter case', { ...BUG, severity: 'High' }, true],
-])('a Claude that %s is still read', async (_name, finding, turnedDown) => {
-  const input = { summary: 'Scripted.', findings: [finding] };
+  ['leaves out optional fields', { severity: 'high', title: 'T', explanation: 'E' }, false, true],
+  ['does not say that it reviewed', BUG, true, undefined],
+  ['insists on another letter case', { ...BUG, severity: 'High' }, true, true],
+])('a Claude that %s is still read', async (_name, finding, turnedDown, reviewed) => {
+  const input = { summary: 'Scripted.', reviewed, findings: [finding] };
   const world = await plantBug(() => ({ tool: { name: 'StructuredOutput', input } }));
   const { code } = await world.cli(['review', '--base', 'main', '-m', 'claude', '--fail-on', 'high']);
   expect([code, world.model.requests.length > 1]).toEqual([3, turnedDown]);

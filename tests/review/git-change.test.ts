@@ -45,7 +45,7 @@ describe('which change', () => {
     expect(await files({ base: 'main', uncommitted: true })).toHaveLength(5);
     repo.git('reset', '-q', '--hard');
     repo.git('merge', '-q', '--no-edit', 'main');
-    expect(await files({ commit: 'HEAD' })).toEqual(['on-main.js']);
+    expect(await files({ commit: 'HEAD' })).toEqual([]);
   });
 
   test('with none named: the uncommitted change of a tracked file, else the branch', async () => {
@@ -58,14 +58,14 @@ describe('which change', () => {
     repo.write({ 'README.md': 'edited\n' });
     const spec = await repo.prepare({});
     expect([filesOf(spec), spec.skipped]).toEqual([['README.md', 'scratch.txt'], []]);
-    expect(repo.warnings).toEqual([expect.stringContaining('since main'), expect.stringContaining('uncommitted')]);
+    expect(repo.warnings).toEqual([expect.stringContaining('scratch.txt')]);
   });
 
   test('with none named, a user who may have meant another change is told how', async () => {
     const repo = await createRepository();
     const hints = async (options) => {
       await repo.prepare(options);
-      return repo.warnings.splice(0).slice(1);
+      return repo.warnings.splice(0);
     };
     expect(await hints({})).toEqual([expect.stringContaining('--diff -')]);
     repo.write({ 'new.js': '1\n' });

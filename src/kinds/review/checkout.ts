@@ -4,7 +4,7 @@ import type { CopiedVersion } from '../../git/copy';
 import { PrivateCopy, readOriginal } from '../../git/copy';
 import { listStaged } from '../../git/diff';
 import { type Git, openRepository } from '../../git/git';
-import { commitNamed, emptyTree } from '../../git/history';
+import { commitNamed, emptyTree, isPartialClone } from '../../git/history';
 import { matchesIndex } from '../../git/listing';
 import type { ReviewJob, Version } from './saved';
 
@@ -42,7 +42,8 @@ export async function openCheckout(
   try {
     const git = await openRepository(root, context.signal);
     if (await isCheckedOut(git, wanted)) return inPlace(false);
-    const copy = await PrivateCopy.create(await readOriginal(git), wanted, context.signal);
+    const [original, mayLackFiles] = await Promise.all([readOriginal(git), isPartialClone(git)]);
+    const copy = await PrivateCopy.create(original, { ...wanted, mayLackFiles }, context.signal);
     return { root: copy.git.directory, copy: copy.placeFor(cwd), stale: false, close: () => copy.close() };
   } catch (error) {
     if (!context.signal.aborted)

@@ -4,7 +4,7 @@ import { usageError } from '../../core/errors';
 import { toList } from '../../core/options';
 import { HideRule } from '../../files/hidden';
 import type { Change } from './change/change';
-import { hintOnEncoding, hintOnPathAsFocus } from './change/hints';
+import { hintOnEncoding, hintOnInlineData, hintOnPathAsFocus } from './change/hints';
 import { OUTSIDE_PATHS } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
 import { type FoundChange, type PrepareContext, parseReporting } from './find-change';
@@ -39,6 +39,8 @@ export async function readChange({ options, read }: FoundChange, context: Prepar
     warn(`The last review was of another change (${parent.job.review.description}), so this is a fresh review.`);
   const earlier = parent && continues ? takeOver(parent, fingerprints) : undefined;
   const { parts, leftOut } = partsToSend(change.files, earlier, seats);
+  const dataHint = hintOnInlineData(change, parts);
+  if (dataHint) warn(dataHint);
   const snapshots = takeSnapshots(change.files).map((each) => ({ ...each, fingerprint: fingerprints.get(each.path) }));
   return {
     description: change.description,

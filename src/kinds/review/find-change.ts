@@ -126,30 +126,23 @@ function remedyForUncommitted({ kind }: GitSelection, { parent }: PrepareContext
     : 'Take them in with `review -c --uncommitted`.';
 }
 
-async function freshRange(
-  git: Git,
-  selection: GitSelection,
-  options: ReviewOptions,
-  { warn }: PrepareContext,
-): Promise<Range> {
+async function freshRange(git: Git, selection: GitSelection, options: ReviewOptions): Promise<Range> {
   if (selection.kind === 'unnamed' && parseReporting(options).failOn)
     throw usageError('--fail-on needs a named change: a gate never guesses what to review.', `Add ${CHOICES}.`);
-  const range = await resolveRange(git, selection);
-  if (selection.kind === 'unnamed') warn(`No change was named, so this reviews ${range.description}.`);
-  return range;
+  return resolveRange(git, selection);
 }
 
 async function fromGit(selection: GitSelection, options: ReviewOptions, context: PrepareContext): Promise<Found> {
   const { cwd, signal, warn, redactor } = context;
   const git = await openRepository(cwd, signal, 'Or give the change with --diff FILE.');
   const continued = context.parent && (await continuedRange(git, context.parent, selection, warn));
-  const range = continued?.range ?? (await freshRange(git, selection, options, context));
+  const range = continued?.range ?? (await freshRange(git, selection, options));
   const base = baseOfRange(git, range);
   const read: Found['read'] = async (settled) => {
     const { scope, skipRule, isHidden } = scopeOf(options, git.directory, settled);
     const change = await changeFromGit(git, range, skipRule, isHidden);
     if (selection.kind === 'unnamed' && !continued)
-      for (const hint of await hintsOnUnnamed(git, change, settled.focus)) warn(hint);
+      for (const hint of await hintsOnUnnamed(git, range, change, settled.focus, skipRule)) warn(hint);
     const [origin, leftOut, stale, rules, messages] = await Promise.all([
       continued?.origin ?? originOf(git, range, selection),
       options.pr === undefined && hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),

@@ -1,4 +1,5 @@
 import authorWording from '../../../systemprompts/review/author.txt';
+import dismissedWording from '../../../systemprompts/review/dismissed.txt';
 import focusWording from '../../../systemprompts/review/focus.txt';
 import notationWording from '../../../systemprompts/review/notation.txt';
 import partWording from '../../../systemprompts/review/part.txt';
@@ -21,6 +22,7 @@ import { fill, paragraphs, quotedPath } from '../../core/text';
 import { rulesFor } from './change/background';
 import type { Piece } from './change/pieces';
 import type { Checkout } from './checkout';
+import { dismissedIn } from './dismissals/prompt';
 import type { Part, ReviewSpec } from './saved';
 import { secondLookSection } from './second-look/prompt';
 
@@ -70,9 +72,11 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
   // The built-in reviewer roles say what to look for and how to rate it. They are the ones that hold the scale.
   const roleHasTask = seat.agent.role?.includes(SEVERITY_SCALE);
   const secondLook = secondLookSection(spec, part, seat);
+  const dismissed = dismissedIn(spec, part, seat);
   const material = [
     claims,
     { label: 'files that also changed and are not yours to review', text: otherFiles(spec, part) },
+    { label: 'the findings that were dismissed', text: dismissed },
     secondLook.quotation,
     { label: 'the change', text: part.text },
   ];
@@ -90,6 +94,7 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
     staleNote(place),
     rulesSection(spec, part.files),
     claims.text && authorWording.trim(),
+    dismissed && dismissedWording.trim(),
     secondLook.wording,
     part.path ? pieceWording.trim() : spec.parts.length > 1 && fill(partWording, { number, total: spec.parts.length }),
     spec.focus.trim() && fill(focusWording, { focus: spec.focus.trim() }),

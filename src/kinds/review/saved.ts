@@ -34,6 +34,9 @@ const partSchema = z.object({
 /** The files that a seat has yet to read as they are. */
 const unreadSchema = z.array(z.object({ seat: z.string(), files: texts }));
 
+/** Others' work, from one commit to another, that lies between the ends of a change and is no part of it. */
+const upstreamSchema = z.object({ base: z.string(), theirs: z.string() });
+
 /** Where a change lies in the history, so that a second look can tell what has become of it. */
 const originSchema = z.object({
   from: z.string(),
@@ -44,6 +47,7 @@ const originSchema = z.object({
   branch: textOrNull,
   /** The ref with which it was compared, named or guessed. */
   base: z.optional(z.string()),
+  upstream: z.optional(z.array(upstreamSchema)),
 });
 
 /** Consecutive lines of a file, the first of which has the number `start`. */
@@ -214,6 +218,7 @@ export type Cleared = z.infer<typeof clearedSchema>;
 export type Premise = z.infer<typeof premiseSchema>;
 export type Unread = z.infer<typeof unreadSchema>;
 export type Origin = z.infer<typeof originSchema>;
+export type Upstream = z.infer<typeof upstreamSchema>;
 export type Asked = z.infer<typeof askedSchema>;
 export type Earlier = z.infer<typeof earlierSchema>;
 export type Rule = NonNullable<ReviewSpec['rules']>[number];

@@ -68,13 +68,21 @@ export async function readRules(
 export async function readMessages(
   git: Git,
   redactor: Redactor,
-  { from, to, whole }: Range,
+  { from, to, whole, upstream = [] }: Range,
   head: string | null,
 ): Promise<string[]> {
   const tip = to.kind === 'commit' ? to.id : head;
   if (whole || !tip || tip === from) return [];
   let room = MAX_MESSAGES_BYTES;
-  return (await commitMessages(git, tip, from, MAX_MESSAGES))
+  return (
+    await commitMessages(
+      git,
+      tip,
+      from,
+      MAX_MESSAGES,
+      upstream.map(({ theirs }) => theirs),
+    )
+  )
     .map((entry) => cutToBytes(redactor.text(entry), MAX_MESSAGE_BYTES))
     .filter((message) => {
       room -= Buffer.byteLength(message);

@@ -1,6 +1,6 @@
 import { type Refusal, usageError } from '../../../core/errors';
 import { quotedPath } from '../../../core/text';
-import type { SkippedFile, Version } from '../saved';
+import type { SkippedFile, Upstream, Version } from '../saved';
 
 export interface Hunk {
   /** The number of its first line in the new version. */
@@ -29,6 +29,8 @@ export interface Range {
   to: Version;
   /** The working tree's files as a git tree, which is read in its place. */
   tree?: string;
+  /** Merged into `from` before the two ends are compared. */
+  upstream?: Upstream[];
   /** The ref with which it is compared. */
   base?: string;
   /** The files are reviewed as they stand, so `from` is the empty tree. */

@@ -2,6 +2,7 @@ import { lstatSync } from 'node:fs';
 import { join } from 'node:path';
 import { listTracked, listUntracked, readPatch } from '../../../git/diff';
 import type { Git } from '../../../git/git';
+import { withTemporaryObjects, withUpstream } from '../../../git/upstream';
 import type { Range } from './change';
 import { type Change, type FileChange, MAX_CHANGE_BYTES, tooLargeToReview } from './change';
 import { readWorkingFile } from './contents';
@@ -59,7 +60,13 @@ export async function changeFromGit(
   skipRule: SkipRule,
   isHidden: (path: string) => boolean,
 ): Promise<Change> {
-  const { description, to: version } = range;
+  const { description, to: version, upstream = [] } = range;
+  if (upstream.length > 0)
+    return withTemporaryObjects(git, async (merging) => {
+      let { from } = range;
+      for (const { base, theirs } of upstream) from = await withUpstream(merging, from, base, theirs);
+      return changeFromGit(merging, { ...range, from, upstream: [] }, skipRule, isHidden);
+    });
   const isOnDisk = version.kind === 'working-tree';
   const lists = await Promise.all([listTracked(git, endsOf(range)), isOnDisk && !range.tree ? listUntracked(git) : []]);
   const entries = lists

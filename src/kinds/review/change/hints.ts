@@ -5,24 +5,34 @@ import { listTracked, listUntracked } from '../../../git/diff';
 import type { Git } from '../../../git/git';
 import { commitNamed, countCommits, isAncestor, shortName } from '../../../git/history';
 import { listModified } from '../../../git/listing';
+import type { Part } from '../saved';
 import type { Change, Range } from './change';
+import { hasInlineData } from './inline-data';
+import type { SkipRule } from './skip';
 
 const LIKE_A_REF = /^\w[\w./@~^-]{0,200}$/;
 
 /** What to tell a user who named no change, and may have meant another than the one that was picked. */
-export async function hintsOnUnnamed(git: Git, change: Change, focus: string): Promise<string[]> {
+export async function hintsOnUnnamed(
+  git: Git,
+  { base }: Range,
+  change: Change,
+  focus: string,
+  skipRule: SkipRule,
+): Promise<string[]> {
   const hints: string[] = [];
   if (LIKE_A_REF.test(focus) && (await commitNamed(git, focus))) {
     hints.push(`"${focus}" is taken as the focus. To name the change, use --base ${focus} or --commit ${focus}.`);
   }
-  if (change.files.length + change.skipped.length + change.unreviewable.length > 0) return hints;
-  const untracked = (await listUntracked(git)).length;
-  return [
-    ...hints,
-    untracked
-      ? `That leaves out ${count(untracked, 'untracked file')}, which --uncommitted takes in.`
-      : 'For the last commit use --commit HEAD, and for a piped diff --diff -.',
-  ];
+  const isEmpty = change.files.length + change.skipped.length + change.unreviewable.length === 0;
+  const untracked = base ? (await listUntracked(git)).map(({ path }) => path).filter((path) => !skipRule(path)) : [];
+  if (untracked.length > 0) {
+    const remedy = isEmpty ? '--uncommitted' : `--base ${base} --uncommitted`;
+    hints.push(
+      `This leaves out ${count(untracked.length, 'untracked file')}, which ${remedy} takes in: ${someOf(untracked)}.`,
+    );
+  } else if (isEmpty) hints.push('For the last commit use --commit HEAD, and for a piped diff --diff -.');
+  return hints;
 }
 
 /** The commits that the base lacks would be reviewed as if they were the author's. */
@@ -65,6 +75,14 @@ export async function hintOnUncommitted(
   const edited = new Set(await uncommittedPaths(git, range));
   const paths = [...new Set(files.map(({ path }) => path))].filter((path) => edited.has(path));
   return paths.length > 0 ? `This leaves out your uncommitted edits to ${someOf(paths)}. ${remedy}` : null;
+}
+
+export function hintOnInlineData({ files }: Change, parts: Part[]): string | null {
+  const sent = new Set(parts.flatMap((part) => part.files));
+  const paths = files
+    .filter(({ path, hunks }) => sent.has(path) && hunks.some(({ lines }) => hasInlineData(lines, 1)))
+    .map(({ path }) => path);
+  return paths.length > 0 ? `Inline data, such as base64, is left out of ${someOf([...new Set(paths)])}.` : null;
 }
 
 export function hintOnEncoding({ garbled }: Change): string | null {

@@ -1,6 +1,7 @@
 import { quotedPath, withCommas } from '../../../core/text';
 import type { Part, SkippedFile } from '../saved';
 import type { FileChange, Hunk } from './change';
+import { linesWithoutData } from './inline-data';
 import { pack } from './pack';
 import { DELETED } from './parse-diff';
 
@@ -23,7 +24,10 @@ export const visible = (line: string): string =>
 function numbered({ start, lines }: Hunk): string[] {
   const width = String(start + lines.length).length;
   let number = start;
-  return lines.map((line) => `${(/^[-\\]/.test(line) ? '' : String(number++)).padStart(width)} ${visible(line)}\n`);
+  return linesWithoutData(lines, 1).flatMap((line, at) => {
+    const label = /^[-\\]/.test(lines[at] ?? '') ? '' : String(number++);
+    return line === null ? [] : `${label.padStart(width)} ${visible(line)}\n`;
+  });
 }
 
 /** Longer than anyone writes by hand. */

@@ -1,14 +1,15 @@
 import { type Refusal, usageError } from '../../../core/errors';
+import { lineOfCommits } from '../../../git/arrivals';
 import { listStaged, listTracked } from '../../../git/diff';
 import type { Git } from '../../../git/git';
 import { commitNamed, commonAncestor, emptyTree, firstParent, isShallow, shortName } from '../../../git/history';
-import type { Version } from '../saved';
+import type { Upstream, Version } from '../saved';
 import type { Range } from './change';
 import { concealedAmong } from './concealed';
+import { beingMerged, DEFAULT_BRANCHES, mergedFromUpstream } from './merged';
 import type { GitSelection } from './selection';
 
 const FULL_HISTORY = 'Run `git fetch --unshallow`, or set `fetch-depth: 0` on actions/checkout.';
-const DEFAULT_BRANCHES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master', 'trunk'];
 
 async function remedyFor(git: Git, ref: string): Promise<string> {
   if (ref.includes('..')) return 'Give one commit, not a range: --base A reviews A...HEAD.';
@@ -41,6 +42,7 @@ async function sinceBase(git: Git, ref: string, uncommitted: boolean, tip = 'HEA
         description: `the commits since ${ref} and the uncommitted change`,
         from,
         to: { kind: 'working-tree' },
+        upstream: await beingMerged(git, ref),
         base: ref,
       }
     : {
@@ -51,25 +53,30 @@ async function sinceBase(git: Git, ref: string, uncommitted: boolean, tip = 'HEA
       };
 }
 
+const beyond = (upstream: Upstream[]): string => (upstream.length > 0 ? ', without what was merged in' : '');
+
 async function singleCommit(git: Git, ref: string, uncommitted = false): Promise<Range> {
   const id = await requireCommit(git, '--commit', ref);
   const parent = await firstParent(git, id);
   if (parent && !(await commitNamed(git, parent))) {
     throw usageError(`This shallow clone lacks the parent of ${ref}.`, FULL_HISTORY);
   }
+  const [commit] = parent ? await lineOfCommits(git, id, [parent]) : [];
+  const upstream = commit ? await mergedFromUpstream(git, commit) : [];
   return {
-    description: `commit ${id.slice(0, 10)}${uncommitted ? ' and the uncommitted change' : ''}`,
+    description: `commit ${id.slice(0, 10)}${uncommitted ? ' and the uncommitted change' : ''}${beyond(upstream)}`,
+    upstream,
     from: parent ?? (await emptyTree(git)),
     to: uncommitted ? { kind: 'working-tree' } : { kind: 'commit', id },
   };
 }
 
 export async function sinceHead(git: Git, kind: 'staged' | 'uncommitted'): Promise<Range> {
-  const head = await commitNamed(git, 'HEAD');
+  const [head, upstream] = await Promise.all([commitNamed(git, 'HEAD'), beingMerged(git)]);
   const from = head ?? (await emptyTree(git));
   const to: Version =
     kind === 'staged' ? { kind: 'index', head, staged: await listStaged(git, from) } : { kind: 'working-tree' };
-  return { description: `the ${kind} change`, from, to };
+  return { description: `the ${kind} change${beyond(upstream)}`, from, to, upstream };
 }
 
 async function wholeFiles(git: Git, head: string | undefined): Promise<Range> {

@@ -4,6 +4,7 @@ import { normalName, oneLine } from '../../../core/text';
 import { asText, normalizeKeys, strictObject } from '../../../structured/fields';
 import { type Reading, unreadable } from '../../../structured/read-answer';
 import type { Shape } from '../../../structured/shape';
+import { PLACEHOLDER } from '../change/inline-data';
 import { SEVERITIES } from '../severity';
 import type { Finding } from './finding';
 
@@ -25,7 +26,7 @@ export interface ReviewAnswer {
 
 const PROPERTIES = {
   summary: { type: 'string' },
-  reviewed: { type: ['boolean', 'null'] },
+  reviewed: { type: 'boolean' },
   findings: {
     type: 'array',
     items: strictObject({
@@ -45,8 +46,8 @@ const PROPERTIES = {
 /** Its indentation counts. Models fill a field that they do not need with "", so that deletes nothing. */
 function asCode(value: unknown): string | null {
   const code = asString(value) ?? '';
-  // A masked key would be committed as its mask.
-  if (code.trim() === '' || hasMask(code)) return null;
+  // A masked key would be committed as its mask, and inline data as its placeholder.
+  if (code.trim() === '' || hasMask(code) || PLACEHOLDER.test(code)) return null;
   return code
     .replace(/^```\w*\n([\s\S]*)\n```\s*$/, '$1')
     .replace(/\r?\n$/, '')
@@ -76,7 +77,7 @@ function readClaim(item: unknown): Claim | string {
     severity,
     title,
     explanation,
-    suggestion: asText(fields.get('suggestion')),
+    suggestion: asText(fields.get('suggestion'))?.split(PLACEHOLDER).join('…') ?? null,
     file: asText(fields.get('file') ?? fields.get('path')),
     line,
     endLine: line && Math.max(line, endLine ?? line),
@@ -85,7 +86,7 @@ function readClaim(item: unknown): Claim | string {
   };
 }
 
-/** These are optional, so a status in other words asks for no repair: it only clears nothing. */
+/** Not every agent is held to the schema. A missing status, or one in other words, asks for no repair: it only clears nothing. */
 function readStatuses(value: unknown): ReviewAnswer['earlier'] {
   const items = Array.isArray(value) ? value : Object.entries(asObject(value)).map(([id, status]) => ({ id, status }));
   return items.map((item) => {
@@ -137,7 +138,7 @@ export const SECOND_LOOK_SHAPE: Shape<ReviewAnswer> = {
   schema: strictObject({
     ...PROPERTIES,
     earlier: {
-      type: ['array', 'null'],
+      type: 'array',
       items: strictObject({ id: { type: 'string' }, status: { type: 'string', enum: STATUSES } }),
     },
   }),

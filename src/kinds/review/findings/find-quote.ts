@@ -1,5 +1,6 @@
 import { oncePerObject } from '../../../core/once';
 import { squeezed } from '../../../core/text';
+import { linesWithoutData, PLACEHOLDER, sizeless } from '../change/inline-data';
 import type { Stretch } from '../saved';
 
 export interface Span {
@@ -67,11 +68,22 @@ function occurrences(stretch: Stretch, [first = '', ...rest]: string[]): Span[] 
   return spans;
 }
 
-/** Every place where the quote stands, whatever its indentation and line breaks. */
-export function findQuote(stretches: Stretch[], quote: string): Span[] {
-  for (const pieces of quoteVariants(quote)) {
+function firstFound(stretches: Stretch[], variants: string[][]): Span[] {
+  for (const pieces of variants) {
     const spans = stretches.flatMap((stretch) => occurrences(stretch, pieces));
     if (spans.length) return spans;
   }
   return [];
+}
+
+/** Every place where the quote stands, whatever its indentation and line breaks. */
+export function findQuote(stretches: Stretch[], quote: string): Span[] {
+  const spans = firstFound(stretches, quoteVariants(quote));
+  if (spans.length || !PLACEHOLDER.test(quote)) return spans;
+  // The reviewer quotes what it was shown in place of inline data.
+  const shown = stretches.map(({ start, text }) => ({
+    start,
+    text: sizeless(linesWithoutData(text.split('\n')).join('\n')),
+  }));
+  return firstFound(shown, quoteVariants(sizeless(quote)));
 }

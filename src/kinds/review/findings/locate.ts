@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { redactorFor } from '../../../core/redactor';
 import { squeezed } from '../../../core/text';
+import { hasInlineData } from '../change/inline-data';
 import { linesBetween } from '../change/snapshots';
 import type { ReviewJob, Snapshot, Stretch } from '../saved';
 import type { Claim } from './answer';
@@ -55,7 +56,8 @@ function placeInNewCode(claim: Claim, quote: string, stretches: Stretch[]): Plac
   // A replacement for other lines than were meant would break the code with one click.
   const replaced = [...linesBetween(stretches, span.line, span.endLine).values()];
   const isQuoted = squeezed(replaced.join('')) === squeezed(quote) && lengthOf(span) === lengthOf(claimed);
-  const isSure = (holds || isQuoted) && replaced.length === lengthOf(span) + 1;
+  // Nor can a reviewer write out data that it never saw.
+  const isSure = (holds || isQuoted) && replaced.length === lengthOf(span) + 1 && !hasInlineData(replaced);
   const replacement = isSure && claim.replacement ? fitIndentation(claim.replacement, replaced) : null;
   const occurrence = places.filter(({ line }) => line < nearest.line).length;
   return { ...span, ...(occurrence > 0 && { occurrence }), replacement, ...(replacement !== null && { replaced }) };

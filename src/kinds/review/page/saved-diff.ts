@@ -2,6 +2,7 @@
 import { MASK } from '../../../core/secrets';
 import { quotedPath } from '../../../core/text';
 import type { DiffLine, FileDiff } from '../../../page/diff';
+import { PLACEHOLDER, withoutInlineData } from '../change/inline-data';
 import { DELETED } from '../change/parse-diff';
 import { CONTINUED, visible } from '../change/parts';
 import { linesBetween } from '../change/snapshots';
@@ -56,11 +57,12 @@ function oldTextIn({ before }: Snapshot): (text: string) => string {
   // The first release saved no old side, and there is none for a file that was emptied.
   if (!before?.length) return String;
   const lines = before.flatMap(({ text }) => text.split('\n'));
-  const plain = new Map(lines.map((line) => [visible(line), line]));
+  const plain = new Map(lines.map(withoutInlineData).map((line) => [visible(line), line]));
   const masked = lines.filter((line) => line.includes(MASK));
   return (text) =>
     plain.get(text.replace(/^\ufeff/, '')) ??
     masked.find((line) => text.startsWith(line.slice(0, line.indexOf(MASK)))) ??
+    PLACEHOLDER.exec(text)?.[0] ??
     MASK;
 }
 

@@ -12,8 +12,13 @@ const padded = (text: string, width: number): string => text + ' '.repeat(Math.m
 const labelOf = ({ dismissed, verdict, severity }: NumberedEntry): string =>
   dismissed ? 'dismissed' : verdict === 'refuted' ? verdict : severity.toUpperCase();
 
-function noteOn({ seats, located }: NumberedEntry): string {
-  const notes = [seats.length > 1 && count(seats.length, 'seat'), !located && 'unlocated'].filter(Boolean);
+function noteOn({ seats, located, verdict, milder }: NumberedEntry): string {
+  const notes = [
+    seats.length > 1 && count(seats.length, 'seat'),
+    verdict === 'confirmed' && verdict,
+    milder && `verifier: ${milder}`,
+    !located && 'unlocated',
+  ].filter(Boolean);
   return notes.length > 0 ? ` (${notes.join(', ')})` : '';
 }
 
@@ -34,7 +39,8 @@ function findingLines(entries: NumberedEntry[], style: TextStyle): string {
       paint.cyan(padded(places[index] ?? '', placeWidth)),
     ].join(' ');
     const room = (width ?? 0) - stringWidth(start) - 2;
-    const note = width && room < 35 ? '' : noteOn(entry);
+    const wanted = noteOn(entry);
+    const note = width && room < Math.max(35, wanted.length + 12) ? '' : wanted;
     return `${start}  ${fit(entry.title, room - note.length, 'end')}${note && paint.dim(note)}`;
   });
   return lines.join('\n');

@@ -21,7 +21,11 @@ export async function specForPatch(trees: Trees, earlier: ReviewRun, redactor: R
   const start = review.origin?.from ?? trees.from;
   const read = (ends: Partial<Trees>, within: typeof scope, asTheyStand?: boolean): Promise<Change> => {
     const { skipRule, isHidden } = rulesForFiles(within, review.hide, root);
-    const range = { ...rangeOf({ ...trees, ...ends }), whole: asTheyStand };
+    const range = {
+      ...rangeOf({ ...trees, ...ends }),
+      whole: asTheyStand,
+      upstream: ends.from ? review.origin?.upstream : [],
+    };
     return changeFromGit(git, range, skipRule, isHidden);
   };
   const [patch, unpatched, patched] = await Promise.all([

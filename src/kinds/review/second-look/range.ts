@@ -3,9 +3,11 @@ import type { Git } from '../../../git/git';
 import { branchNamed, commitNamed, commitsOf, commonAncestor, isAncestor, isTree } from '../../../git/history';
 import type { Range } from '../change/change';
 import { originOf } from '../change/history';
+import { beingMerged } from '../change/merged';
 import { defaultBranch, resolveRange, sinceHead } from '../change/range';
 import type { GitSelection } from '../change/selection';
-import type { Origin, ReviewSpec, Version } from '../saved';
+import type { Origin, ReviewSpec, Upstream, Version } from '../saved';
+import { othersWork } from './others-work';
 import type { ReviewRun } from './plan';
 
 // What has become of the change that an earlier review read, after commits, amends, rebases and switches of branch.
@@ -91,6 +93,19 @@ async function pastOthersWork(git: Git, parent: ReviewRun, from: string, tip: st
   return (await touchesEarlier(git, parent, between(from, start))) ? from : start;
 }
 
+const othersWorkSince = (
+  git: Git,
+  parent: ReviewRun,
+  before: Origin,
+  now: Origin & { tip: string },
+): Promise<Upstream[]> =>
+  othersWork(git, {
+    before,
+    now,
+    askedAt: Date.parse(parent.job.subject?.askedAt ?? parent.startedAt),
+    touchesEarlier: (from, to) => touchesEarlier(git, parent, between(from, to)),
+  });
+
 /** Whether the options name the change as they did before, but for the uncommitted edits. */
 function isNamedAlike(selection: GitSelection, { asked = {} }: ReviewSpec): boolean {
   if (selection.kind === 'base') return selection.ref === asked.base?.trim() && selection.head === asked.head?.trim();
@@ -144,8 +159,15 @@ async function extended(
   const { version, description } = parent.job.review;
   const isAsItWas = from === before.from && tip === before.tip && to.kind === version.kind;
   const since = (start && before.base) || from.slice(0, 10);
+  const now = { ...before, from, tip, ref, branch };
+  // Since a merge base, all is the branch's own.
+  const committed = start || !tip ? [] : await othersWorkSince(git, parent, before, { ...now, tip });
+  const upstream = [
+    ...committed,
+    ...(to.kind === 'commit' ? [] : await beingMerged(git, start ? before.base : undefined)),
+  ];
   const range = { description: isAsItWas ? description : describe(from, tip, to, since), from, to, base: before.base };
-  return { range, origin: { ...before, from, tip, ref, branch } };
+  return { range: { ...range, upstream }, origin: { ...now, upstream: upstream.length > 0 ? upstream : undefined } };
 }
 
 /** A change that is named anew. A commit on top of the earlier change extends it, if it touches the same files. */
@@ -157,7 +179,9 @@ async function named(git: Git, parent: ReviewRun, before: Origin, selection: Git
   if (range.from === before.from || origin.tip === before.tip) return { range, origin };
   if (!before.tip || !(await isAncestor(git, before.tip, range.from))) return null;
   const description = describe(before.from, origin.tip, range.to, before.from.slice(0, 10));
-  return { range: { ...range, from: before.from, description }, origin: { ...origin, from: before.from } };
+  const { from } = before;
+  const upstream = await othersWorkSince(git, parent, before, { ...origin, from, tip: origin.tip ?? range.from });
+  return { range: { ...range, from, description, upstream }, origin: { ...origin, from, upstream } };
 }
 
 async function isSameChange(
