@@ -6,6 +6,7 @@ import { copy } from './copy';
 import { events } from './events';
 import { findings } from './findings';
 import { fix } from './fix';
+import { hook } from './hook';
 import { mining } from './mining';
 import { page } from './page';
 import { panel } from './panel';
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, Section> = {
   panel: { measure: panel },
   attempt: { measure: attempt },
   fix: { measure: fix },
+  hook: { measure: hook },
   events: { measure: events },
   runs: { measure: runs },
   findings: { measure: findings },

@@ -3,6 +3,7 @@ import { count } from '../core/text';
 import type { CommandReport, SandboxReport, VendorReport } from '../doctor/installation';
 import type { SeatCheck } from '../doctor/seats';
 import type { Verdict } from '../doctor/verify';
+import type { HookReport } from '../hook/examine';
 import { printTable } from './table';
 import { stdout } from './terminal';
 
@@ -10,6 +11,7 @@ export interface Installation {
   vendors: VendorReport[];
   commands: CommandReport[];
   seats: SeatCheck[];
+  hooks: HookReport[];
   sandbox: SandboxReport & { byDefault: boolean };
   config: { path: string; exists: boolean };
   stateDir: string;
@@ -62,6 +64,7 @@ export async function printInstallation({
   vendors,
   commands,
   seats,
+  hooks,
   sandbox,
   config,
   stateDir,
@@ -81,6 +84,9 @@ export async function printInstallation({
       ),
     );
   }
+  printNotes(
+    hooks.map(({ host, runs, detail }) => `The hook in ${host} would ${runs ? '' : 'not '}run. ${detail ?? ''}`.trim()),
+  );
   printNotes([
     `Sandbox:       ${describeSandbox(sandbox)}`,
     `Configuration: ${config.path}${config.exists ? '' : ' (none yet)'}`,

@@ -1,95 +1,132 @@
-// What happened to a working tree between two moments. Nothing is written to the repository.
+// A working tree at one moment, as a git tree. Nothing is written to the repository.
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { commitNamed, emptyTree } from './history';
+import { statEntry } from '../files/tree-entries';
+import { openRepository } from './git';
+import { emptyTree } from './history';
+import { LIST_INDEX, parseIndexEntry, SUBMODULE_MODE } from './layout';
+import { type Position, readPosition } from './others-work';
 import { type Git, gitFields, gitOutput } from './run';
 import { checkSize } from './working-tree';
 
-export interface TreeSnapshot {
+export interface TreeSnapshot extends Position {
   /** All the files that git does not ignore. */
   tree: string;
-  commit: string | null;
-  /** In seconds, as git dates a commit. */
+  /** In seconds. */
   time: number;
 }
 
+const OWN_INDEX = ['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', '-c', 'core.ignoreStat=false'];
+const UNTRACKED = ['ls-files', '-z', '--others', '--exclude-standard'];
+
 const line = async (git: Git, args: string[]): Promise<string> =>
   (await gitOutput(git, args)).toString().replace(/\n$/, '');
+
+/** In Latin-1, which keeps the bytes of any name. */
+const rawFields = async (git: Git, args: string[]): Promise<string[]> =>
+  (await gitOutput(git, args)).toString('latin1').split('\0').slice(0, -1);
+
+const decoded = (path: string): string => Buffer.from(path, 'latin1').toString();
+const pathOfEntry = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
+const isNested = (path: string): boolean => path.endsWith('/');
+
+async function updateIndex(git: Git, options: string[], fields: string[]): Promise<void> {
+  if (fields.length === 0) return;
+  const input = Buffer.from(`${fields.join('\0')}\0`, 'latin1');
+  await gitOutput(git, [...OWN_INDEX, 'update-index', '-z', ...options], { input });
+}
+
+function store(git: Git, paths: string[]): Promise<void> {
+  checkSize(git.directory, paths.map(decoded));
+  return updateIndex(git, ['--add', '--remove', '--replace', '--stdin'], paths);
+}
 
 /** Keeps the snapshots' objects in `folder`, and borrows the rest from the repository. */
 export class TreeSnapshots {
   /** It can read the snapshots. */
   readonly git: Git;
   private readonly objects: string;
-  private readonly index: string;
 
   constructor(
     private readonly repository: Git,
-    folder: string,
+    private readonly folder: string,
   ) {
     this.objects = join(folder, 'objects');
-    this.index = join(folder, 'index');
-    this.git = { ...repository, env: { GIT_OBJECT_DIRECTORY: this.objects, GIT_INDEX_FILE: this.index } };
+    this.git = { ...repository, env: { GIT_OBJECT_DIRECTORY: this.objects } };
+  }
+
+  private withIndex(name: string): Git {
+    const index = join(this.folder, name);
+    // A snapshot that was killed leaves its lock.
+    rmSync(`${index}.lock`, { force: true });
+    return { ...this.git, env: { ...this.git.env, GIT_INDEX_FILE: index } };
   }
 
   private async pathOf(name: string): Promise<string> {
     return resolve(this.repository.directory, await line(this.repository, ['rev-parse', '--git-path', name]));
   }
 
+  /** An index of these files alone lasts from one snapshot to the next, so only those that changed are read again. */
+  private async entriesOfUntracked(paths: string[]): Promise<string[]> {
+    const cache = this.withIndex('untracked');
+    const list = (): Promise<string[]> => rawFields(cache, ['ls-files', '-z', '--stage']);
+    const [entries, touched] = await Promise.all([
+      list(),
+      rawFields(cache, ['-c', 'core.preloadIndex=false', 'diff-files', '-z', '--name-only']),
+    ]);
+    const left = new Set(entries.map(pathOfEntry));
+    const stale = new Set(touched);
+    const unread = paths.filter((path) => !left.delete(path) || stale.has(path));
+    if (left.size + unread.length === 0) return entries;
+    await updateIndex(cache, ['--force-remove', '--stdin'], [...left]);
+    await store(cache, unread);
+    return list();
+  }
+
   async take(): Promise<TreeSnapshot> {
-    const { git, repository } = this;
-    const time = Math.floor(Date.now() / 1000);
-    const [objects, index, commit, listed] = await Promise.all([
+    const { repository } = this;
+    const time = Date.now() / 1000;
+    const [objects, index, position, modified, untracked] = await Promise.all([
       this.pathOf('objects'),
       this.pathOf('index'),
-      commitNamed(repository, 'HEAD'),
-      gitFields(repository, ['ls-files', '-z', '--modified', '--others', '--exclude-standard']),
+      readPosition(repository),
+      rawFields(repository, ['ls-files', '-z', '--modified']),
+      rawFields(repository, UNTRACKED),
     ]);
-    // A nested repository is listed as a folder.
-    const paths = listed.filter((path) => !path.endsWith('/'));
-    checkSize(repository.directory, paths);
     mkdirSync(join(this.objects, 'info'), { recursive: true });
     writeFileSync(join(this.objects, 'info', 'alternates'), `${objects}\n`);
-    // By the index's own time git tells which of its entries may be stale.
-    if (existsSync(index)) cpSync(index, this.index, { preserveTimestamps: true });
+    const entries = await this.entriesOfUntracked(untracked.filter((path) => !isNested(path)));
+    // Of a nested repository, a review shows only that it is new.
+    for (const path of untracked.filter(isNested))
+      entries.push(`${SUBMODULE_MODE} ${await emptyTree(repository)}\t${path.slice(0, -1)}`);
+    const [git, copy] = [this.withIndex('index'), join(this.folder, 'index')];
     try {
-      const settings = ['-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false'];
-      const update = ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'];
-      // Removals first, since a file may have become a folder.
-      const input = paths
-        .sort()
-        .map((path) => `${path}\0`)
-        .join('');
-      await gitOutput(git, [...settings, ...update], { input });
-      return { tree: await line(git, [...settings, 'write-tree', '--missing-ok']), commit, time };
+      // By the index's own time git tells which of its entries may be stale.
+      if (existsSync(index)) cpSync(index, copy, { preserveTimestamps: true });
+      await store(git, modified);
+      await updateIndex(git, ['--index-info'], entries);
+      return { ...position, tree: await line(git, [...OWN_INDEX, 'write-tree', '--missing-ok']), time };
     } finally {
-      for (const path of [this.index, `${this.index}.lock`]) rmSync(path, { force: true });
+      rmSync(copy, { force: true });
     }
   }
+}
 
-  private async pathsBetween(from: string | null, to: string): Promise<string[]> {
-    return gitFields(this.git, ['diff-tree', '-r', '-z', '--name-only', from ?? (await emptyTree(this.git)), to]);
+/** The submodules and nested repositories that have files edited since then. No snapshot holds those. */
+export async function nestedEditedSince(git: Git, { time }: TreeSnapshot, signal: AbortSignal): Promise<string[]> {
+  const [tracked, untracked] = await Promise.all([gitFields(git, LIST_INDEX), gitFields(git, UNTRACKED)]);
+  const folders = [
+    ...tracked.map(parseIndexEntry).flatMap(({ mode, path }) => (mode === SUBMODULE_MODE ? `${path}/` : [])),
+    ...untracked.filter(isNested),
+  ];
+  const edited: string[] = [];
+  for (const folder of folders.filter((each) => existsSync(join(git.directory, each, '.git')))) {
+    // A broken one must not cost the review of the rest.
+    const paths = await openRepository(join(git.directory, folder), signal)
+      .then((nested) => gitFields(nested, [...UNTRACKED, '--modified']))
+      .catch(() => []);
+    if (paths.some((path) => (statEntry(git.directory, folder + path)?.ctimeMs ?? 0) > time * 1000))
+      edited.push(folder);
   }
-
-  /** The files that were edited or committed here, as against those that only a pull or a switch of branch changed. */
-  private async workedOn(before: TreeSnapshot, after: TreeSnapshot): Promise<Set<string>> {
-    const range = [...(after.commit ? [after.commit] : []), ...(before.commit ? [`^${before.commit}`] : [])];
-    const input = await gitOutput(this.git, ['rev-list', `--max-age=${before.time}`, ...range, '--']);
-    const listing = ['diff-tree', '--stdin', '-r', '-c', '--root', '--no-commit-id', '--name-only', '-z'];
-    const lists = await Promise.all([
-      gitFields(this.git, listing, { input }),
-      ...[before, after].map(({ commit, tree }) => this.pathsBetween(commit, tree)),
-    ]);
-    return new Set(lists.flat());
-  }
-
-  /** The work done between two snapshots, committed or not. Empty if there was none. */
-  async patch(before: TreeSnapshot, after: TreeSnapshot, maxBytes: number): Promise<Buffer> {
-    const changed = await this.pathsBetween(before.tree, after.tree);
-    const workedOn = before.commit === after.commit ? undefined : await this.workedOn(before, after);
-    const own = changed.filter((path) => workedOn?.has(path) ?? true);
-    if (own.length === 0) return Buffer.alloc(0);
-    const diff = ['diff-tree', '-r', '-M', '--patch', '--unified=5', '--ignore-submodules', before.tree, after.tree];
-    return gitOutput(this.git, [...diff, '--', ...(own.length < changed.length ? own : [])], { maxBytes });
-  }
+  return edited;
 }

@@ -4,17 +4,28 @@
 import { type Failure, toFailure, usageError } from '../core/errors';
 import { asString, type JsonObject } from '../core/json';
 import { count, oneLine, withoutControls } from '../core/text';
-import { repositoryTop } from '../files/folders';
+import { isAtOrInside, realPathIfThere, repositoryTop } from '../files/folders';
 import { resolvePath } from '../files/paths';
-import { openRepository } from '../git/git';
-import { TreeSnapshots } from '../git/snapshot';
+import { type Git, openRepository } from '../git/git';
+import { branchesLeft, withoutOwnWork } from '../git/others-work';
+import { nestedEditedSince, type TreeSnapshot, TreeSnapshots } from '../git/snapshot';
 import type { Trees } from '../kinds/review/api';
 import type { HookHost } from './hosts';
 import type { HookOptions } from './options';
-import { type HostRequest, readRequest, saveRequest, sessionFolder, startAfresh } from './request';
+import {
+  forgetRequest,
+  forgetSession,
+  forgetSessions,
+  type HostRequest,
+  noteStop,
+  readRequest,
+  saveRequest,
+  sessionFolder,
+} from './request';
+import type { Outcome } from './review-patch';
 
 const MAX_TIMES_SENT_BACK = 2;
-const MAX_PATCH_BYTES = 64 * 2 ** 20;
+const MAX_NAMED = 3;
 /** The user's request waits for this. */
 const SNAPSHOT_LIMIT_MS = 30_000;
 
@@ -39,23 +50,49 @@ export const notReviewed = ({ message, hint }: Pick<Failure, 'message' | 'hint'>
 
 const seeRun = (id: string | null | undefined): string => (id ? `See \`cli-agents runs show ${id}\`.` : '');
 
+const someOf = (names: string[]): string =>
+  names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
+
+function topOf(event: JsonObject): string | undefined {
+  const top = repositoryTop(asString(event.cwd) ?? process.cwd());
+  return top && realPathIfThere(top);
+}
+
 /** Returns false outside a repository. */
 async function noteRequest({ host, event, folder, signal }: Occasion): Promise<boolean> {
   const id = host.requestField && asString(event[host.requestField]);
+  const prompt = asString(event.prompt) ?? '';
   const earlier = readRequest(folder);
-  const isOurOwnPrompt = earlier?.sent && asString(event.prompt)?.includes(earlier.sent.tag);
-  if (isOurOwnPrompt || (id && id === earlier?.id)) return true;
-  startAfresh(folder);
-  const cwd = asString(event.cwd) ?? process.cwd();
-  if (!repositoryTop(cwd)) return false;
-  const git = await openRepository(cwd, AbortSignal.any([signal, AbortSignal.timeout(SNAPSHOT_LIMIT_MS)]));
-  const before = await new TreeSnapshots(git, folder).take();
+  if (earlier && host.background?.isReport(prompt)) {
+    saveRequest(folder, { ...earlier, id, stopped: undefined });
+    return true;
+  }
+  if ((earlier?.sent && prompt.includes(earlier.sent.tag)) || (id && id === earlier?.id)) return true;
+  const top = topOf(event);
+  const last = earlier?.root === top ? earlier : undefined;
+  if (!last) forgetSession(folder);
+  if (top) forgetRequest(folder);
+  forgetSessions();
+  if (!top) return false;
+  const git = await openRepository(top, AbortSignal.any([signal, AbortSignal.timeout(SNAPSHOT_LIMIT_MS)]));
+  // What an interrupted request or work in the background has written since goes into this request's review.
+  const unfinished = last?.stopped === true ? undefined : (last?.stopped ?? last?.before);
+  const before = unfinished ?? (await new TreeSnapshots(git, folder).take());
   saveRequest(folder, { id, root: git.directory, before, timesSentBack: 0 });
   return true;
 }
 
+function account({ result, blocking, milder, leftOut, hasFiles }: Outcome): string {
+  const omitted = leftOut.length > 0 ? `Not reviewed: ${someOf(leftOut)}.` : '';
+  if (!hasFiles && blocking.length + milder === 0) return omitted || 'The change has nothing to review.';
+  const review = result.status === 'ok' ? 'The review' : 'The review is incomplete. It';
+  const verdict = blocking.length > 0 ? `sent back ${count(blocking.length, 'finding')}` : 'found nothing to send back';
+  return `${review} ${verdict}${milder > 0 ? `, and has ${count(milder, 'finding')} below the threshold` : ''}. ${omitted}`;
+}
+
 async function judge(
   trees: Trees,
+  now: TreeSnapshot,
   request: HostRequest,
   options: HookOptions,
   { folder, signal }: Occasion,
@@ -77,43 +114,82 @@ async function judge(
   const run = (saved && result.id) || undefined;
   if (result.status !== 'ok' && result.status !== 'partial')
     return notReviewed(result.error ?? { message: 'The review failed.', hint: seeRun(run) });
-  const review = result.status === 'ok' ? 'The review' : 'The review is incomplete. It';
+  const told = tell(`${account(outcome)} ${seeRun(run)}`);
   if (blocking.length === 0) {
-    saveRequest(folder, { ...request, sent: undefined });
-    return tell(`${review} found nothing to send back. ${seeRun(run)}`);
+    // What has passed is not paid for again when background work reports.
+    const before = result.status === 'ok' ? now : request.before;
+    saveRequest(folder, { ...request, before, base: trees.base, sent: undefined });
+    return told;
   }
   const { tag, text } = (await import('./send-back')).sendBack(blocking);
   saveRequest(folder, { ...request, timesSentBack: request.timesSentBack + 1, sent: { tag, run } });
-  return {
-    decision: 'block',
-    reason: text,
-    ...tell(`${review} sent back ${count(blocking.length, 'finding')}. ${seeRun(run)}`),
-  };
+  return { decision: 'block', reason: text, ...told };
+}
+
+async function reviewWork(
+  git: Git,
+  now: TreeSnapshot,
+  request: HostRequest,
+  options: HookOptions,
+  occasion: Occasion,
+): Promise<HookReply> {
+  const { before, base = before.commit, sent } = request;
+  if (now.tree === before.tree) return {};
+  const see = seeRun(sent?.run);
+  if (now.tree === request.reviewed)
+    return sent ? tell(`Nothing has changed since the review, so its findings stand. ${see}`) : {};
+  const from = await withoutOwnWork(git, before, now);
+  if (from === now.tree) return {};
+  if (request.timesSentBack >= MAX_TIMES_SENT_BACK)
+    return tell(`Findings were sent back twice, which is the limit. The latest edits were not reviewed. ${see}`);
+  const trees = { git, from, to: now.tree, base, description: `what ${occasion.host.name} changed` };
+  const reviewed = { ...request, reviewed: now.tree };
+  saveRequest(occasion.folder, reviewed);
+  return judge(trees, now, reviewed, options, occasion);
+}
+
+/** The places where work was done that the working tree does not show. */
+async function outOfSight(
+  git: Git,
+  before: TreeSnapshot,
+  now: TreeSnapshot,
+  { event, signal }: Occasion,
+): Promise<string[]> {
+  const [nested, branches] = await Promise.all([
+    nestedEditedSince(git, before, signal),
+    branchesLeft(git, before, now),
+  ]);
+  const top = topOf(event);
+  return [
+    ...nested,
+    ...branches.map((name) => `the branch ${name}`),
+    ...(top && !isAtOrInside(git.directory, top) ? [top] : []),
+  ];
 }
 
 async function beforeStop(occasion: Occasion, options: HookOptions): Promise<HookReply> {
-  const { folder, signal } = occasion;
+  const { host, event, folder, signal } = occasion;
   const request = readRequest(folder);
   if (!request) {
     if (!(await noteRequest(occasion))) return {};
+    noteStop(folder, true);
     return tell('The hook did not see this request begin, so it cannot tell what changed. Nothing was reviewed.');
   }
-  const snapshots = new TreeSnapshots(await openRepository(request.root, signal), folder);
-  const now = await snapshots.take();
-  if (now.tree === request.before.tree) return {};
-  const see = seeRun(request.sent?.run);
-  if (now.tree === request.reviewed)
-    return request.sent ? tell(`Nothing has changed since the review, so its findings stand. ${see}`) : {};
-  if (request.timesSentBack >= MAX_TIMES_SENT_BACK)
-    return tell(`Findings were sent back twice, which is the limit. The latest edits were not reviewed. ${see}`);
-  const patch = await snapshots.patch(request.before, now, MAX_PATCH_BYTES);
-  // New empty files and changes of mode have no lines to review.
-  if (!patch.includes('\n@@ ')) return {};
-  const { tree: from, commit: base } = request.before;
-  const trees = { git: snapshots.git, from, to: now.tree, base, description: `what ${occasion.host.name} changed` };
-  const reviewed = { ...request, reviewed: now.tree };
-  saveRequest(folder, reviewed);
-  return judge(trees, reviewed, options, occasion);
+  let stopped: HostRequest['stopped'] = true;
+  try {
+    const repository = await openRepository(request.root, signal);
+    const snapshots = new TreeSnapshots(repository, folder);
+    const now = await snapshots.take();
+    if (host.background?.isRunning(event)) stopped = now;
+    const places = await outOfSight(repository, request.before, now, occasion);
+    const reply = await reviewWork(snapshots.git, now, request, options, occasion);
+    if (reply.decision) stopped = now;
+    if (places.length === 0) return reply;
+    const { systemMessage } = tell(`Work in ${someOf(places)} was not reviewed.`);
+    return { ...reply, systemMessage: [reply.systemMessage, systemMessage].filter(Boolean).join('\n') };
+  } finally {
+    if (!signal.aborted) noteStop(folder, stopped);
+  }
 }
 
 /** Never rejects, and holds the host only for findings. */
@@ -129,6 +205,7 @@ export async function answerEvent(
     if (!session) throw usageError(`${host.name} sent the hook no session.`, `Update ${host.name} and cli-agents.`);
     const occasion = { host, event, signal, folder: sessionFolder(host.name, session) };
     if (event.hook_event_name === host.events.stop) return await beforeStop(occasion, options);
+    if (event.hook_event_name === host.events.end) forgetSession(occasion.folder);
     if (isRequest) await noteRequest(occasion);
     return {};
   } catch (error) {

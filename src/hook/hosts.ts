@@ -5,8 +5,11 @@ import { normalName } from '../core/text';
 
 export type HookHost = StopHook & { name: string };
 
+const hosts = VENDORS.filter(({ vendor }) => vendor.loadStopHook);
+
+export const allHosts = (): Promise<HookHost[]> => Promise.all(hosts.map(({ name }) => findHost(name)));
+
 export async function findHost(given: string): Promise<HookHost> {
-  const hosts = VENDORS.filter(({ vendor }) => vendor.loadStopHook);
   const name = normalName(given);
   const hook = await hosts.find((host) => host.name === name)?.vendor.loadStopHook?.();
   if (hook) return { ...hook, name };

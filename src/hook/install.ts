@@ -3,7 +3,7 @@ import { VENDORS } from '../agents';
 import { hookWords } from '../agents/shared/stop-hook';
 import { loadConfig } from '../config/load';
 import { resolveAgent } from '../config/profiles';
-import { usageError } from '../core/errors';
+import { errorMessage, usageError } from '../core/errors';
 import { shellQuoted, shellWord } from '../core/text';
 import { resolvePath } from '../files/paths';
 import { selfCommand } from '../process/self';
@@ -11,10 +11,12 @@ import { findExecutable } from '../process/which';
 import type { HookHost } from './hosts';
 import type { HookOptions } from './options';
 import { prepareReviewOf, timeLimitMs } from './review-patch';
-import { addHooks, type Edited } from './settings-file';
+import { addHooks, type Edited, readInstalled } from './settings-file';
 
 /** The host waits this much longer than we do, so that we end our reviewers and tell the user ourselves. */
 const MARGIN_MS = 60_000;
+/** Codex allows no more at the end of a session. */
+const END_MS = 3000;
 const MAX_LIMIT_MS = 86_400_000;
 
 type Warn = (message: string) => void;
@@ -45,18 +47,32 @@ async function settled(host: HookHost, given: HookOptions, warn: Warn): Promise<
   return options;
 }
 
+/** An upgrade may remove this Node, and the packages that were installed with it, so others stand behind it. */
+function launcher(): string {
+  const [node, script] = selfCommand();
+  const start = (program: string): string => `exec ${[program, script ?? []].flat().map(shellWord).join(' ')} "$@"`;
+  // A host that was started from the desktop may not have the user's PATH.
+  const nodes = new Set([node, (script && findExecutable('node')) || node]);
+  const steps = [
+    `test -f ${shellWord(script ?? node)} || exec cli-agents "$@"`,
+    ...[...nodes].map((each) => `test -x ${shellWord(each)} && ${start(each)}`),
+    ...(script ? [start('node')] : []),
+  ];
+  return `/bin/sh -c ${shellQuoted(steps.join('; '))} cli-agents`;
+}
+
 function commandFor(host: HookHost, options: HookOptions): string {
   // Gemini CLI fills in variables anywhere in its settings, even between quotes.
   const json = JSON.stringify(options, Object.keys(options).sort()).replaceAll('$', '\\u0024');
   // A host takes exit code 2, our usage error, as an order to block.
-  return `${selfCommand().map(shellWord).join(' ')}${hookWords(host.name)}${shellQuoted(json)} || exit 1`;
+  return `${launcher()}${hookWords(host.name)}${shellQuoted(json)} || exit 1`;
 }
 
 export async function installHook(
   host: HookHost,
   given: HookOptions,
   warn: Warn,
-): Promise<Edited & { seats: string[] }> {
+): Promise<Edited & { seats: string[]; nextStep?: string }> {
   if (process.platform === 'win32')
     throw usageError('The hook needs a POSIX shell, which the hosts do not use on Windows.', 'Use it in WSL.');
   const limitMs = timeLimitMs(given);
@@ -68,7 +84,13 @@ export async function installHook(
     warn(`${host.name} will review its own work. Another vendor is likelier to see what it missed.`);
   const command = commandFor(host, options);
   const within = (ms: number) => ({ type: 'command', command, timeout: Math.ceil(ms / host.timeoutUnitMs) });
-  const { request, stop } = host.events;
-  const edited = await addHooks(host, { [request]: within(MARGIN_MS), [stop]: within(limitMs + MARGIN_MS) });
-  return { ...edited, seats: seats.map(({ name }) => name) };
+  const { request, stop, end } = host.events;
+  const edited = await addHooks(host, {
+    [request]: within(MARGIN_MS),
+    [stop]: within(limitMs + MARGIN_MS),
+    [end]: within(END_MS),
+  });
+  const { settings = {}, hooks = [] } = readInstalled(host) ?? {};
+  const nextStep = await host.obstacle(settings, hooks, process.env).catch(errorMessage);
+  return { ...edited, seats: seats.map(({ name }) => name), nextStep };
 }

@@ -8,13 +8,29 @@ import { listFolder } from '../files/folders';
 import { stateDir } from '../files/paths';
 import { replaceFile } from '../files/replace';
 
-const KEPT_MS = 7 * 86_400_000;
+/** For a session whose end the host did not report. */
+const KEPT_MS = 2 * 86_400_000;
+
+const snapshotSchema = z.object({
+  tree: z.string(),
+  commit: z.nullable(z.string()),
+  time: z.number(),
+  branch: z.optional(z.string()),
+  refs: z._default(z.record(z.string(), z.string()), {}),
+  stashes: z._default(z.array(z.string()), []),
+  lastMove: z.optional(z.string()),
+});
 
 const requestSchema = z.object({
   /** The host's name for it, if it has one. */
   id: z.optional(z.string()),
   root: z.string(),
-  before: z.object({ tree: z.string(), commit: z.nullable(z.string()), time: z.number() }),
+  /** Where the work begins that has yet to pass a review. */
+  before: snapshotSchema,
+  /** The commit whose settings count, if `before` has moved on from it. */
+  base: z.optional(z.nullable(z.string())),
+  /** Of the last stop: true if all the host's work ended there, and otherwise the files at that moment. */
+  stopped: z.optional(z.union([z.literal(true), snapshotSchema])),
   timesSentBack: z.number(),
   /** The tree that was last given to a reviewer. */
   reviewed: z.optional(z.string()),
@@ -37,12 +53,24 @@ export function readRequest(folder: string): HostRequest | undefined {
 export const saveRequest = (folder: string, request: HostRequest): void =>
   replaceFile(join(folder, 'request.json'), JSON.stringify(request));
 
-/** Empties this session's folder, and removes those that have long been idle. */
-export function startAfresh(folder: string): void {
+export function noteStop(folder: string, stopped: HostRequest['stopped']): void {
+  const request = readRequest(folder);
+  if (request) saveRequest(folder, { ...request, stopped });
+}
+
+export const forgetSession = (folder: string): void => rmSync(folder, { recursive: true, force: true });
+
+/** Removes the sessions that have long been idle, and all of this host's. */
+export function forgetSessions(host?: string): void {
   for (const { name } of listFolder(sessionsFolder())) {
     const path = join(sessionsFolder(), name);
     const usedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-    if (path === folder || Date.now() - usedAt > KEPT_MS) rmSync(path, { recursive: true, force: true });
+    if ((host && name.startsWith(`${host}-`)) || Date.now() - usedAt > KEPT_MS) forgetSession(path);
   }
+}
+
+/** Keeps the session's snapshots, which spare the next one most of its work. */
+export function forgetRequest(folder: string): void {
+  rmSync(join(folder, 'request.json'), { force: true });
   mkdirSync(folder, { recursive: true, mode: 0o700 });
 }

@@ -13,6 +13,7 @@ import {
   prepareUnasked,
   type ReviewJob,
   reviewJobSchema,
+  stands,
   type Trees,
 } from '../kinds/review/api';
 import type { Controls } from '../kinds/shared/options';
@@ -34,14 +35,24 @@ export async function prepareReviewOf(trees: Trees | null, options: HookOptions 
   return { ...job, review: { ...job.review, failOn: job.review.failOn ?? 'high' } };
 }
 
-export async function reviewPatch(
-  trees: Trees,
-  options: HookOptions & Controls,
-): Promise<{ result: RunResult; blocking: Finding[]; saved: boolean }> {
+export interface Outcome {
+  result: RunResult;
+  blocking: Finding[];
+  /** How many findings stand without reaching the gate. */
+  milder: number;
+  /** The files that no reviewer was sent, each with the reason. */
+  leftOut: string[];
+  hasFiles: boolean;
+  saved: boolean;
+}
+
+export async function reviewPatch(trees: Trees, options: HookOptions & Controls): Promise<Outcome> {
   const job = await prepareReviewOf(trees, options);
   const { run, saved } = await startJob(await loadKind(review), job, options);
   const result = runResult(review, run);
   const { findings = [], skipped = [], gone = [] } = result;
   const blocking = blockingFindings(job.review, { ...result, findings, skipped, gone });
-  return { result, blocking, saved };
+  const leftOut = [...job.review.unreviewable, ...job.review.skipped].map(({ file, reason }) => `${file} (${reason})`);
+  const milder = findings.filter(stands).length - blocking.length;
+  return { result, blocking, milder, leftOut, hasFiles: job.review.snapshots.length > 0, saved };
 }

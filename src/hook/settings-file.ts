@@ -1,13 +1,14 @@
 import { isUtf8 } from 'node:buffer';
-import { accessSync, chmodSync, constants, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { accessSync, chmodSync, constants, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { getNodeValue, type Node, type ParseError, parseTree } from 'jsonc-parser/lib/esm/main.js';
-import { isOwnHook } from '../agents/shared/stop-hook';
+import { type HookEntry, hookWords, isOwnHook } from '../agents/shared/stop-hook';
 import { errorMessage, usageError } from '../core/errors';
-import { asObject, type JsonObject } from '../core/json';
+import { asArray, asObject, type JsonObject } from '../core/json';
 import { withLock } from '../files/lock';
 import { writeOutput } from '../files/output-file';
 import { stateDir } from '../files/paths';
+import { withDraft } from '../files/replace';
 import type { HookHost } from './hosts';
 import { append, itemsOf, removeMember, replaceValue, valueAt } from './json-edit';
 
@@ -16,7 +17,11 @@ const MAX_BYTES = 16 * 2 ** 20;
 export interface Edited {
   path: string;
   changed: boolean;
+}
+
+export interface Installed {
   settings: JsonObject;
+  hooks: HookEntry[];
 }
 
 function parse(text: string, { allowsComments, events }: HookHost): Node {
@@ -68,6 +73,22 @@ function withoutHooks(text: string, event: string, host: HookHost): string {
   return own ? withoutHooks(removeMember(text, wrapperOf(own, text)), event, host) : text;
 }
 
+/** Replacing a file would part it from its other names. */
+function writeInPlace(path: string, before: Buffer, after: string): void {
+  // A draft meets a full disk or a limit on size first.
+  withDraft(join(stateDir(), 'hook-settings'), after, 0o600, () => {});
+  let length = before.length;
+  try {
+    writeFileSync(path, after, { flag: 'r+' });
+    length = Buffer.byteLength(after);
+  } catch (error) {
+    writeFileSync(path, before, { flag: 'r+' });
+    throw error;
+  } finally {
+    truncateSync(path, length);
+  }
+}
+
 async function rewrite(path: string, host: HookHost, edit: (text: string, event: string) => string): Promise<Edited> {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (stats && (!stats.isFile() || stats.size > MAX_BYTES)) throw new Error('it is not a regular file of up to 16 MiB');
@@ -75,11 +96,11 @@ async function rewrite(path: string, host: HookHost, edit: (text: string, event:
   if (!isUtf8(bytes)) throw new Error('it is not UTF-8');
   const before = bytes.toString().trim() ? bytes.toString() : '{}\n';
   const after = Object.values(host.events).reduce(edit, before);
-  const edited = { path, changed: after !== before, settings: asObject(getNodeValue(parse(after, host))) };
+  parse(after, host);
+  const edited = { path, changed: after !== before };
   if (!edited.changed) return edited;
   if (stats) accessSync(path, constants.W_OK);
-  // Replacing the file would part it from its other names.
-  if (stats && stats.nlink > 1) writeFileSync(path, after);
+  if (stats && stats.nlink > 1) writeInPlace(path, bytes, after);
   else await writeOutput(path, after);
   chmodSync(path, stats?.mode ?? 0o600);
   return edited;
@@ -87,7 +108,7 @@ async function rewrite(path: string, host: HookHost, edit: (text: string, event:
 
 async function editSettings(host: HookHost, edit: (text: string, event: string) => string): Promise<Edited> {
   const path = host.settingsFile(process.env);
-  let edited: Edited = { path, changed: false, settings: {} };
+  let edited: Edited = { path, changed: false };
   try {
     await withLock(join(stateDir(), 'hook-settings.lock'), async () => {
       edited = await rewrite(path, host, edit);
@@ -96,6 +117,28 @@ async function editSettings(host: HookHost, edit: (text: string, event: string) 
   } catch (error) {
     throw usageError(`${path} was left as it is: ${errorMessage(error)}.`, 'Correct that, and try again.');
   }
+}
+
+/** Undefined if the host's settings have no entry of ours. */
+export function readInstalled(host: HookHost): Installed | undefined {
+  const path = host.settingsFile(process.env);
+  let settings: JsonObject;
+  try {
+    const text = statSync(path, { throwIfNoEntry: false })?.isFile() ? readFileSync(path, 'utf8') : '';
+    if (!text.includes(hookWords(host.name))) return undefined;
+    settings = asObject(getNodeValue(parse(text, host)));
+  } catch (error) {
+    throw usageError(`${path} cannot be read: ${errorMessage(error)}.`, 'Correct that.');
+  }
+  const hooks = Object.values(host.events).flatMap((event) =>
+    asArray(asObject(settings.hooks)[event]).flatMap((group, groupAt) =>
+      asArray(asObject(group).hooks).flatMap((hook, at): HookEntry[] => {
+        const { command, timeout } = asObject(hook);
+        return isOwnHook(hook, host.name) ? [{ event, place: [groupAt, at], command: String(command), timeout }] : [];
+      }),
+    ),
+  );
+  return hooks.length > 0 ? { settings, hooks } : undefined;
 }
 
 /** `hooks` has one entry for each of the host's events. */

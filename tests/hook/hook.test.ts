@@ -1,16 +1,26 @@
-import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  linkSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { callsIn, nothingLeftIn } from '../support/fake';
-import { createWorld } from '../support/world';
+import { callsIn, json, nothingLeftIn } from '../support/fake';
+import { CLI_PATH, createWorld } from '../support/world';
 import { addReviewer } from './support';
 
 async function setUp() {
   const world = await createWorld(undefined, { vendors: false });
   addReviewer(world);
-  const send = async (name, { options = {}, env = {} } = {}) => {
-    const input = JSON.stringify({ session_id: 's', cwd: world.repo, hook_event_name: name, prompt: 'go' });
+  const send = async (name, { options = {}, env = {}, event = {} } = {}) => {
+    const input = JSON.stringify({ session_id: 's', cwd: world.repo, hook_event_name: name, prompt: 'go', ...event });
     const args = ['hook', 'run', 'claude', JSON.stringify({ model: 'own', ...options })];
     const { code, stdout } = await world.cli(args, { input, env });
     expect(code).toBe(0);
@@ -18,7 +28,8 @@ async function setUp() {
   };
   return {
     world,
-    begin: () => send('UserPromptSubmit'),
+    send,
+    begin: (more?) => send('UserPromptSubmit', more),
     stop: (more?) => send('Stop', more),
     write: (text) => world.put(world.repo, { 'work.js': `${text}\n` }),
     hook: (line) => world.cli(['hook', ...line.split(' ')]),
@@ -76,6 +87,76 @@ describe.concurrent('the stop hook', () => {
     expect(callsIn(world).map(({ prompt }) => prompt.includes('work of last year'))).toEqual([false]);
   });
 
+  test('sends the same files as review --uncommitted', async () => {
+    const { world, begin, stop } = await setUp();
+    const names = 'a.js,b c.js,é.js,q.sql,x.lfs,x.enc,x.min.js,package-lock.json,docs/x.md,.env,dist/x.js'.split(',');
+    world.put(world.repo, {
+      ...Object.fromEntries(names.map((name) => [name, `${name}\n`])),
+      '.gitattributes': '*.sql -diff\n*.lfs filter=lfs\n*.enc filter=git-crypt\n',
+      '.cli-agents.yaml': 'review: { exclude: ["docs/**"] }\n',
+    });
+    for (const filter of ['lfs', 'git-crypt']) world.git('config', `filter.${filter}.clean`, 'cat');
+    await world.run('sh', ['-c', 'git clone -q . sub']);
+    const edits = {
+      edit: (name, word) => world.put(world.repo, { [name]: `${word}\n` }),
+      add: (name, word) => world.put(world.repo, { [`${word}/${name}`]: `${word}\n` }),
+      empty: (name, word) => world.put(world.repo, { [`${word}/${name}`]: '' }),
+      binary: (name, word) => world.put(world.repo, { [name]: Buffer.alloc(99, `${word}\0\0`) }),
+      remove: (name) => rmSync(join(world.repo, name), { force: true }),
+    };
+    const kinds = fc.array(fc.constantFrom(...Object.values(edits)), { minLength: 11, maxLength: 11 });
+    for (const [round, chosen] of [
+      names.map(() => edits.edit),
+      ...fc.sample(kinds, { seed: 3, numRuns: 2 }),
+    ].entries()) {
+      world.git('add', '--all');
+      world.git('commit', '-qm', 'Round');
+      await begin();
+      for (const [at, edit] of chosen.entries()) edit(names[at], `word${round}x${at}`);
+      await world.run('sh', [
+        '-c',
+        `git clone -q . nested${round}; git -C sub -c user.name=a -c user.email=a@b commit -qm on --allow-empty`,
+      ]);
+      const id = /runs show (\w+)/.exec((await stop()).systemMessage)[1];
+      const typed = await json(world, ['review', '--uncommitted', '-m', 'own']);
+      const [ours, theirs] = callsIn(world)
+        .slice(-2)
+        .map(({ prompt }) => prompt.match(/word\d+x\d+\S*|nested\d|\bsub\b/g));
+      expect(new Set(ours)).toEqual(new Set(theirs));
+      const files = ({ skipped }) => new Set(skipped);
+      expect(files(await json(world, ['runs', 'show', id]))).toEqual(files(typed));
+      expect([callsIn(world).length, typed.skipped.length > 2]).toEqual([2 * round + 2, true]);
+    }
+  });
+
+  test('tells the user of milder findings and of what it left out, and keeps nothing after the session', async () => {
+    const { world, send, begin, stop, write } = await setUp();
+    await world.run('sh', ['-c', 'git clone -q . sub']);
+    await begin();
+    world.put(world.repo, { 'logo.png': Buffer.alloc(99), 'sub/README.md': 'edited\n' });
+    expect((await stop()).systemMessage).toMatch(/Not reviewed: logo\.png.*\n.*Work in sub\/ was not reviewed/);
+    write('NIT1');
+    expect((await stop()).systemMessage).toMatch(/1 finding below the threshold\. See `cli-agents runs show \w+`/);
+    await send('SessionEnd');
+    expect(readdirSync(join(world.home, '.local/state/cli-agents/hook'))).toEqual([]);
+  });
+
+  test("takes in what an interrupted request or background work wrote, but not the user's edits in between", async () => {
+    const { begin, stop, write } = await setUp();
+    await begin();
+    write('BUG1');
+    await begin();
+    expect((await stop()).decision).toBe('block');
+    await stop({ event: { background_tasks: [{ status: 'running' }] } });
+    write('BUG2');
+    await begin();
+    expect((await stop()).decision).toBe('block');
+    await stop();
+    write('BUG3');
+    await begin();
+    expect(await stop()).toEqual({});
+  });
+
   test('lets the host go, and tells the user, if the review fails or runs out of time', async () => {
     const { world, begin, stop, write } = await setUp();
     await begin();
@@ -104,12 +185,47 @@ describe.concurrent('hook install', () => {
     symlinkSync(real, link);
     expect((await hook('install gemini -m own')).stdout).toContain('Installed');
     const installed = readFileSync(real, 'utf8');
-    expect(installed.match(/hook run gemini/g)).toHaveLength(2);
+    expect(installed.match(/hook run gemini/g)).toHaveLength(3);
     await hook('install gemini -m own');
     expect(readFileSync(real, 'utf8')).toBe(installed);
     await hook('remove gemini');
     expect(readFileSync(real, 'utf8')).toBe(text);
     expect([lstatSync(link).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([true, 0o664]);
+  });
+
+  test('doctor sees that an older entry names a Node that is gone, and install mends it', async () => {
+    const { world, hook } = await setUp();
+    const runs = async () => (await json(world, ['doctor'])).hooks.map(({ host, runs }) => [host, runs]);
+    const entries = (node) => {
+      const groups = [
+        { hooks: [{ type: 'command', command: `${node} ${CLI_PATH} hook run claude '{"model":"own"}' || exit 1` }] },
+      ];
+      world.put(world.home, { '.claude/settings.json': { hooks: { UserPromptSubmit: groups, Stop: groups } } });
+    };
+    entries(process.execPath);
+    expect(await runs()).toEqual([['claude', true]]);
+    entries('/gone/node');
+    expect(await runs()).toEqual([['claude', false]]);
+    await hook("install claude -m own it's");
+    // As after an upgrade, neither of the paths to Node is there.
+    const path = join(world.home, '.claude/settings.json');
+    const text = readFileSync(path, 'utf8').replace(/[^ ]+\/node /g, '/gone/node ');
+    world.put(world.home, { '.claude/settings.json': text });
+    expect([await runs(), text.match(/hook run/g).length]).toEqual([[['claude', true]], 3]);
+  });
+
+  test('leaves a file with two names whole if the write fails, and linked if not', async () => {
+    const { world, hook } = await setUp();
+    const text = JSON.stringify({ note: 'x'.repeat(4000) });
+    world.put(world.home, { '.claude/settings.json': text });
+    const twin = join(world.home, 'twin');
+    linkSync(join(world.home, '.claude/settings.json'), twin);
+    const { code } = await world.run('bash', ['-c', `ulimit -f 4; node ${CLI_PATH} hook install claude -m own`]);
+    expect([code, readFileSync(twin, 'utf8')]).toEqual([2, text]);
+    await hook('install claude -m own');
+    expect(readFileSync(twin, 'utf8')).toContain('hook run');
+    await hook('remove claude');
+    expect(readFileSync(twin, 'utf8')).toBe(text);
   });
 
   test('refuses a damaged file and bad options', async () => {

@@ -1,14 +1,34 @@
+import { createHash } from 'node:crypto';
 import { join } from 'node:path';
-import type { StopHook } from '../shared/stop-hook';
-import { codexHome } from './config';
+import { asObject } from '../../core/json';
+import type { HookEntry, StopHook } from '../shared/stop-hook';
+import { codexHome, effectiveSetting, readCodexConfig } from './config';
+
+/** Codex keeps each approval under the entry's place, as a hash of the entry with its keys in order. */
+function isTrusted({ event, place, command, timeout }: HookEntry, approvals: [string, unknown][]): boolean {
+  const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
+  const entry = { event_name: name, hooks: [{ async: false, command, timeout, type: 'command' }] };
+  const hash = `sha256:${createHash('sha256').update(JSON.stringify(entry)).digest('hex')}`;
+  return approvals.some(([key, value]) => {
+    const { trusted_hash, enabled } = asObject(value);
+    return key.endsWith(`hooks.json:${name}:${place.join(':')}`) && trusted_hash === hash && enabled !== false;
+  });
+}
 
 export const codexStopHook: StopHook = {
   settingsFile: (env) => join(codexHome(env, '.'), 'hooks.json'),
   allowsComments: false,
-  events: { request: 'UserPromptSubmit', stop: 'Stop' },
+  events: { request: 'UserPromptSubmit', stop: 'Stop', end: 'SessionEnd' },
   timeoutUnitMs: 1000,
   requestField: 'turn_id',
   // That approval is Codex's own guard, so it is the user's to give.
-  nextStep: () =>
-    'Codex skips a new or changed hook until you trust it. Start codex, and trust both entries in /hooks.',
+  async obstacle(_, entries, env) {
+    const config = await readCodexConfig(env, '.');
+    if (asObject(effectiveSetting(config, 'features')).hooks === false)
+      return "It will not run until you take `hooks = false` out of [features] in Codex's config.toml.";
+    const approvals = config.layers.flatMap(({ values }) => Object.entries(asObject(asObject(values.hooks).state)));
+    return entries.every((entry) => isTrusted(entry, approvals))
+      ? undefined
+      : 'Codex skips a new or changed hook until you trust it. Start codex, and trust its entries in /hooks.';
+  },
 };

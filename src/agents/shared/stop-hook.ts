@@ -1,16 +1,28 @@
 import { asObject, asString, type JsonObject } from '../../core/json';
 
+export interface HookEntry {
+  event: string;
+  /** The index of its group among the event's, and its own in the group. */
+  place: [number, number];
+  command: string;
+  timeout: unknown;
+}
+
 /** How a host runs a command when it gets a request, and when it is about to stop. */
 export interface StopHook {
   /** The user's file, in which `hooks` has a list of groups for each event. */
   settingsFile(env: NodeJS.ProcessEnv): string;
   allowsComments: boolean;
-  events: { request: string; stop: string };
+  events: { request: string; stop: string; end: string };
   timeoutUnitMs: number;
   /** The field of an event that stays the same throughout one request. */
   requestField?: string;
-  /** What the user has yet to do before the host runs the hook. */
-  nextStep(settings: JsonObject): string | undefined;
+  /** For a host whose work may go on after it has stopped. */
+  background?: { isRunning(stop: JsonObject): boolean; isReport(prompt: string): boolean };
+  /** What the user has yet to do before the host runs these entries. */
+  obstacle(settings: JsonObject, entries: HookEntry[], env: NodeJS.ProcessEnv): Promise<string | undefined>;
+  /** What else the host asks for, which we do not check. */
+  condition?: string;
 }
 
 /** Follows the executable in the command that we install, and marks it as ours. */

@@ -5,6 +5,7 @@ import { examineCommands, examineSandbox, examineVendor } from '../../doctor/ins
 import { examineSeats } from '../../doctor/seats';
 import { type Verdict, verifyAccess } from '../../doctor/verify';
 import { stateDir } from '../../files/paths';
+import { examineHooks } from '../../hook/examine';
 import { installedVendors } from '../../kinds/shared/seats';
 import { findExecutable } from '../../process/which';
 import { printInstallation, printVerdicts } from '../doctor-report';
@@ -37,9 +38,10 @@ async function verifyInstalled(signal: AbortSignal): Promise<Verdict[]> {
 
 async function report({ json, verify, config: configPath }: DoctorOptions, signal: AbortSignal): Promise<number> {
   const config = await loadConfig(configPath, printWarning);
-  const [vendors, seats] = await Promise.all([
+  const [vendors, seats, hooks] = await Promise.all([
     Promise.all(VENDORS.map((vendor) => examineVendor(vendor, config, signal))),
     examineSeats(config, signal),
+    examineHooks(signal),
   ]);
   const verdicts = verify && !signal.aborted ? await verifyInstalled(signal) : undefined;
   if (signal.aborted) return exitCodeOfSignal(abortingSignal(signal));
@@ -52,6 +54,7 @@ async function report({ json, verify, config: configPath }: DoctorOptions, signa
     vendors,
     commands,
     seats,
+    hooks,
     sandbox: { ...examineSandbox(), byDefault: config.defaults.sandbox ?? false },
     config: { path: config.path, exists: config.exists },
     stateDir: stateDir(),

@@ -14,16 +14,17 @@ export async function install(name: string, words: string[], flags: HookOptions)
   const host = await findHost(name);
   const options = words.length > 0 ? { ...flags, focus: words.join(' ') } : flags;
   const { installHook } = await import('../../hook/install');
-  const { path, changed, settings, seats } = await installHook(host, options, printWarning);
+  const { path, changed, seats, nextStep } = await installHook(host, options, printWarning);
   stdout.text(`${changed ? 'Installed' : 'Up to date'}: ${path}\n`);
   stdout.text(`In new sessions, what ${host.name} changes is reviewed by ${seats.join(', ')} before it stops.\n`);
-  const nextStep = host.nextStep(settings);
   if (nextStep) printWarning(nextStep);
   return EXIT.ok;
 }
 
 export async function remove(name: string): Promise<number> {
-  const { path, changed } = await (await import('../../hook/settings-file')).removeHooks(await findHost(name));
+  const host = await findHost(name);
+  const { path, changed } = await (await import('../../hook/settings-file')).removeHooks(host);
+  (await import('../../hook/request')).forgetSessions(host.name);
   stdout.text(`${changed ? 'Removed from' : 'Not installed in'} ${path}\n`);
   return EXIT.ok;
 }
