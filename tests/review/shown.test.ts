@@ -8,6 +8,8 @@ import { toDismissal } from '../../src/kinds/review/dismissals/dismissal';
 import { REVIEW_SHAPE, SECOND_LOOK_SHAPE } from '../../src/kinds/review/findings/answer';
 import { createLocator } from '../../src/kinds/review/findings/locate';
 import { promptFor } from '../../src/kinds/review/prompt';
+import { renderList } from '../../src/kinds/review/report/list';
+import { buildReport } from '../../src/kinds/review/report/report';
 import { seatNamed } from '../structured/scripted-context';
 import { claimOf, createRepository, findingOf, jobOf, specOf, textOf } from './support';
 
@@ -64,6 +66,17 @@ test('a reviewer is told of the dismissals in its own files', () => {
   const prompt = promptFor(spec, spec.parts[0], 1, seatNamed('a'), { root: '/', stale: false });
   expect(prompt).toContain('"title":"Off by one","quote":"line 3;","reason":"Never empty"');
   expect(prompt).not.toContain('Elsewhere');
+  const again = { ...spec, earlier: { findings: [], unchanged: ['b.js'] } };
+  expect(promptFor(again, spec.parts[0], 1, seatNamed('a'), { root: '/', stale: false })).toContain('Elsewhere');
+});
+
+test("the list shows a verifier's verdict and its milder rating", () => {
+  const findings = [findingOf({ id: 'a', number: 1, verdict: 'confirmed', verifiedBy: 'b', milder: 'low' })];
+  const result = { id: 'run', status: 'ok', answer: '', error: null, calls: [], warnings: [], findings };
+  const paint = new Proxy({}, { get: () => String });
+  expect(renderList(buildReport(jobOf(specOf()), result), { paint, openable: String })).toContain(
+    'Off by one (confirmed, verifier: low)',
+  );
 });
 
 test('the schema requires more than the reader does', () => {

@@ -13,12 +13,14 @@ const short = (text: string | null | undefined): string | undefined =>
 const describe = ({ file, accounts: [first], quote, reason }: Dismissal): string =>
   JSON.stringify({ file, title: short(first?.title), quote: short(quote), reason: short(reason) });
 
-/** What was dismissed in a part's files, one to a line. Newest first, as many as there is room for. */
-export function dismissedIn({ dismissals = [] }: ReviewSpec, part: Part, { agent }: Seat): string {
-  const files = new Set<string | null>(part.files);
-  const lines = dismissals
-    .filter(({ file }) => files.has(file))
-    .reverse()
+/**
+ * What was dismissed in a part's files, and then in those that a second look does not send again, whose faults can show
+ * in this one. One to a line and newest first, as many as there is room for.
+ */
+export function dismissedIn({ dismissals = [], earlier }: ReviewSpec, part: Part, { agent }: Seat): string {
+  const lines = [part.files, earlier?.unchanged]
+    .map((paths) => new Set<string | null>(paths))
+    .flatMap((files) => dismissals.filter(({ file }) => files.has(file)).reverse())
     .map(describe);
   const room = Math.min(MAX_DISMISSED_BYTES, (agent.contextTokens ?? Infinity) / 4);
   return (pack([...new Set(lines)], (line) => Buffer.byteLength(line), room)[0] ?? []).join('\n');
