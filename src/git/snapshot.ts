@@ -83,6 +83,17 @@ export class TreeSnapshots {
     return list();
   }
 
+  async without(tree: string, paths: string[]): Promise<string> {
+    const git = this.withIndex('pruned');
+    await gitOutput(git, [...OWN_INDEX, 'read-tree', tree]);
+    await updateIndex(
+      git,
+      ['--force-remove', '--stdin'],
+      paths.map((path) => Buffer.from(path).toString('latin1')),
+    );
+    return line(git, [...OWN_INDEX, 'write-tree', '--missing-ok']);
+  }
+
   async take(): Promise<TreeSnapshot> {
     const { repository } = this;
     const time = Date.now() / 1000;

@@ -6,6 +6,7 @@ import { asString, type JsonObject } from '../core/json';
 import { count, oneLine, withoutControls } from '../core/text';
 import { isAtOrInside, realPathIfThere, repositoryTop } from '../files/folders';
 import { resolvePath } from '../files/paths';
+import { listTracked } from '../git/diff';
 import { type Git, openRepository } from '../git/git';
 import { branchesLeft, withoutOwnWork } from '../git/others-work';
 import { nestedEditedSince, type TreeSnapshot, TreeSnapshots } from '../git/snapshot';
@@ -126,13 +127,25 @@ async function judge(
   return { decision: 'block', reason: text, ...told };
 }
 
+/** A snapshot may hold an encrypted file's plain text, whose lines would show if the file were seen as renamed. */
+async function withoutConcealedSources(snapshots: TreeSnapshots, from: string, to: string): Promise<string> {
+  const changed = await listTracked(snapshots.git, { from, to: { kind: 'tree', id: to } });
+  const sources = changed
+    .filter(({ path, oldPath }) => path !== oldPath)
+    .map((each) => ({ ...each, path: each.oldPath }));
+  const concealed = await (await import('../kinds/review/api')).concealedAmong(snapshots.git, sources);
+  if (concealed.size === 0) return from;
+  return withoutConcealedSources(snapshots, await snapshots.without(from, [...concealed.keys()]), to);
+}
+
 async function reviewWork(
-  git: Git,
+  snapshots: TreeSnapshots,
   now: TreeSnapshot,
   request: HostRequest,
   options: HookOptions,
   occasion: Occasion,
 ): Promise<HookReply> {
+  const { git } = snapshots;
   const { before, base = before.commit, sent } = request;
   if (now.tree === before.tree) return {};
   const see = seeRun(sent?.run);
@@ -142,7 +155,13 @@ async function reviewWork(
   if (from === now.tree) return {};
   if (request.timesSentBack >= MAX_TIMES_SENT_BACK)
     return tell(`Findings were sent back twice, which is the limit. The latest edits were not reviewed. ${see}`);
-  const trees = { git, from, to: now.tree, base, description: `what ${occasion.host.name} changed` };
+  const trees = {
+    git,
+    from: await withoutConcealedSources(snapshots, from, now.tree),
+    to: now.tree,
+    base,
+    description: `what ${occasion.host.name} changed`,
+  };
   const reviewed = { ...request, reviewed: now.tree };
   saveRequest(occasion.folder, reviewed);
   return judge(trees, now, reviewed, options, occasion);
@@ -182,7 +201,7 @@ async function beforeStop(occasion: Occasion, options: HookOptions): Promise<Hoo
     const now = await snapshots.take();
     if (host.background?.isRunning(event)) stopped = now;
     const places = await outOfSight(repository, request.before, now, occasion);
-    const reply = await reviewWork(snapshots.git, now, request, options, occasion);
+    const reply = await reviewWork(snapshots, now, request, options, occasion);
     if (reply.decision) stopped = now;
     if (places.length === 0) return reply;
     const { systemMessage } = tell(`Work in ${someOf(places)} was not reviewed.`);

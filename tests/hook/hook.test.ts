@@ -129,6 +129,21 @@ describe.concurrent('the stop hook', () => {
     }
   });
 
+  test.each([
+    ['git-crypt', false],
+    ['tidy', true],
+  ])('of a renamed file under the filter %s, sends the lines that were taken out: %s', async (filter, isSent) => {
+    const { world, begin, stop } = await setUp();
+    const rest = 'port = 1\n'.repeat(20);
+    world.git('config', `filter.${filter}.clean`, 'cat');
+    world.put(world.repo, { '.gitattributes': `*.conf filter=${filter}\n`, 'prod.conf': `phrase = walrus\n${rest}` });
+    await begin();
+    rmSync(join(world.repo, 'prod.conf'));
+    world.put(world.repo, { 'sample.txt': rest });
+    await stop();
+    expect(callsIn(world).map(({ prompt }) => prompt.includes('walrus'))).toEqual([isSent]);
+  });
+
   test('tells the user of milder findings and of what it left out, and keeps nothing after the session', async () => {
     const { world, send, begin, stop, write } = await setUp();
     await world.run('sh', ['-c', 'git clone -q . sub']);

@@ -15,6 +15,7 @@ import type { ReviewJob, ReviewSpec } from './saved';
 import { reviewSettings } from './settings';
 import { foundInTrees, noChange, type Trees } from './trees';
 
+export { concealedAmong } from './change/concealed';
 export type { Checkout } from './checkout';
 export { currentReview } from './current/lookup';
 export { findingWords, namedFindings } from './current/naming';
