@@ -107,5 +107,5 @@ export function pastBugAnswer(prompt: string, seat: string): object {
       ? [{ severity: 'low', title: 'A missing argument throws', ...place, explanation: 'Scripted.' }]
       : []),
   ];
-  return { summary: 'Scripted.', findings };
+  return { summary: 'Scripted.', reviewed: true, findings };
 }
