@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { withNumbers } from '../../src/kinds/review/findings/numbers';
 import { SEVERITIES } from '../../src/kinds/review/severity';
-import { shell } from '../support/fake';
+import { callsIn, fakeWorld, json, shell } from '../support/fake';
 import { connect } from '../support/mcp';
 import { reviewWorld } from './command';
 
@@ -91,4 +91,18 @@ describe('triage', () => {
     for (const line of [`${pager} CLAUDECODE=1 ${show}`, `${pager} ${show} | cat`, `PAGER=no-such-pager ${show}`])
       expect(await world.onTerminal(line, 10)).toEqual({ code: 0, text: expect.stringContaining('Explanation 0.') });
   });
+});
+
+it('a restored finding comes back in a second look, though the reviewers had kept quiet about it', async () => {
+  const world = await fakeWorld(`
+    const isTold = read().includes('Meant so');
+    const fault = { severity: 'high', title: 'Wrong sign', explanation: 'It subtracts.', file: 'a.js', line: 1, quote: 'a - b' };
+    answer(JSON.stringify({ summary: 'Scripted.', findings: isTold ? [] : [fault] }));`);
+  world.put(world.repo, { 'a.js': 'sum(a - b);\n' });
+  const gate = async (change: string) => (await json(world, ['review', change, '--fail-on', 'high'])).code;
+  const [{ id }] = (await json(world, ['review', '--uncommitted'])).findings;
+  await world.cli(['findings', 'dismiss', id, '--reason', 'Meant so']);
+  expect([await gate('--uncommitted'), await gate('-c'), callsIn(world).length]).toEqual([0, 0, 2]);
+  await world.cli(['findings', 'restore', id]);
+  expect(await gate('-c')).toBe(3);
 });

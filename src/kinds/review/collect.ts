@@ -11,7 +11,7 @@ import { type FoundChange, type PrepareContext, parseReporting } from './find-ch
 import type { ReviewOptions } from './options';
 import type { ReviewSpec } from './saved';
 import { askedIn } from './second-look/options';
-import { fingerprintsOf, partsToSend, takeOver } from './second-look/plan';
+import { filesWithRestored, fingerprintsOf, partsToSend, takeOver } from './second-look/plan';
 
 function checkPaths(
   options: ReviewOptions,
@@ -38,6 +38,10 @@ export async function readChange({ options, read }: FoundChange, context: Prepar
   if (parent && !continues)
     warn(`The last review was of another change (${parent.job.review.description}), so this is a fresh review.`);
   const earlier = parent && continues ? takeOver(parent, fingerprints) : undefined;
+  if (parent && earlier) {
+    const restored = filesWithRestored(parent, context.dismissals ?? []);
+    earlier.unchanged = earlier.unchanged.filter((path) => !restored.includes(path));
+  }
   const { parts, leftOut } = partsToSend(change.files, earlier, seats);
   const dataHint = hintOnInlineData(change, parts);
   if (dataHint) warn(dataHint);

@@ -46,6 +46,7 @@ export interface PrepareContext {
   parent?: ReviewRun;
   /** Left out unless the options exclude something else. */
   configuredExcludes?: string[];
+  dismissals?: ReviewSpec['dismissals'];
 }
 
 type Collected = Pick<ReviewSpec, 'scope' | 'rules' | 'messages' | 'origin' | 'intent' | 'pullRequest'> & {

@@ -178,7 +178,7 @@ export async function prepareReviewJob(
   const dismissals = [...(await store.list(context)), ...(committedDismissals ?? [])];
   const spec = await readChange(
     { ...found, options: { ...found.options, failOn: options.failOn ?? configured.failOn } },
-    { ...finding, focus, seats, configuredExcludes: toList(configured.exclude) },
+    { ...finding, focus, seats, dismissals, configuredExcludes: toList(configured.exclude) },
   );
   warnOfOwnInstructions(spec, [...seats.map(({ agent }) => agent), ...namedVerifiers(checks)], warn);
   const review = {

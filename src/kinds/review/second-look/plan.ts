@@ -4,6 +4,7 @@ import type { Run } from '../../../runs/run';
 import { rulesFor } from '../change/background';
 import type { FileChange } from '../change/change';
 import { splitIntoParts } from '../change/parts';
+import type { Dismissal } from '../dismissals/shape';
 import { withIds } from '../findings/identity';
 import type { Earlier, Part, ReviewJob, ReviewState, Rule, SkippedFile, Unread } from '../saved';
 
@@ -40,6 +41,12 @@ export function unreadFiles(
       return { seat: name, files: [...new Set(files)] };
     })
     .filter(({ files }) => files.length > 0);
+}
+
+/** Reviewers who are told of a dismissal do not report that fault, so once it is restored its file must be read again. */
+export function filesWithRestored({ job, state }: ReviewRun, dismissals: Dismissal[]): string[] {
+  const known = new Set([...dismissals, ...(state.findings ?? [])].map(({ id }) => id));
+  return (job.review.dismissals ?? []).flatMap(({ id, file }) => (known.has(id) ? [] : (file ?? [])));
 }
 
 export function takeOver(run: ReviewRun, fingerprints: Map<string, string>): Earlier {
