@@ -70,6 +70,27 @@ describe.concurrent('a second look', () => {
     expect(findings).toMatchObject([{ id, file: 'src/total.js', located: true, state: 'open' }]);
   });
 
+  test('lists a gone finding again as soon as its mend is taken back', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
+    const listed = async () => JSON.parse((await world.cli(['findings', 'show', '--json'])).stdout);
+    world.write(RIGHT_SUM);
+    expect((await world.review('-c', '--uncommitted')).gone).toMatchObject([{ id }]);
+    expect(await listed()).toEqual([]);
+    world.git('stash', '-q');
+    expect(await listed()).toMatchObject([{ id, number: 1, state: 'open', located: true }]);
+    world.git('stash', 'pop', '-q');
+    expect(await listed()).toEqual([]);
+  });
+
+  test('keeps the review of a renamed branch, though main was reviewed since', async () => {
+    const { world, id } = await reviewedBranch('--base', 'main');
+    world.git('checkout', '-q', 'main');
+    await world.review('--commit', 'HEAD');
+    world.git('branch', '-m', 'work', 'renamed');
+    world.git('checkout', '-q', 'renamed');
+    expect(JSON.parse((await world.cli(['findings', 'show', '--json'])).stdout)).toMatchObject([{ id }]);
+  });
+
   test('begins afresh on another branch, says so, and takes up the first again', async () => {
     const { world, id } = await reviewedBranch('--base', 'main');
     world.git('checkout', '-qb', 'unrelated', 'main');

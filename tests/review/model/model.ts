@@ -72,9 +72,20 @@ export class Model {
     const reviews = this.reviews.filter(({ patch }) => !patch || patch.lines.every((line) => names.has(line)));
     const typed = reviews.find(({ worktree }) => worktree === project.here);
     if (typed?.isForeign) return typed;
-    return (
-      reviews.find((each) => each.branch === branch) ?? reviews.find(({ tip }) => tip && project.descendsFrom(tip))
+    const own = reviews.find((each) => each.branch === branch);
+    if (own) return own;
+    const [latest, ...older] = reviews.filter(({ tip }) => tip && project.descendsFrom(tip));
+    return older.reduce(
+      (near, each) => (each.tip !== near.tip && project.descendsFrom(near.tip, each.tip) ? each : near),
+      latest,
     );
+  }
+
+  /** Whether the review has dropped a fault that was found before it, and that the working tree has again. */
+  private hasReturned(title: string, review: Review): boolean {
+    const earlier = this.reviews.slice(this.reviews.indexOf(review) + 1);
+    const has = ({ findings }: Review) => titles(findings).includes(title);
+    return !has(review) && earlier.some(has) && this.project.names().has(title);
   }
 
   private screen() {
@@ -210,10 +221,11 @@ export class Model {
         'law 1: the applied fix does not count',
       ).toEqual([]);
     } else {
-      expect(listing(findings), 'law 1: another review is current').toEqual(listing(current.findings));
+      const saved = findings.filter(({ title }) => !this.hasReturned(title, current));
+      expect(listing(saved), 'law 1: another review is current').toEqual(listing(current.findings));
       // Two reviews of the same faults differ in these, which MCP's list leaves out.
       const steps = (some) => some.map(({ suggestion }) => suggestion).sort();
-      if (way !== 'mcp') expect(steps(findings), 'law 1: another review is current').toEqual(steps(current.findings));
+      if (way !== 'mcp') expect(steps(saved), 'law 1: another review is current').toEqual(steps(current.findings));
     }
     this.see(findings, current);
   }
@@ -274,7 +286,9 @@ export class Model {
     if (number && findings.length > 0) this.checkNumber(number, findings[0].title);
     const asked = titles(findings.filter(({ state }) => state !== 'new'));
     if (!before.patch && !number)
-      expect(titles(before.findings), 'law 1: fix took another review').toEqual(expect.arrayContaining(asked));
+      expect(titles(before.findings), 'law 1: fix took another review').toEqual(
+        expect.arrayContaining(asked.filter((name) => !this.hasReturned(name, before))),
+      );
     const lines = this.seats.logged('wrote');
     const fixed = titles(findings.filter(({ outcome }) => outcome === 'fixed'));
     const mended = mood === 'silent' ? [] : asked.filter((name) => had.has(name));

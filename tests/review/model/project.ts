@@ -40,7 +40,7 @@ export class Project {
   git = (...args: string[]): string => this.world.git('-C', this.here, ...args).trim();
   branch = () => this.git('branch', '--show-current');
   tip = (ref = 'HEAD') => this.git('rev-parse', ref);
-  descendsFrom = (tip) => this.git('rev-list', '-1', tip, '^HEAD') === '';
+  descendsFrom = (tip, from = 'HEAD') => this.git('rev-list', '-1', tip, `^${from}`) === '';
 
   /** Of the working tree, the index or a commit. */
   names(tree = 'working'): Set<string> {

@@ -3,6 +3,7 @@ import { usageError } from '../../../core/errors';
 import { branchNamed, commitNamed, isAncestor } from '../../../git/history';
 import { pullRequestIn } from '../change/selection';
 import type { ReviewOptions } from '../options';
+import { withReturned } from '../second-look/cleared';
 import type { ReviewRun } from '../second-look/plan';
 import { openReview, type SavedReview, savedReviews } from './saved-reviews';
 import { type Place, placeOf, type Subject } from './subject';
@@ -33,6 +34,14 @@ async function isCheckedOut({ of, branch, tip, worktree }: Subject, place: Place
   return branch ? !(await commitNamed(git, branch)) : !tip || !place.branch;
 }
 
+/** HEAD has grown from the main branch too, but a later review of that says nothing of the commits since. */
+async function isNearer({ tip }: Subject, than: ReviewRun, { worktree }: Place): Promise<boolean> {
+  const git = { directory: worktree };
+  const other = than.job.subject?.tip;
+  if (!tip || !other || tip === other) return false;
+  return (await isAncestor(git, other, tip)) && isAncestor(git, tip, 'HEAD');
+}
+
 async function currentAmong(reviews: SavedReview[], place: Place): Promise<ReviewRun | undefined> {
   const typedHere = reviews.filter(({ subject }) => subject.worktree === place.worktree);
   const newest = firstOf(typedHere, place);
@@ -43,22 +52,26 @@ async function currentAmong(reviews: SavedReview[], place: Place): Promise<Revie
   if (own) return own;
   const others = [...new Set([...typedHere, ...reviews])];
   const lineOf = ({ subject }: SavedReview): string => `${subject.branch} ${subject.pr} ${subject.worktree}`;
+  let nearest: ReviewRun | undefined;
   for (const line of [...new Set(others.map(lineOf))].slice(0, MAX_BRANCHES)) {
     const run = firstOf(
       others.filter((each) => lineOf(each) === line),
       place,
     );
-    if (run?.job.subject && (await isCheckedOut(run.job.subject, place))) return run;
+    const its = run?.job.subject;
+    if (its && (await (nearest ? isNearer(its, nearest, place) : isCheckedOut(its, place)))) nearest = run;
   }
-  return undefined;
+  return nearest;
 }
 
 /**
  * The user's latest review of what is checked out here. One of a pull request or of another branch counts until the
  * next is typed in this worktree. The hook's reviews never count.
  */
-export const findCurrentReview = (place: Place): Promise<ReviewRun | undefined> =>
-  currentAmong(usersReviews(place), place);
+export async function findCurrentReview(place: Place): Promise<ReviewRun | undefined> {
+  const run = await currentAmong(usersReviews(place), place);
+  return run && withReturned(run);
+}
 
 export async function currentReview(place: Place): Promise<ReviewRun> {
   const run = await findCurrentReview(place);

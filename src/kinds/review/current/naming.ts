@@ -130,6 +130,8 @@ export class Naming {
     const [run] = shown.branch === place.branch ? this.reviews(shown.run) : [];
     const elsewhere = named(run, fits);
     if (elsewhere) return elsewhere;
+    // With no current review there is no list to point to.
+    if (!current) await currentReview(place);
     throw refusal(
       `Number ${word} was last shown for a review that ${shown.branch === place.branch ? 'is not saved' : 'was of another branch'}, and not for the current one.`,
     );

@@ -1,9 +1,12 @@
 // A finding is gone only in a tree that lacks its fault. So it returns when its code does, as after a patch is taken back.
+import { redactorFor } from '../../../core/redactor';
 import { withoutVerdict } from '../findings/finding';
+import { findingId } from '../findings/identity';
 import { unnumbered } from '../findings/numbers';
-import type { Sources } from '../findings/sources';
+import { Sources } from '../findings/sources';
 import type { Cleared, ReviewJob } from '../saved';
 import { type Followed, follow } from './follow';
+import type { ReviewRun } from './plan';
 
 const MAX_CLEARED = 200;
 const UNTOUCHED = 2;
@@ -28,6 +31,37 @@ export async function sortCleared(
     else stillGone.push(cleared);
   }
   return { back, stillGone };
+}
+
+/** A saved review, in which each gone finding whose code is back in the working tree is open again, numbered last. */
+export async function withReturned(run: ReviewRun): Promise<ReviewRun> {
+  const { job, state } = run;
+  if (job.subject?.of !== 'checkout' || !state.cleared?.length) return run;
+  const tree = { ...job.review, version: { kind: 'working-tree' as const }, snapshots: [] };
+  const sources = new Sources(tree, redactorFor(job));
+  const findings = [...(state.findings ?? [])];
+  const snapshots = new Map(job.review.snapshots.map((each) => [each.path, each]));
+  const stillGone: Cleared[] = [];
+  for (const cleared of state.cleared) {
+    const followed = await follow(cleared.finding, { ...job, review: tree }, sources);
+    const { file: path } = followed.now;
+    const stretches = path === null ? null : await sources.read(path);
+    if (path === null || !stretches || presence(followed) <= cleared.presence) {
+      stillGone.push(cleared);
+      continue;
+    }
+    const number = Math.max(0, ...findings.map((each) => each.number)) + 1;
+    findings.push({ ...followed.now, id: findingId(followed.now), number });
+    // Without a fingerprint, the next look sends the file again.
+    snapshots.set(path, { path, whole: true, stretches });
+  }
+  const open = new Set(findings.map(({ id }) => id));
+  const gone = state.gone?.filter((each) => !open.has(findingId(each)));
+  return {
+    ...run,
+    job: { ...job, review: { ...job.review, snapshots: [...snapshots.values()] } },
+    state: { ...state, findings, gone, cleared: stillGone },
+  };
 }
 
 export function withCleared(stillGone: Cleared[], gone: Followed[], { review }: ReviewJob): Cleared[] {
