@@ -3,6 +3,7 @@ const LAYERS = [
   ['core'],
   ['files', 'process'],
   ['git'],
+  ['secrets'],
   ['sandbox', 'testbed'],
   ['transports'],
   ['agents'],

@@ -3,8 +3,8 @@ import { findManifest } from '../agents';
 import { nowMs } from '../core/clock';
 import { type Failure, Refusal, toFailure, usageError } from '../core/errors';
 import type { CallOrder, RecordedCall } from '../core/job';
-import { redactorFor } from '../core/redactor';
 import type { Access, CallLabel, CallStatus, Usage } from '../core/result';
+import { redactorFor } from '../secrets/redactor';
 import type { CallEvent, Reply } from '../transports/transport';
 import { CANCELLED, type Judgement, judge } from './judge';
 import { maskedEvents } from './masked-events';
@@ -80,7 +80,7 @@ export async function callAgent(
     access: request.access,
     sandboxed: isSandboxed(agent, request),
     status: callStatus(error),
-    text: redactor.text(text),
+    text: request.masksKeys ? redactor.content(text) : redactor.text(text),
     ...(masked.length > 0 && { masked }),
     error: redactor.shortened(error && { ...error, message: withUserPaths(error.message, copy) }),
     ...(copy && { inCopy: true }),

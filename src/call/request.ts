@@ -17,6 +17,7 @@ export interface CallRequest extends Setting {
   schema: JsonObject | null;
   /** Makes the answer from the turn's messages, where the usual way would not do. */
   compose?(messages: string[]): string;
+  masksKeys?: boolean;
   signal?: AbortSignal;
 }
 

@@ -39,7 +39,7 @@ export const defaultsSchema = z.strictObject(
     ),
     synthesizeWith: described(name, 'The profile that writes the synthesis'),
     sandbox: described(yesOrNo, 'Run every guarded call inside the sandbox'),
-    hide: described(names, 'Globs that the sandbox hides'),
+    hide: described(names, 'Globs of files to keep from the agents, as secrets are'),
     maxCalls: described(positive, 'The most calls that one run may make'),
     maxTotalTokens: described(positive, 'No call starts once a run has used this many tokens'),
     ...limits,

@@ -72,6 +72,8 @@ export interface CallOrder {
   check?: (text: string) => string | null;
   /** Fails a call whose answer is well formed, and says that the work was not done. */
   gaveUp?: (text: string) => Failure | null;
+  /** The answer goes into a report, so all that looks like a key is masked in it. */
+  masksKeys?: boolean;
   /** Picks the answer from the turn's messages, where the usual way would not do. */
   compose?: (messages: string[]) => string;
   /** Stands for the earlier answers that the prompt quotes, so that a retry repeats the call when they change. */

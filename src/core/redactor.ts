@@ -1,4 +1,4 @@
-import type { Agent } from './agent';
+import { maskKeyShapes } from './key-shapes';
 import { MASK, SECRECY, secrecyOf, URL_CREDENTIALS } from './secrets';
 
 // Shorter values are words or settings such as `1`, and masking them would garble the text around them.
@@ -28,17 +28,23 @@ function maskEscaped(text: string, key: string): string {
 const mapStrings = <Data>(data: Data, change: (text: string) => string): Data =>
   JSON.parse(JSON.stringify(data, (_name, value: unknown) => (typeof value === 'string' ? change(value) : value)));
 
-/** Masks the secrets of our environment. `keyNames` are secrets whatever they are called. */
+export interface NamedSecret {
+  name: string;
+  value: string;
+}
+
+/** Masks the secrets of our environment, and `others`. `keyNames` are secrets whatever they are called. */
 export class Redactor {
   /** Longest first, since one may begin with another. */
-  private readonly secrets: { name: string; value: string }[];
+  private readonly secrets: NamedSecret[];
 
-  constructor(keyNames: string[] = [], env = process.env) {
+  constructor(keyNames: string[] = [], env = process.env, others: NamedSecret[] = []) {
     this.secrets = Object.entries(env)
       .map(([name, value = '']) => ({ name, value: value.trim() }))
       .filter(({ value }) => value.length >= MIN_SECRET_LENGTH)
       // A profile's variable is judged as if it were called KEY.
       .filter(({ name, value }) => secrecyOf(keyNames.includes(name) ? 'KEY' : name, value) === SECRECY.secret)
+      .concat(others)
       .flatMap(({ name, value }) =>
         [...new Set([value, value.replace(/\s+/g, ' ')])].map((form) => ({ name, value: form })),
       )
@@ -51,6 +57,24 @@ export class Redactor {
 
   readonly text = (text: string): string =>
     this.secrets.reduce((masked, { value }) => maskEscaped(masked.replaceAll(value, MASK), value), text);
+
+  /** For what we read and the user did not name, such as a diff or a check's output: all that looks like a key goes too. */
+  readonly content = (text: string): string => this.text(maskKeyShapes(text));
+
+  /** The same for each string in plain data. */
+  contents<Data>(data: Data): Data {
+    return data === undefined ? data : mapStrings(data, this.content);
+  }
+
+  /** The same, with as many lines as before, also where a key spans several. */
+  lines(lines: string[]): string[] {
+    if (lines.length === 0) return lines;
+    const shaped = maskKeyShapes(lines.join('\n'));
+    const masked = this.text(shaped).split('\n');
+    if (masked.length === lines.length) return masked;
+    const harmless = new Set(masked);
+    return shaped.split('\n').map((line) => (harmless.has(line) ? line : MASK));
+  }
 
   /** The variables whose values `text` would mask. */
   namesIn(text: string): string[] {
@@ -86,12 +110,6 @@ export class Redactor {
     while (from < text.length && !beginsKey(from)) from++;
     return from;
   }
-}
-
-/** The redactor of a job, or of one of its calls. It also knows the variables that profiles take their keys from. */
-export function redactorFor(job: { withheld?: string[]; seats?: { agent: Agent }[]; agent?: Agent }): Redactor {
-  const agents = [job.agent, ...(job.seats ?? []).map(({ agent }) => agent)];
-  return new Redactor([...(job.withheld ?? []), ...agents.flatMap((agent) => agent?.keyEnv ?? [])]);
 }
 
 export const hasMask = (text: string): boolean => /(?<!\*)\*{3}(?!\*)/.test(text);

@@ -55,27 +55,3 @@ export function secrecyOf(name: string, value: string): number {
 
 export const isWithheld = (name: string, value: string): boolean =>
   secrecyOf(name, value) >= SECRECY.withheld || (name !== 'GIT_CONFIG_PARAMETERS' && hasUrlCredentials(value));
-
-/** Keys that their issuers mark with a prefix, signed tokens, and the password in an address. */
-const KEY_SHAPES = new RegExp(
-  [
-    /(?<![\w-])(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_|hf_|AIza)(?=[\w-]{0,40}?[A-Z\d])[\w-]{20,}/,
-    /\b(?:AKIA|ASIA)[A-Z\d]{16}\b/,
-    /(?<![\w-])eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/,
-    /(?<=:\/\/[^\s/:@]{0,100}:)[^\s/@${}<>'"`]{1,200}(?=@)/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'g',
-);
-const PRIVATE_KEY = /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[^-]{40,}/g;
-
-/** For text that leaves the machine: what looks like a key, whoever's it is. The lines stay as many as they were. */
-export function maskKeyShapes(text: string): string {
-  return text
-    .replace(PRIVATE_KEY, (body) => body.replace(/[A-Za-z\d+/=]{16,}/g, MASK))
-    .replace(KEY_SHAPES, (found, at: number) =>
-      // A prefix can also begin a name, such as npm_config_local_prefix_v2, which has only short words in it.
-      text[at + found.length] === '@' || /[a-z\d]{12}|^AIza/i.test(found) ? MASK : found,
-    );
-}

@@ -166,7 +166,7 @@ export const jobSchema = z.object({
   sandbox: z.optional(z.boolean()),
   /** The variables that some profile takes its key from, and that other agents do not get. */
   withheld: z.optional(texts),
-  /** Globs that the sandbox hides. */
+  /** The globs of `--hide`, and after a `!` those of `--reveal`. */
   hide: z.optional(texts),
   /** The project's instructions for agents. Where it is given, even empty, an agent should not load them itself. */
   conventions: z.optional(conventionsSchema),

@@ -13,6 +13,7 @@ const MAX_FOLDERS = 50_000;
 /** A folder that changed this recently may change again within the same tick of its clock. */
 const SETTLED_MS = 2000;
 const MAX_REMEMBERED = 50;
+const NOT_THE_USERS = new Set(['.git', 'node_modules', 'site-packages', '__pycache__']);
 
 /** When it last changed, its sub-folders, and what matched. */
 type Listing = [changedAt: number, folders: string[], matches: string[]];
@@ -22,18 +23,21 @@ export interface Search {
   /** Tells this search from others of the same root. */
   key: string;
   /** Is given a path from the root. */
-  matches(path: string): boolean;
+  matches(path: string, isFolder: boolean): boolean;
+  /** Every link is found too, whatever its name. */
+  withLinks?: boolean;
   maxDepth?: number;
 }
 
 const isTexts = (value: unknown): boolean => Array.isArray(value) && value.every((item) => typeof item === 'string');
 const isListing = (value: unknown): value is Listing => Array.isArray(value) && isTexts(value[1]) && isTexts(value[2]);
 
-function list({ root, matches }: Search, prefix: string, changedAt: number): Listing {
+function list({ root, matches, withLinks }: Search, prefix: string, changedAt: number): Listing {
   const listing: Listing = [Date.now() - changedAt > SETTLED_MS ? changedAt : -1, [], []];
   for (const entry of listFolder(`${root}/${prefix}`)) {
-    if (matches(prefix + entry.name)) listing[2].push(entry.name);
-    else if (entry.isDirectory() && entry.name !== '.git' && entry.name !== 'node_modules') listing[1].push(entry.name);
+    if (matches(prefix + entry.name, entry.isDirectory()) || (withLinks && entry.isSymbolicLink()))
+      listing[2].push(entry.name);
+    else if (entry.isDirectory() && !NOT_THE_USERS.has(entry.name)) listing[1].push(entry.name);
   }
   return listing;
 }
@@ -81,7 +85,7 @@ export function searchTree(search: Search): string[] {
     if (depth < maxDepth && ++folders >= MAX_FOLDERS)
       throw usageError(
         `${root} has over ${withCommas(MAX_FOLDERS)} folders, too many to search for files to hide.`,
-        'Work in a smaller repository, or give --hide a narrower glob.',
+        'Work in a smaller folder, such as one project.',
       );
   if (changed && folders >= 100) save(path, listings);
   return found;

@@ -6,7 +6,7 @@ export type { Git };
 /** Even plumbing pipes the working tree through clean filters, and they can only be turned off by name. */
 async function findFilterKeys(git: Git): Promise<string[]> {
   const keys = await gitFields(git, ['config', '--list', '--name-only', '-z']);
-  const filterKeys = [...new Set(keys)].filter((key) => /^filter\..*\.(clean|process|required)$/s.test(key));
+  const filterKeys = [...new Set(keys)].filter((key) => /^filter\..*\.(clean|smudge|process|required)$/s.test(key));
   if (filterKeys.some((key) => key.includes('\ufffd'))) {
     throw usageError(
       'A git filter has a name that is not valid UTF-8, so it cannot be turned off.',

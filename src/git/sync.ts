@@ -35,3 +35,11 @@ export function checkIgnored(paths: string[], place: Place): string[] | null {
 /** The settings of a configuration file whose keys match, as lines of key and value. */
 export const settingsIn = (file: string, keys: string, place: Place): string =>
   ask(['config', '--file', file, '--get-regexp', keys], place).stdout;
+
+/** The files under one of these filters, ignored ones too, from the place's folder. */
+export function filesUnderFilters(filters: string[], place: Place): string[] {
+  const specs = filters.map((name) => `:(attr:filter=${name.replace(/[^\w-]/g, '\\$&')})`);
+  const { exitCode, stdout, stderr } = ask(['ls-files', '-z', '--cached', '--others', '--', ...specs], place);
+  if (exitCode !== 0) throw new Error(oneLine(stderr, 200) || 'git failed');
+  return stdout.split('\0').filter((path) => path !== '' && !path.endsWith('/'));
+}

@@ -5,7 +5,7 @@ import { REVIEW_OPTIONS, type ReviewOptions } from '../kinds/review/options';
 /** The hook itself decides what is reviewed, and where the result goes. */
 const PASSED_ON =
   `model agents quorum concurrency verify noVerify verifyWith minSeats path exclude noRules noConventions baseline
-  systemprompt effort idleTimeout sandbox hide maxCalls maxTotalTokens config noRepoConfig`.split(/\s+/);
+  systemprompt effort idleTimeout sandbox hide reveal maxCalls maxTotalTokens config noRepoConfig`.split(/\s+/);
 
 export const HOOK_OPTIONS: OptionTable = {
   ...Object.fromEntries(Object.entries(REVIEW_OPTIONS).filter(([name]) => PASSED_ON.includes(name))),

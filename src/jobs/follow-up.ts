@@ -10,6 +10,8 @@ import { describeRun } from '../runs/describe';
 import { listHeaders, readHeader, resolveId, stillRunning } from '../runs/header';
 import { projectFinder, sameProjectAs } from '../runs/place';
 import type { Run } from '../runs/run';
+import { hiddenAmong } from '../secrets/hide-rule';
+import { redactorFor } from '../secrets/redactor';
 import type { LoadedKind } from './kinds';
 import { openRun } from './open';
 
@@ -82,6 +84,7 @@ export async function findSource(
   if (!sameProjectAs(cwd)(job)) warn(`--from passes on the run ${id} of another project, ${job.cwd}.`);
   const isWhole = state.status === 'ok';
   if (!isWhole) warn(`The run ${id} did not end whole (${state.status}), so --from passes on only what it has.`);
-  if (job.hide && !hide) warn(`The run ${id} hid files that this one does not. Give --sandbox and --hide again.`);
-  return { title: job.title, material: handedOn(job.kind, question, result, isWhole) };
+  if (hiddenAmong(job.hide).length > hiddenAmong(hide).length)
+    warn(`The run ${id} hid files that this one does not. Give --hide again.`);
+  return { title: job.title, material: redactorFor(job).contents(handedOn(job.kind, question, result, isWhole)) };
 }

@@ -5,8 +5,9 @@ import type { Failure } from '../core/errors';
 import type { CheckEvent, RunEvent } from '../core/events';
 import type { CallOrder, RecordedCall, RunContext } from '../core/job';
 import { settingOf } from '../core/job';
-import { type Redactor, redactorFor } from '../core/redactor';
+import type { Redactor } from '../core/redactor';
 import { publicCall, type Run, type SavedCall } from '../runs/run';
+import { redactorFor } from '../secrets/redactor';
 import { budgetObjection, estimateTokens } from './budget';
 
 export interface JournalListener {
@@ -111,6 +112,7 @@ export class Journal implements RunContext {
       session: order.session ?? null,
       schema: order.schema ?? null,
       compose: order.compose,
+      masksKeys: order.masksKeys,
       ...(order.repairs && { images: [] }),
     };
     // Object.assign, because spreading each of a million events would double the time that it takes to read them.

@@ -1,7 +1,7 @@
-import { redactorFor } from '../core/redactor';
 import type { Call } from '../core/result';
 import type { ReadContext } from '../files/stream';
 import { renderPage } from '../page/frame';
+import { redactorFor } from '../secrets/redactor';
 import type { OpenedRun } from './open';
 import { describeProgress } from './progress';
 

@@ -13,6 +13,8 @@ import {
   parseAccess,
   resolveDirectory,
 } from '../kinds/shared/preparation';
+import { forgetRecent } from '../secrets/recent';
+import { redactorFor } from '../secrets/redactor';
 import { parseBudget } from './budget';
 import { checkAddedFolders, checkImages, contextSetting } from './context-options';
 import type { LoadedKind } from './kinds';
@@ -30,6 +32,7 @@ export async function prepareJob(
   line: CommandLine,
   warnings: string[],
 ): Promise<Job> {
+  forgetRecent();
   let redactor = new Redactor();
   const warn = (text: string): void => {
     const message = redactor.shortened(text);
@@ -52,6 +55,7 @@ export async function prepareJob(
   // With --continue, globs are typed in this folder, though the run may go on in another of the repository.
   const typedIn = options.continue ? cwd : (parent?.job.cwd ?? cwd);
   const sandbox = await sandboxSetting(options, access, config, typedIn, parent?.job);
+  redactor = redactorFor({ cwd: parent?.job.cwd ?? cwd, hide: sandbox.hide, withheld });
   const context = { warn, notice: line.notice, signal: options.signal, redactor };
   const setting = {
     cwd: parent?.job.cwd ?? cwd,

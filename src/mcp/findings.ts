@@ -1,10 +1,10 @@
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
-import { redactorFor } from '../core/redactor';
 import { listFindings, namedFindings } from '../kinds/review/current/naming';
 import { placeOf } from '../kinds/review/current/subject';
 import { dismissFindings } from '../kinds/review/dismissals/triage';
 import type { NumberedFinding } from '../kinds/review/findings/numbers';
 import { resolveDirectory } from '../kinds/shared/preparation';
+import { redactorFor } from '../secrets/redactor';
 import type { Client } from './client';
 import { listingReply } from './replies';
 

@@ -1,4 +1,4 @@
-import { maskKeyShapes } from '../core/secrets';
+import { maskKeyShapes } from '../core/key-shapes';
 
 /** Markup that we wrote. Only `html` makes it, so a string is always text. */
 class Markup {

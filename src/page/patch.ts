@@ -3,16 +3,13 @@ import type { Redactor } from '../core/redactor';
 import { sectionsOf } from '../git/patch-sections';
 import type { Changes } from '../git/shapes';
 import type { DiffLine, FileDiff } from './diff';
-import { maskLines, WITHHELD } from './withheld';
+import { WITHHELD } from './withheld';
 
 function hunksOf(patch: string, redactor: Redactor): DiffLine[][] {
   return (parsePatch(patch)[0]?.hunks ?? []).map(({ newStart, lines }) => {
     let next = newStart;
     const kept = lines.filter((line) => !line.startsWith('\\'));
-    const texts = maskLines(
-      kept.map((line) => line.slice(1)),
-      redactor,
-    );
+    const texts = redactor.lines(kept.map((line) => line.slice(1)));
     return kept.map((line, index): DiffLine => {
       const text = texts[index] ?? '';
       return line.startsWith('-')

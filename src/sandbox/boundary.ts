@@ -7,10 +7,11 @@ import { isAtOrInside, listFolder, realPathIfThere } from '../files/folders';
 import { stateDir } from '../files/paths';
 import { listGitConfig } from '../git/sync';
 import type { Launch } from '../process/spawn';
+import { mainCheckout } from '../secrets/places';
+import { credentialStores } from '../secrets/stores';
 import type { SignInCopy } from './clean-up';
-import { credentialStores } from './credentials';
 import { gitFormatOf } from './git-format';
-import { ignoredEnvFiles, mainCheckout } from './hidden-files';
+import { ignoredEnvFiles } from './hidden-files';
 import { findProtection, SHARED_FOLDERS, type Workspace } from './protected-paths';
 import type { View } from './view';
 
@@ -87,7 +88,7 @@ export async function describeBoundary(confinement: Confinement): Promise<Bounda
   const { cwd, env, needs, writes, hide, view, copy = view?.copy } = confinement;
   const projects = [...new Set([cwd, ...confinement.projects])];
   const checkouts = [...new Set([...projects, ...projects.flatMap((project) => mainCheckout(project) ?? [])])];
-  const named = hide.length > 0 ? new (await import('../files/hidden')).HideRule(hide, checkouts).existing() : [];
+  const named = hide.length > 0 ? new (await import('../secrets/hide-rule')).HideRule(hide, checkouts).existing() : [];
   const secrets = [
     ...credentialStores(confinement, needs),
     ...otherAgentsFolders(confinement),

@@ -1,5 +1,5 @@
-import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
 import type { Place } from '../core/agent';
 import { repositoryTop } from '../files/folders';
 import { searchTree } from '../files/search';
@@ -28,14 +28,4 @@ export function ignoredEnvFiles({ cwd, env }: Place): string[] {
       { cwd: repository, env },
     ),
   );
-}
-
-/** The checkout that a linked worktree was made from. */
-export function mainCheckout(folder: string): string | undefined {
-  const top = repositoryTop(folder);
-  if (!top || !statSync(join(top, '.git')).isFile()) return undefined;
-  const own = resolve(top, readFileSync(join(top, '.git'), 'utf8').replace('gitdir:', '').trim());
-  if (!existsSync(join(own, 'commondir'))) return undefined;
-  const common = resolve(own, readFileSync(join(own, 'commondir'), 'utf8').trim());
-  return basename(common) === '.git' ? dirname(common) : undefined;
 }

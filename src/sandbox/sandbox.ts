@@ -4,11 +4,11 @@ import type { SandboxNeeds } from '../core/agent';
 import { errorMessage, Refusal, usageError } from '../core/errors';
 import type { Scope } from '../process/scope';
 import type { Launch } from '../process/spawn';
+import { withoutForeignTokens } from '../secrets/stores';
 import { requireSandbox } from './availability';
 import { type Confinement, describeBoundary } from './boundary';
 import { prepareBubblewrap } from './bubblewrap';
 import { cleanUpSandbox, type SignInCopy, syncSignIn } from './clean-up';
-import { withoutForeignTokens } from './credentials';
 import { ReplacementWatch } from './replacements';
 import { hasMounts } from './view';
 

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { maskedEvents } from '../../src/call/masked-events';
-import { Redactor, redactorFor } from '../../src/core/redactor';
+import { Redactor } from '../../src/core/redactor';
 import { isWithheld } from '../../src/core/secrets';
 import { oneLine } from '../../src/core/text';
+import { redactorFor } from '../../src/secrets/redactor';
 
 const KEY = 'sk/0123456789abcdefghijklmn';
 const redactor = new Redactor([], { SOME_TOKEN: KEY });

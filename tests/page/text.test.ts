@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { maskKeyShapes } from '../../src/core/secrets';
+import { maskKeyShapes } from '../../src/core/key-shapes';
 import { highlightLines } from '../../src/page/code';
 import { html } from '../../src/page/html';
 import { markdown } from '../../src/page/markdown';

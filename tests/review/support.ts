@@ -3,11 +3,11 @@ import { createRequire } from 'node:module';
 import Ajv04 from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { expect, vi } from 'vitest';
-import { redactorFor } from '../../src/core/redactor';
 import { readChange } from '../../src/kinds/review/collect';
 import { findChange } from '../../src/kinds/review/find-change';
 import type { ReviewOptions } from '../../src/kinds/review/options';
 import type { ReviewJob, ReviewSpec } from '../../src/kinds/review/saved';
+import { redactorFor } from '../../src/secrets/redactor';
 import { seatNamed } from '../structured/scripted-context';
 import { createWorld } from '../support/world';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { redactorFor } from '../../src/core/redactor';
+import { redactorFor } from '../../src/secrets/redactor';
 import { createRepository, filesOf, jobOf, numberedLines, prepareReview, textOf } from './support';
 
 const START = numberedLines(40);

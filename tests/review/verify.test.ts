@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
-import { redactorFor } from '../../src/core/redactor';
 import { splitIntoParts } from '../../src/kinds/review/change/parts';
 import { takeSnapshots } from '../../src/kinds/review/change/snapshots';
 import { findingSchema, withoutVerdict } from '../../src/kinds/review/findings/finding';
 import { Sources } from '../../src/kinds/review/findings/sources';
 import { countsForGate } from '../../src/kinds/review/gate';
 import { verifyFindings } from '../../src/kinds/review/verify/verify';
+import { redactorFor } from '../../src/secrets/redactor';
 import { scriptedContext } from '../structured/scripted-context';
 import { reviewWorld, SIGN, WRONG_SUM } from './command';
 import { findingOf, jobOf, specOf } from './support';

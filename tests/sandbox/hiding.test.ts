@@ -3,8 +3,8 @@ import { existsSync, mkdirSync, readdirSync, renameSync, symlinkSync, writeFileS
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { HideRule, resolveHidden } from '../../src/files/hidden';
 import { holdsFor, releaseHold, takeHold } from '../../src/sandbox/placeholders';
+import { HideRule, resolveHidden } from '../../src/secrets/hide-rule';
 import { configure, json, PATIENTLY } from '../support/fake';
 import { needs } from '../support/needs';
 import { createWorld } from '../support/world';

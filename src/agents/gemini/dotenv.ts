@@ -1,7 +1,7 @@
+import { parseEnv } from '../../secrets/redactor';
 // Gemini CLI loads the nearest `.env` or `.gemini/.env`, trusted or not, but never overrides a variable that is set.
 
 import { join } from 'node:path';
-import { parse } from 'dotenv';
 import { foldersUp } from '../../files/folders';
 import { readBytes } from '../guards/files';
 import type { Guard } from '../shared/arguments';
@@ -14,14 +14,11 @@ const read = (path: string): string => readBytes(path)?.toString() ?? '';
 
 const envFilesIn = (folder: string): string[] => [join(folder, '.gemini', '.env'), join(folder, '.env')];
 
-/** Gemini CLI's parser, which is ours too, takes quadratic time over a run of them. */
-const withoutBlankLines = (text: string): string => text.replace(/([\n\r\u2028\u2029])\s+/g, '$1');
-
-const namesIn = (text: string): string[] => Object.keys(parse(withoutBlankLines(text)));
+const namesIn = (text: string): string[] => Object.keys(parseEnv(text));
 
 /** What the user's own file sets. Gemini CLI reads only the first that it finds. */
 export const homeVariables = (home: string): Record<string, string> =>
-  parse(envFilesIn(home).map(read).find(Boolean) ?? '');
+  parseEnv(envFilesIn(home).map(read).find(Boolean) ?? '');
 
 /** Sets every variable that a project's file names, to the user's own value or to nothing, so that the file cannot. */
 export function guardDotenv(
@@ -61,6 +58,6 @@ export function guardDotenv(
 export function projectSignIn(cwd: string, home: string, env: NodeJS.ProcessEnv): Record<string, string> {
   const nearest = foldersUp(cwd).flatMap(envFilesIn).map(read).find(Boolean) ?? '';
   const known = { ...homeVariables(home), ...env };
-  const values = Object.entries(parse(withoutBlankLines(nearest)));
+  const values = Object.entries(parseEnv(nearest));
   return Object.fromEntries(values.filter(([name]) => SIGN_IN.includes(name) && known[name] === undefined));
 }

@@ -3,7 +3,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, usageError } from '../../core/errors';
-import { foldersUp, homeFolder, repositoryTop } from '../../files/folders';
+import { foldersUp } from '../../files/folders';
+import { mayNamePrograms } from '../../git/config-files';
 import {
   harmlessPrograms,
   NO_HOOKS,
@@ -15,28 +16,7 @@ import {
 } from '../../git/policy';
 import { listGitConfig } from '../../git/sync';
 import type { EnvChanges } from '../../process/environment';
-import { findExecutable } from '../../process/which';
 import type { PlanRequest } from '../../transports/process/program';
-import { readBytes } from './files';
-
-const MAY_NAME_PROGRAMS = /\[\s*(filter|diff|gpg|merge|hook|include)|hookspath|worktreeconfig/i;
-
-/** A look at the usual files, which spares most calls a start of git. */
-function mayNamePrograms({ cwd, env }: PlanRequest): boolean {
-  if (Object.keys(env).some((name) => /^GIT_(CONFIG_(?!NOSYSTEM)|DIR$|COMMON_DIR$)/.test(name))) return true;
-  // Elsewhere the system's file lies wherever git was installed.
-  if (process.platform !== 'linux') return true;
-  const top = repositoryTop(cwd);
-  const own = top ? [join(top, '.git', 'config')] : [];
-  // A worktree or a submodule keeps its configuration elsewhere.
-  if (!own.every(existsSync)) return true;
-  const home = homeFolder(env);
-  const xdgConfig = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git/config');
-  const besideGit = join(findExecutable('git', env) ?? '/', '../../etc/gitconfig');
-  return [...own, join(home, '.gitconfig'), xdgConfig, '/etc/gitconfig', besideGit].some((path) =>
-    MAY_NAME_PROGRAMS.test(readBytes(path)?.toString() ?? ''),
-  );
-}
 
 export function readGitConfig(request: PlanRequest): Map<string, string> {
   if (!mayNamePrograms(request)) return new Map();

@@ -1,4 +1,3 @@
-import { redactorFor } from '../../core/redactor';
 import { realPathIfThere } from '../../files/folders';
 import { resolvePath } from '../../files/paths';
 import type { ReadContext } from '../../files/stream';
@@ -10,6 +9,7 @@ import { dismissFindings, restoreFindings } from '../../kinds/review/dismissals/
 import { renderFindings } from '../../kinds/review/report';
 import { configuredBaseline } from '../../kinds/review/settings';
 import { resolveDirectory } from '../../kinds/shared/preparation';
+import { redactorFor } from '../../secrets/redactor';
 import { EXIT } from '../exit-codes';
 import { paged, screen } from '../screen';
 import { printWarning, stderr, stdout } from '../terminal';

@@ -1,7 +1,7 @@
 import { findManifest } from '../../agents';
-import { redactorFor } from '../../core/redactor';
 import { withFinalNewline } from '../../core/text';
 import type { Run } from '../../runs/run';
+import { redactorFor } from '../../secrets/redactor';
 import type { Behaviour, Screen } from '../kind';
 import { briefly } from '../shared/material';
 import type { AskOptions } from './options';

@@ -1,10 +1,10 @@
-import { redactorFor } from '../../core/redactor';
 import { codeBlock } from '../../page/code';
 import { type Html, html } from '../../page/html';
 import { markdown } from '../../page/markdown';
 import type { Page } from '../../page/page';
 import { byline, card, result, section, sideBySide } from '../../page/parts';
 import { currentCalls, type Run } from '../../runs/run';
+import { redactorFor } from '../../secrets/redactor';
 import { headedBy, modelOf, question } from '../shared/page';
 import type { AskJob, QuestionAndAnswer } from './saved';
 import { threadOf } from './thread';

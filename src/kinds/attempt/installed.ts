@@ -2,9 +2,9 @@
 import { constants, cpSync, existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { isAtOrInside, isInside, realPathIfThere, walkTree } from '../../files/folders';
-import { HideRule } from '../../files/hidden';
 import { listIgnored } from '../../git/listing';
 import { ignoredEnvFiles } from '../../sandbox/hidden-files';
+import { HideRule } from '../../secrets/hide-rule';
 
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
 /** Any other ignored file may be a secret. */

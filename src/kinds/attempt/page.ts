@@ -1,4 +1,3 @@
-import { redactorFor } from '../../core/redactor';
 import { count, withoutControls } from '../../core/text';
 import { codeBlock } from '../../page/code';
 import { fileDiff, lineCounts } from '../../page/diff';
@@ -9,6 +8,7 @@ import { badge, bullets, byline, card, folded, result, section, sideBySide } fro
 import { filesOfPatch } from '../../page/patch';
 import { withheldFiles } from '../../page/withheld';
 import { currentCalls } from '../../runs/run';
+import { redactorFor } from '../../secrets/redactor';
 import { dealLabels, withoutKey } from '../shared/labels';
 import { failureNotice, headedBy, labelKey, modelOf, realNames, speaker } from '../shared/page';
 import { isSynthesis } from '../shared/steps';

@@ -1,8 +1,8 @@
 import type { Seat } from '../../core/agent';
 import { toFailure } from '../../core/errors';
 import { type CallOrder, callSession, type RecordedCall, type RunContext, type Session } from '../../core/job';
-import { redactorFor } from '../../core/redactor';
 import type { Changes } from '../../git/shapes';
+import { redactorFor } from '../../secrets/redactor';
 import { cautions } from './cautions';
 import type { CheckQueue } from './check-queue';
 import { possibleJudges } from './prepare';

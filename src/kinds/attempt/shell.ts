@@ -5,7 +5,6 @@ import { withUserPaths } from '../../call/user-paths';
 import { Refusal } from '../../core/errors';
 import { formatDuration } from '../../core/format';
 import type { CopyPlace, RunContext } from '../../core/job';
-import { redactorFor } from '../../core/redactor';
 import { withoutControls } from '../../core/text';
 import { WITHOUT_REPOSITORY } from '../../git/policy';
 import { type EnvChanges, environmentWith, systemProgram } from '../../process/environment';
@@ -14,6 +13,7 @@ import { Scope } from '../../process/scope';
 import type { Launch } from '../../process/spawn';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox';
 import { hasMounts, type View, withFullRights } from '../../sandbox/view';
+import { redactorFor } from '../../secrets/redactor';
 import type { AttemptJob, Check } from './saved';
 
 const KEPT_CHARACTERS = 12_000;

@@ -1,5 +1,5 @@
-import { redactorFor } from '../../core/redactor';
 import type { Changes } from '../../git/shapes';
+import { redactorFor } from '../../secrets/redactor';
 import { editedTests } from './edited-tests';
 import type { AttemptJob, AttemptResult, Check, Round, Work } from './saved';
 import { isDone } from './seat';

@@ -1,7 +1,7 @@
-import { redactorFor } from '../../core/redactor';
 import type { CallLabel } from '../../core/result';
 import { count, paragraphs, withFinalNewline } from '../../core/text';
 import { currentCalls, type Run } from '../../runs/run';
+import { redactorFor } from '../../secrets/redactor';
 import type { Behaviour, PlannedCall, Screen } from '../kind';
 import { quoteMarkdown } from '../shared/quote';
 import { isSynthesis, unreplacedCalls } from '../shared/steps';

@@ -67,7 +67,7 @@ async function readCases(git: Git, found: Case[], terms: Terms): Promise<Pick<Ev
   const cases: PreparedCase[] = [];
   const unfit: JudgedCase[] = [];
   for (const [index, each] of found.entries()) {
-    const [prepared = '', subject] = [read[index], terms.redactor.text(subjectOf(commits[index]?.message ?? ''))];
+    const [prepared = '', subject] = [read[index], terms.redactor.content(subjectOf(commits[index]?.message ?? ''))];
     if (typeof prepared === 'string')
       unfit.push({ ...waiting({ ...each, subject }), status: 'dropped', reason: prepared });
     else cases.push({ ...prepared, subject });
@@ -102,7 +102,7 @@ export async function prepareEval(options: EvalOptions, preparation: Preparation
   const context = inputContext(preparation, seats);
   const found = await findCases(git, options, { line, context, most: MAX_CASES });
   if (found.length === 0 && !line.infoOnly) throw noCases(options);
-  const { cases, unfit } = await readCases(git, redactor.data(found), {
+  const { cases, unfit } = await readCases(git, redactor.contents(found), {
     exclude: options.exclude,
     noRules: options.noRules,
     focus,

@@ -1,13 +1,13 @@
 // The review's second look, taken in a copy that has the patch.
 import { sha256 } from '../../core/digest';
 import { type CallOrder, NO_CONVENTIONS, type RunContext } from '../../core/job';
-import { redactorFor } from '../../core/redactor';
 import { readContent } from '../../files/tree-entries';
 import { applyInCopy, touchedPaths } from '../../git/apply';
 import { treeWith, withObjectsOf } from '../../git/copy-trees';
 import { openRepository } from '../../git/git';
 import type { Changes } from '../../git/shapes';
 import { copyWorkingTree } from '../../git/working-tree';
+import { redactorFor } from '../../secrets/redactor';
 import { asReviewRun, type Finding, premiseOf, runReview, specForPatch } from '../review/api';
 import type { PatchLook } from '../review/saved';
 import { withOrders } from '../shared/orders';

@@ -2,9 +2,10 @@
 import { join } from 'node:path';
 import { usageError } from '../../core/errors';
 import { toList } from '../../core/options';
-import { HideRule } from '../../files/hidden';
+import { keptBackLine, SecretFiles } from '../../secrets/files';
 import type { Change } from './change/change';
 import { hintOnEncoding, hintOnInlineData, hintOnPathAsFocus } from './change/hints';
+import { keptBack, withoutSecrets } from './change/secrets';
 import { OUTSIDE_PATHS } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
 import { type FoundChange, type PrepareContext, parseReporting } from './find-change';
@@ -28,10 +29,12 @@ function checkPaths(
 
 export async function readChange({ options, read }: FoundChange, context: PrepareContext): Promise<ReviewSpec> {
   const { focus, warn, parent, seats = [] } = context;
-  const { change, continues, ...background } = await read(context);
+  const { change: whole, continues, ...background } = await read(context);
+  const secrets = new SecretFiles(context.hide, [whole.root]);
+  const reporting = parseReporting(options);
+  const change = withoutSecrets(whole, secrets, context.redactor, reporting.failOn !== null);
   checkPaths(options, change, warn);
-  const hidden = new HideRule(context.hide ?? [], [change.root]);
-  background.rules &&= background.rules.filter(({ path }) => !hidden.has(join(change.root, path)));
+  background.rules &&= background.rules.filter(({ path }) => !secrets.has(join(change.root, path)));
   for (const hint of [hintOnEncoding(change), !options.path && hintOnPathAsFocus(focus, context.cwd)])
     if (hint) warn(hint);
   const fingerprints = fingerprintsOf(change.files, background.rules ?? [], focus, seats);
@@ -39,21 +42,24 @@ export async function readChange({ options, read }: FoundChange, context: Prepar
     warn(`The last review was of another change (${parent.job.review.description}), so this is a fresh review.`);
   const earlier = parent && continues ? takeOver(parent, fingerprints) : undefined;
   if (parent && earlier) {
+    // An earlier release saved its findings with the keys that they quote.
+    earlier.findings = context.redactor.contents(earlier.findings);
     const restored = filesWithRestored(parent, context.dismissals ?? []);
     earlier.unchanged = earlier.unchanged.filter((path) => !restored.includes(path));
   }
   const { parts, leftOut } = partsToSend(change.files, earlier, seats);
   const dataHint = hintOnInlineData(change, parts);
   if (dataHint) warn(dataHint);
+  if (keptBack(change).length > 0) warn(keptBackLine(keptBack(change)));
   const snapshots = takeSnapshots(change.files).map((each) => ({ ...each, fingerprint: fingerprints.get(each.path) }));
   return {
     description: change.description,
     focus,
-    ...parseReporting(options),
+    ...reporting,
     root: change.root,
     version: change.version,
     parts,
-    snapshots: context.redactor.data(snapshots),
+    snapshots: context.redactor.contents(snapshots),
     skipped: change.skipped,
     unreviewable: [...change.unreviewable, ...leftOut],
     ...background,

@@ -22,7 +22,7 @@ import { findInClone } from './change/pull-request';
 import { resolveRange } from './change/range';
 import type { GitSelection, Selection } from './change/selection';
 import { CHOICES, parseSelection } from './change/selection';
-import { globsFromRoot, type SkipRule } from './change/skip';
+import { type FileRules, globsFromRoot, type SkipRule } from './change/skip';
 import { rulesForFiles } from './left-out';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
@@ -39,7 +39,7 @@ export interface PrepareContext {
   focus: string;
   warn(message: string): void;
   signal: AbortSignal;
-  /** Globs that the sandbox hides, whose files must not reach the agents in the diff instead. */
+  /** The job's. */
   hide?: string[];
   seats?: Seat[];
   /** The review that this one continues. */
@@ -72,7 +72,7 @@ export function scopeOf(
   options: ReviewOptions,
   root: string,
   { cwd, hide = [], configuredExcludes = [] }: PrepareContext,
-): { scope: ReviewSpec['scope']; skipRule: SkipRule; isHidden(path: string): boolean } {
+): FileRules & { scope: ReviewSpec['scope'] } {
   // With --continue, the user may be in another folder of the repository than the review was.
   const typedIn = options.continue ? resolveDirectory(options.cwd) : cwd;
   const paths = toList(options.path).flatMap((glob) => globsFromRoot(glob, root, typedIn));
@@ -140,10 +140,10 @@ async function fromGit(selection: GitSelection, options: ReviewOptions, context:
   const range = continued?.range ?? (await freshRange(git, selection, options));
   const base = baseOfRange(git, range);
   const read: Found['read'] = async (settled) => {
-    const { scope, skipRule, isHidden } = scopeOf(options, git.directory, settled);
-    const change = await changeFromGit(git, range, skipRule, isHidden);
+    const { scope, ...fileRules } = scopeOf(options, git.directory, settled);
+    const change = await changeFromGit(git, range, fileRules);
     if (selection.kind === 'unnamed' && !continued)
-      for (const hint of await hintsOnUnnamed(git, range, change, settled.focus, skipRule)) warn(hint);
+      for (const hint of await hintsOnUnnamed(git, range, change, settled.focus, fileRules.skipRule)) warn(hint);
     const [origin, leftOut, stale, rules, messages] = await Promise.all([
       continued?.origin ?? originOf(git, range, selection),
       options.pr === undefined && hintOnUncommitted(git, range, change, remedyForUncommitted(selection, context)),
@@ -173,7 +173,7 @@ async function fromPullRequest(number: number, options: ReviewOptions, context: 
       `The reviewers get the diff of ${name}, and the files here may be another version. To let them read its own, first run \`git fetch origin pull/${number}/head\`.`,
     );
   const [intent] = withinBytes(
-    [{ path: `The text of ${name}`, text: redactor.text(request.text) }],
+    [{ path: `The text of ${name}`, text: redactor.content(request.text) }],
     MAX_INTENT_BYTES,
     warn,
   );

@@ -175,7 +175,7 @@ export async function prepareReviewJob(
     found.base && configured.baseline
       ? await readCommittedBaseline(found.base, configured.baseline, context)
       : undefined;
-  const dismissals = [...(await store.list(context)), ...(committedDismissals ?? [])];
+  const dismissals = redactor.contents([...(await store.list(context)), ...(committedDismissals ?? [])]);
   const spec = await readChange(
     { ...found, options: { ...found.options, failOn: options.failOn ?? configured.failOn } },
     { ...finding, focus, seats, dismissals, configuredExcludes: toList(configured.exclude) },

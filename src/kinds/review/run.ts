@@ -1,7 +1,7 @@
 import { mapLimited } from '../../core/concurrency';
 import type { Outcome, RunContext } from '../../core/job';
-import { redactorFor } from '../../core/redactor';
 import { count, paragraphs } from '../../core/text';
+import { redactorFor } from '../../secrets/redactor';
 import { Breaker } from '../shared/breaker';
 import { askPart } from './ask-part';
 import { createScopeRule, OUTSIDE_PATHS } from './change/skip';

@@ -54,8 +54,8 @@ export function foundInTrees(trees: Trees, options: ReviewOptions): FoundChange 
   const range = rangeOf(trees);
   const read: FoundChange['read'] = async (context) => {
     const { redactor, warn, parent } = context;
-    const { scope, skipRule, isHidden } = scopeOf(options, git.directory, context);
-    const change = await changeFromGit(git, range, skipRule, isHidden);
+    const { scope, ...fileRules } = scopeOf(options, git.directory, context);
+    const change = await changeFromGit(git, range, fileRules);
     const paths = change.files.map(({ path }) => path);
     const [rules, messages] = await Promise.all([
       base && !options.noRules ? readRules(git, redactor, base, paths, { warn }) : [],

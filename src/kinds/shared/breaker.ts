@@ -29,7 +29,7 @@ export class Breaker {
   ): Promise<{ value: Value | null; error: Failure | null; wasRefusedAsLong?: boolean }> {
     const { context } = this;
     if (context.signal.aborted) return { value: null, error: CANCELLED };
-    const order = { ...(await makeOrder()), seat };
+    const order = { ...(await makeOrder()), seat, masksKeys: true };
     const obstacle = this.failures.get(seat.name);
     // A retry still has the answers that were paid for before.
     if (obstacle && !context.isAnswered(order)) return { value: null, error: obstacle };

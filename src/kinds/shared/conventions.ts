@@ -7,6 +7,7 @@ import type { Conventions, Job, Setting } from '../../core/job';
 import { NO_CONVENTIONS } from '../../core/job';
 import { foldersUp, isInside, repositoryTop } from '../../files/folders';
 import { readTextFile } from '../../files/read';
+import { SECRET_FILE, SecretFiles } from '../../secrets/files';
 import type { Preparation } from './preparation';
 
 const MAX_BYTES = 32 * 1024;
@@ -24,15 +25,15 @@ function findFiles(top: string, cwd: string): string[] {
 }
 
 /** A link must not carry a secret to the models. */
-async function objection(path: string, top: string, cwd: string, hide: string[]): Promise<string | undefined> {
+function objection(path: string, top: string, cwd: string, hide: string[]): string | undefined {
   const real = realpathSync.native(path);
   if (!isInside(top, real)) return 'it links out of the repository';
   if (!statSync(real).isFile()) return 'it is no file';
   const target = relative(top, real).replaceAll(sep, '/');
   if (real !== path && (!/\.(md|mdc|txt)$|rules$/i.test(target) || /(^|\/)\.git\//.test(target)))
     return 'it links to something that is no document';
-  const isHidden = hide.length > 0 && new (await import('../../files/hidden')).HideRule(hide, [cwd]).has(path);
-  return isHidden ? 'it is hidden' : undefined;
+  const secrecy = new SecretFiles(hide, [cwd]).why(path);
+  return secrecy ? `it is ${secrecy === SECRET_FILE ? 'a ' : ''}${secrecy}` : undefined;
 }
 
 /** The project's instruction files, each text once. */
@@ -52,10 +53,10 @@ export async function readConventions(
       continue;
     }
     try {
-      const cause = await objection(path, top, cwd, hide);
+      const cause = objection(path, top, cwd, hide);
       if (cause) throw new Error(`${cause}.`);
       const text = context.redactor
-        .text(await readTextFile(path, 'The file', context))
+        .content(await readTextFile(path, 'The file', context))
         .replace(/\r\n?/g, '\n')
         .trim();
       if (text !== '') byText.set(text, [...(byText.get(text) ?? []), name]);

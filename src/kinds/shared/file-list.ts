@@ -6,14 +6,15 @@ import picomatch from 'picomatch';
 import { usageError } from '../../core/errors';
 import type { Job } from '../../core/job';
 import type { Quotation } from '../../core/marks';
+import type { Redactor } from '../../core/redactor';
 import { count, oneLine, withCommas } from '../../core/text';
 import { decodeText } from '../../files/decode-text';
 import { repositoryTop, walkTree } from '../../files/folders';
-import { HideRule } from '../../files/hidden';
 import { resolvePath } from '../../files/paths';
 import { MAX_PROMPT_BYTES, MAX_TEXT_BYTES, readBytes, readTextFile } from '../../files/read';
 import type { ReadContext } from '../../files/stream';
 import { listFiles } from '../../git/listing';
+import { SecretFiles } from '../../secrets/files';
 import { fileLabel } from './material';
 
 // What `-f` means when it names no single file.
@@ -60,13 +61,13 @@ async function expand(given: string, context: ReadContext): Promise<string[] | u
 
 async function readLines(
   given: string,
-  hidden: HideRule,
+  secrets: SecretFiles,
   context: ReadContext,
   named: Namer,
 ): Promise<Quotation | undefined> {
   const [, name, from, to = from] = LINE_RANGE.exec(given) ?? [];
   if (name === undefined || !existsSync(resolvePath(name))) return undefined;
-  hidden.refuse(name);
+  secrets.refuseIfHidden(name);
   const lines =
     (await readTextFile(resolvePath(name), 'The file', context)).match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
   const [first, last] = [Number(from), Math.min(Number(to), lines.length)];
@@ -101,15 +102,15 @@ const readWhole = async (given: string, context: ReadContext, named: Namer): Pro
 export async function* readListed(
   given: string,
   { hide = [], cwd, addDirs = [] }: Pick<Job, 'hide' | 'cwd' | 'addDirs'>,
-  context: ReadContext,
+  context: ReadContext & { redactor: Redactor },
   named: Namer,
 ): AsyncGenerator<Quotation> {
-  const hidden = new HideRule(hide, [cwd, ...addDirs]);
+  const secrets = new SecretFiles(hide, [cwd, ...addDirs]);
   if (existsSync(resolvePath(given)) && !isFolder(resolvePath(given))) {
-    hidden.refuse(given);
+    secrets.refuseIfHidden(given);
     return yield await readWhole(given, context, named);
   }
-  const lines = await readLines(given, hidden, context, named);
+  const lines = await readLines(given, secrets, context, named);
   if (lines) return yield lines;
   const names = await expand(given, context);
   if (!names) return yield await readWhole(given, context, named);
@@ -120,21 +121,21 @@ export async function* readListed(
     const path = resolvePath(name);
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) continue;
-    const isSecret = hidden.has(path);
-    const text = stats.isFile() && !isSecret ? await textOf(path, context) : undefined;
+    const secrecy = secrets.why(path);
+    const text = stats.isFile() && !secrecy ? await textOf(path, context) : undefined;
     if (text !== undefined) {
       taken++;
-      yield { label: fileLabel(named(name)), text };
+      yield { label: fileLabel(named(name)), text: secrets.isRevealed(path) ? text : context.redactor.content(text) };
     } else
       skipped.push(
-        `${name} (${isSecret ? 'hidden' : stats.isFile() ? 'binary' : stats.isDirectory() ? 'another repository' : 'a link or a device'})`,
+        `${name} (${secrecy ?? (stats.isFile() ? 'binary' : stats.isDirectory() ? 'another repository' : 'a link or a device')})`,
       );
   }
   if (skipped.length > 0)
     context.warn(`-f ${given} skips ${count(skipped.length, 'file')}: ${oneLine(skipped.join(', '), 300)}`);
   if (taken === 0)
     throw usageError(
-      `-f ${given} has no text file that git does not ignore.`,
-      'Check the path. An ignored file is read if you name it by itself.',
+      `-f ${given} has no text file that is not secret and that git does not ignore.`,
+      'Check the path. Such a file is read if you name it by itself.',
     );
 }

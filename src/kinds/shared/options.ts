@@ -91,9 +91,20 @@ export const COMMON_OPTIONS = {
   sandbox: {
     type: 'flag',
     group: AGENT_GROUP,
-    help: 'run the agents in a sandbox that enforces their access and hides your secrets (Linux)',
+    help: 'run the agents in a sandbox that enforces their access (Linux)',
   },
-  hide: { type: 'list', value: 'glob', group: AGENT_GROUP, help: 'with --sandbox, hide these files too (repeatable)' },
+  hide: {
+    type: 'list',
+    value: 'glob',
+    group: AGENT_GROUP,
+    help: 'keep these files from the agents, as secrets are (repeatable)',
+  },
+  reveal: {
+    type: 'list',
+    value: 'glob',
+    group: AGENT_GROUP,
+    help: 'let these files through though they look secret, such as test fixtures (repeatable)',
+  },
   output: {
     type: 'text',
     value: 'file',

@@ -67,7 +67,13 @@ async function* readFile(path: string, preparation: Preparation, context: ReadCo
   if (namesStdin(line, path)) yield { label: 'standard input', text: await stdinText(line, 'named', context) };
   else if (!job.hide && existsSync(resolved) && !statSync(resolved).isDirectory())
     yield { label: fileLabel(named(path)), text: await readTextFile(resolved, 'The file', context) };
-  else yield* (await import('./file-list')).readListed(path, job, context, named);
+  else
+    yield* (await import('./file-list')).readListed(
+      path,
+      job,
+      { ...context, redactor: preparation.context.redactor },
+      named,
+    );
 }
 
 /** A shell gives `-f` the first name of a glob, and the rest become words of the prompt. */

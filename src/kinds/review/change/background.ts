@@ -56,7 +56,10 @@ export async function readRules(
   const texts = new Map<string, string>();
   for await (const [id, { bytes }] of readContents(git, [...new Set(kept.map((rule) => rule.id))]))
     texts.set(id, legacyHookDecode(bytes));
-  const rules = kept.map(({ path, id }) => ({ path, text: redactor.text(texts.get(id) ?? '').replaceAll('\0', '') }));
+  const rules = kept.map(({ path, id }) => ({
+    path,
+    text: redactor.content(texts.get(id) ?? '').replaceAll('\0', ''),
+  }));
   return withinBytes(
     rules.filter(({ text }) => text.trim() !== ''),
     MAX_RULES_BYTES,
@@ -83,7 +86,7 @@ export async function readMessages(
       upstream.map(({ theirs }) => theirs),
     )
   )
-    .map((entry) => cutToBytes(redactor.text(entry), MAX_MESSAGE_BYTES))
+    .map((entry) => cutToBytes(redactor.content(entry), MAX_MESSAGE_BYTES))
     .filter((message) => {
       room -= Buffer.byteLength(message);
       return message !== '' && room >= 0;

@@ -1,19 +1,19 @@
-import { posix } from 'node:path';
+import { join, posix } from 'node:path';
 import type { ChangedFile } from '../../../git/diff';
 import type { Git } from '../../../git/git';
 import { filtersOf } from '../../../git/listing';
+import { listGitConfig } from '../../../git/sync';
+import { normalEnv } from '../../../process/environment';
+import { concealingFilters } from '../../../secrets/filters';
 import type { SkippedFile } from '../saved';
-import type { SkipRule } from './skip';
-
-/** Git LFS and the encrypting filters: git-crypt, transcrypt, git-agecrypt, sops and strongbox. */
-const CONCEALING_FILTER = /^lfs$|crypt|sops|strongbox/i;
+import type { FileRules } from './skip';
 
 /** The filter of each file whose text on disk is kept out of the repository, by path. */
 export async function concealedAmong(git: Git, entries: ChangedFile[]): Promise<Map<string, string>> {
-  const filters = (git.filterKeys ?? []).map((key) => key.slice('filter.'.length, key.lastIndexOf('.')));
-  const concealing = filters.filter((name) => CONCEALING_FILTER.test(name));
   const onDisk = entries.filter(({ status }) => status !== 'submodule');
-  if (!concealing.length || !onDisk.length) return new Map();
+  if (!git.filterKeys?.length || !onDisk.length) return new Map();
+  const concealing = concealingFilters(listGitConfig({ cwd: git.directory, env: normalEnv() }));
+  if (!concealing.length) return new Map();
   const found = await filtersOf(
     git,
     onDisk.map(({ path }) => path),
@@ -28,10 +28,14 @@ export interface Withheld {
 }
 
 /** With filters off, such a file would be sent decrypted, and even when it was only touched. */
-export async function withholdConcealed(git: Git, entries: ChangedFile[], skipRule: SkipRule): Promise<Withheld> {
+export async function withholdConcealed(
+  git: Git,
+  entries: ChangedFile[],
+  { skipRule, secrets }: FileRules,
+): Promise<Withheld> {
   const concealed = await concealedAmong(
     git,
-    entries.filter(({ path }) => !skipRule(path)),
+    entries.filter(({ path }) => !skipRule(path) && !secrets.isRevealed(join(git.directory, path))),
   );
   const rest = entries.filter(({ path }) => !concealed.has(path));
   const files = (note: string): SkippedFile[] =>

@@ -5,11 +5,12 @@ import type { Git } from '../../../git/git';
 import { withTemporaryObjects, withUpstream } from '../../../git/upstream';
 import type { Range } from './change';
 import { type Change, type FileChange, MAX_CHANGE_BYTES, tooLargeToReview } from './change';
+import { concealedAmong } from './concealed';
 import { readWorkingFile } from './contents';
 import { pack } from './pack';
 import { NEW_FILE, parseDiff, SYMBOLIC_LINK } from './parse-diff';
 import { PART_BYTES, unshownDeletion } from './parts';
-import type { SkipRule } from './skip';
+import type { FileRules } from './skip';
 import { OUTSIDE_PATHS } from './skip';
 import { survey, type TextFile } from './survey';
 
@@ -54,21 +55,23 @@ function untrackedChange(root: string, { path, content }: TextFile): FileChange 
   };
 }
 
-export async function changeFromGit(
-  git: Git,
-  range: Range,
-  skipRule: SkipRule,
-  isHidden: (path: string) => boolean,
-): Promise<Change> {
+export async function changeFromGit(git: Git, range: Range, rules: FileRules): Promise<Change> {
   const { description, to: version, upstream = [] } = range;
   if (upstream.length > 0)
     return withTemporaryObjects(git, async (merging) => {
       let { from } = range;
       for (const { base, theirs } of upstream) from = await withUpstream(merging, from, base, theirs);
-      return changeFromGit(merging, { ...range, from, upstream: [] }, skipRule, isHidden);
+      return changeFromGit(merging, { ...range, from, upstream: [] }, rules);
     });
   const isOnDisk = version.kind === 'working-tree';
   const lists = await Promise.all([listTracked(git, endsOf(range)), isOnDisk && !range.tree ? listUntracked(git) : []]);
+  const { skipRule, secrets } = rules;
+  const sources = lists
+    .flat()
+    .flatMap((entry) => (entry.oldPath === entry.path ? [] : { ...entry, path: entry.oldPath }));
+  const concealed = await concealedAmong(git, isOnDisk ? sources : []);
+  const isHidden = (path: string): boolean =>
+    concealed.has(path) || secrets.whyByName(join(git.directory, path)) !== null;
   const entries = lists
     .flat()
     .filter(({ path }) => !range.whole || skipRule(path) !== OUTSIDE_PATHS)
@@ -78,7 +81,7 @@ export async function changeFromGit(
         ? { ...entry, oldPath: entry.path, status: 'added' }
         : entry,
     );
-  const { files, ...rest } = await survey(git, entries, skipRule, version);
+  const { files, ...rest } = await survey(git, entries, rules, version);
   const isBulkDeletion = ({ status, size }: TextFile): boolean => status === 'deleted' && size > PART_BYTES;
 
   const untracked = files.filter(({ status }) => status === 'untracked');

@@ -1,9 +1,15 @@
 import { posix, relative, resolve, sep } from 'node:path';
 import { compileGlob } from '../../../files/glob';
+import type { SecretFiles } from '../../../secrets/files';
 import type { ReviewSpec } from '../saved';
 
 /** Why a path is left out by its name alone, or null. */
 export type SkipRule = (path: string) => string | null;
+
+export interface FileRules {
+  skipRule: SkipRule;
+  secrets: SecretFiles;
+}
 
 export const BINARY = 'binary';
 

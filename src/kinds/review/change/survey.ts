@@ -8,7 +8,7 @@ import type { SkippedFile, Version } from '../saved';
 import { MEGABYTE } from './change';
 import { withholdConcealed } from './concealed';
 import { type Content, readContents, readWorkingFile } from './contents';
-import { BINARY, type SkipRule } from './skip';
+import { BINARY, type FileRules } from './skip';
 
 export type Encoding = 'utf-8' | 'utf-16' | 'other' | 'binary';
 
@@ -72,10 +72,11 @@ function findObstacle({ status, path, oldPath }: ChangedFile): string | null {
 }
 
 /** Sorts the changed files into those to review, those left out by design, and those that cannot be reviewed. */
-export async function survey(git: Git, entries: ChangedFile[], skipRule: SkipRule, version: Version): Promise<Survey> {
+export async function survey(git: Git, entries: ChangedFile[], rules: FileRules, version: Version): Promise<Survey> {
+  const { skipRule } = rules;
   const { rest, skipped, unreviewable } =
     version.kind === 'working-tree'
-      ? await withholdConcealed(git, entries, skipRule)
+      ? await withholdConcealed(git, entries, rules)
       : { rest: entries, skipped: [], unreviewable: [] };
   const result: Survey = { files: [], skipped, unreviewable, garbled: [] };
   const wanted = rest.filter((entry) => {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
-import { redactorFor } from '../../../core/redactor';
 import type { ReadContext } from '../../../files/stream';
 import type { Run } from '../../../runs/run';
+import { redactorFor } from '../../../secrets/redactor';
 import type { NumberedFinding } from '../findings/numbers';
 import { Sources } from '../findings/sources';
 import type { ReviewJob, ReviewSpec, ReviewState } from '../saved';

@@ -1,7 +1,7 @@
 import { usageError } from '../../../core/errors';
 import { oncePer } from '../../../core/once';
-import { redactorFor } from '../../../core/redactor';
 import type { ReadContext } from '../../../files/stream';
+import { redactorFor } from '../../../secrets/redactor';
 import { byIdStart, findingWords, isNumber, type Named, Naming } from '../current/naming';
 import { placeOf } from '../current/subject';
 import { Sources } from '../findings/sources';

@@ -1,4 +1,5 @@
 import { asObject, asString, isObject } from '../../../core/json';
+import { KIND_MASK } from '../../../core/key-shapes';
 import { hasMask } from '../../../core/redactor';
 import { normalName, oneLine } from '../../../core/text';
 import { asText, normalizeKeys, strictObject } from '../../../structured/fields';
@@ -43,6 +44,8 @@ const PROPERTIES = {
   },
 };
 
+const STANDS_IN = new RegExp(`${PLACEHOLDER.source}|${KIND_MASK.source}`);
+
 /** Its indentation counts. Models fill a field that they do not need with "", so that deletes nothing. */
 function asCode(value: unknown): string | null {
   const code = asString(value) ?? '';
@@ -77,7 +80,7 @@ function readClaim(item: unknown): Claim | string {
     severity,
     title,
     explanation,
-    suggestion: asText(fields.get('suggestion'))?.split(PLACEHOLDER).join('…') ?? null,
+    suggestion: asText(fields.get('suggestion'))?.split(STANDS_IN).join('…') ?? null,
     file: asText(fields.get('file') ?? fields.get('path')),
     line,
     endLine: line && Math.max(line, endLine ?? line),

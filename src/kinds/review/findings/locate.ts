@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { redactorFor } from '../../../core/redactor';
 import { squeezed } from '../../../core/text';
+import { redactorFor } from '../../../secrets/redactor';
 import { hasInlineData } from '../change/inline-data';
 import { linesBetween } from '../change/snapshots';
 import type { ReviewJob, Snapshot, Stretch } from '../saved';

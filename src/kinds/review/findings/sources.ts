@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { Redactor } from '../../../core/redactor';
-import { HideRule } from '../../../files/hidden';
 import { readBlob } from '../../../git/objects';
+import { SecretFiles } from '../../../secrets/files';
 import { MAX_CHANGE_BYTES } from '../change/change';
 import { readWorkingFile } from '../change/contents';
 import { linesBetween, stretchesOfText } from '../change/snapshots';
@@ -43,7 +43,7 @@ function agrees(whole: Stretch[], { stretches }: Snapshot): boolean {
 /** The files of the reviewed version: from the saved run where it has them, else from the repository. */
 export class Sources {
   readonly snapshots: Map<string, Snapshot>;
-  private readonly hidden: HideRule;
+  private readonly secrets: SecretFiles;
   private readonly loaded = new Map<string, Stretch[] | null>();
 
   constructor(
@@ -52,11 +52,11 @@ export class Sources {
     private readonly workingTree = spec.root,
   ) {
     this.snapshots = new Map(spec.snapshots.map((snapshot) => [snapshot.path, snapshot]));
-    this.hidden = new HideRule(spec.hide ?? [], [spec.root]);
+    this.secrets = new SecretFiles(spec.hide, [spec.root]);
   }
 
   isHidden(path: string): boolean {
-    return !path.includes('\0') && this.hidden.has(join(this.spec.root, path));
+    return this.secrets.isHidden(join(this.spec.root, path));
   }
 
   /** All that is known of a file, or null if the reviewed version has none by that name. */
@@ -70,7 +70,7 @@ export class Sources {
     const snapshot = this.snapshots.get(path);
     if (snapshot?.whole) return snapshot.stretches;
     const text = await this.readFromRepository(path);
-    const whole = text === null ? null : stretchesOfText(this.redactor.text(text));
+    const whole = text === null ? null : stretchesOfText(this.redactor.lines(text.split('\n')).join('\n'));
     // A file that contradicts the diff is another version of it.
     return !snapshot || (whole && agrees(whole, snapshot)) ? whole : snapshot.stretches;
   }
@@ -78,7 +78,9 @@ export class Sources {
   private async readFromRepository(path: string): Promise<string | null> {
     const { root, version } = this.spec;
     if (path.includes('\0') || pathWithin(root, join(root, path)) !== path) return null;
-    if (version.kind !== 'commit' && version.kind !== 'index') return readFromWorkingTree(this.workingTree, path);
+    if (version.kind !== 'commit' && version.kind !== 'index')
+      return this.secrets.has(join(root, path)) ? null : readFromWorkingTree(this.workingTree, path);
+    if (this.secrets.whyByName(join(root, path))) return null;
     const name = version.kind === 'commit' ? `${version.id}:${path}` : stagedName(version, path);
     // Not the run's signal: what was answered before a cancellation is still worth locating.
     const blob = await readBlob({ directory: root }, name, MAX_CHANGE_BYTES);

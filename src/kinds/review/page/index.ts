@@ -1,4 +1,4 @@
-import { type Redactor, redactorFor } from '../../../core/redactor';
+import type { Redactor } from '../../../core/redactor';
 import { count } from '../../../core/text';
 import type { ReadContext } from '../../../files/stream';
 import { type DiffLine, fileDiff } from '../../../page/diff';
@@ -7,8 +7,9 @@ import { type Content, type Html, html } from '../../../page/html';
 import { markdown } from '../../../page/markdown';
 import type { Page } from '../../../page/page';
 import { bullets, byline, folded, message, result, section } from '../../../page/parts';
-import { maskLines, WITHHELD, withheldFiles } from '../../../page/withheld';
+import { WITHHELD, withheldFiles } from '../../../page/withheld';
 import { toResult } from '../../../runs/run';
+import { redactorFor } from '../../../secrets/redactor';
 import { findingsAsTheyStand } from '../dismissals/current';
 import { EMPTY_REVIEW } from '../empty-result';
 import { buildReport, formatPlace, type NumberedEntry, type Report, skippedLines } from '../report/report';
@@ -47,10 +48,7 @@ const indexLine = (entry: NumberedEntry, { filters }: View): Html =>
   html`<li class="${filters.classesFor([entry])}">${severityBadge(entry)}<a href="#finding-${entry.number}">${entry.number}. ${message(entry.title)}</a><span class="quiet">${formatPlace(entry)}</span></li>\n`;
 
 function maskHunk(hunk: DiffLine[], redactor: Redactor): DiffLine[] {
-  const texts = maskLines(
-    hunk.map(({ text }) => text),
-    redactor,
-  );
+  const texts = redactor.lines(hunk.map(({ text }) => text));
   return hunk.map((line, index) => ({ ...line, text: texts[index] ?? '' }));
 }
 

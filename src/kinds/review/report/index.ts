@@ -1,9 +1,9 @@
 import { join, relative } from 'node:path';
 import type { Paint } from '../../../core/format';
-import { redactorFor } from '../../../core/redactor';
 import { paragraphs } from '../../../core/text';
 import { describeDirectory } from '../../../files/paths';
 import { toResult } from '../../../runs/run';
+import { redactorFor } from '../../../secrets/redactor';
 import { EMPTY_REVIEW } from '../empty-result';
 import type { NumberedFinding } from '../findings/numbers';
 import type { ReviewFormat, ReviewJob, ReviewResult } from '../saved';
@@ -60,7 +60,7 @@ const styleFor = ({ review }: ReviewJob, { paint = NO_PAINT, width }: ReportOpti
 
 function maskedReport(job: ReviewJob, result: ReviewResult, findings: NumberedFinding[] | undefined): Report {
   const redactor = redactorFor(job);
-  return buildReport(job, redactor.data(result), findings && redactor.data(findings));
+  return buildReport(job, redactor.contents(result), redactor.contents(findings));
 }
 
 /** The report, with a final newline. It reads no file, so a saved run always gives the same one. */

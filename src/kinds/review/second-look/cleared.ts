@@ -1,5 +1,5 @@
 // A finding is gone only in a tree that lacks its fault. So it returns when its code does, as after a patch is taken back.
-import { redactorFor } from '../../../core/redactor';
+import { redactorFor } from '../../../secrets/redactor';
 import { withoutVerdict } from '../findings/finding';
 import { findingId } from '../findings/identity';
 import { unnumbered } from '../findings/numbers';

@@ -5,6 +5,7 @@ import { readRules } from '../change/background';
 import type { Change } from '../change/change';
 import { changeFromGit } from '../change/from-git';
 import { splitIntoParts } from '../change/parts';
+import { withoutSecrets } from '../change/secrets';
 import { takeSnapshots } from '../change/snapshots';
 import { rulesForFiles } from '../left-out';
 import type { ReviewSpec, Snapshot } from '../saved';
@@ -19,14 +20,14 @@ export async function specForPatch(trees: Trees, earlier: ReviewRun, redactor: R
   const { root, focus, asked: { whole, noRules } = {}, scope = EVERYTHING } = review;
   const { git, base } = trees;
   const start = review.origin?.from ?? trees.from;
-  const read = (ends: Partial<Trees>, within: typeof scope, asTheyStand?: boolean): Promise<Change> => {
-    const { skipRule, isHidden } = rulesForFiles(within, review.hide, root);
+  const read = async (ends: Partial<Trees>, within: typeof scope, asTheyStand?: boolean): Promise<Change> => {
+    const rules = rulesForFiles(within, review.hide, root);
     const range = {
       ...rangeOf({ ...trees, ...ends }),
       whole: asTheyStand,
       upstream: ends.from ? review.origin?.upstream : [],
     };
-    return changeFromGit(git, range, skipRule, isHidden);
+    return withoutSecrets(await changeFromGit(git, range, rules), rules.secrets, redactor, false);
   };
   const [patch, unpatched, patched] = await Promise.all([
     read({}, EVERYTHING),
@@ -62,7 +63,7 @@ export async function specForPatch(trees: Trees, earlier: ReviewRun, redactor: R
     ...review,
     parts,
     rules,
-    snapshots: redactor.data([...snapshots.values()]),
+    snapshots: redactor.contents([...snapshots.values()]),
     skipped: [...new Map(skipped.map((each) => [each.file, each])).values()],
     unreviewable: [...patch.unreviewable, ...leftOut],
     earlier: { ...takeOver(earlier, fingerprints), unread: [] },

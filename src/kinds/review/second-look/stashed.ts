@@ -31,7 +31,7 @@ function hasFault(finding: Finding, stretches: Stretch[]): boolean {
 export function stashFinder(root: string, sources: Sources): (finding: Finding, file: string) => Promise<boolean> {
   const git = { directory: root };
   let stashes: Promise<string[]> | undefined;
-  const read = (text: string): Stretch[] => stretchesOfText(sources.redactor.text(text));
+  const read = (text: string): Stretch[] => stretchesOfText(sources.redactor.content(text));
   const waitingFor = oncePer(async (file: string) => {
     stashes ??= listStashes(git);
     const now = linesOf((await sources.read(file)) ?? []);

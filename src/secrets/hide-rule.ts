@@ -1,21 +1,21 @@
-// The one meaning of `--hide`, for the sandbox and for everything that puts a file's text before an agent.
+// What the globs of `--hide` and `--reveal` name.
 import { existsSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { Refusal, usageError } from '../core/errors';
-import { foldersUp, isAtOrInside, isInside, realPathIfThere, repositoryTop } from './folders';
-import { compileGlob, splitGlob } from './glob';
-import { resolvePath } from './paths';
-import { searchTree } from './search';
+import { foldersUp, isAtOrInside, isInside, realPathIfThere, repositoryTop } from '../files/folders';
+import { compileGlob, splitGlob } from '../files/glob';
+import { resolvePath } from '../files/paths';
+import { searchTree } from '../files/search';
 
 const slashed = (path: string): string => path.replaceAll(sep, '/');
 const isBareName = (glob: string): boolean => !glob.replace(/\/$/, '').includes('/');
 const literal = (path: string): string => slashed(path).replace(/[*?[\]{}]/g, '\\$&');
 
 /** Adds what each glob means from the top of the project, so that it means the same in a copy and in a follow-up. */
-export function resolveHidden(globs: string[], cwd: string): string[] {
+export function resolveHidden(globs: string[], cwd: string, option = '--hide'): string[] {
   const top = repositoryTop(cwd) ?? cwd;
   return globs.flatMap((glob) => {
-    compileGlob('--hide', glob);
+    compileGlob(option, glob);
     if (isBareName(glob)) return glob;
     const { base, rest } = splitGlob(glob);
     const real = isAbsolute(glob) ? realPathIfThere(base) : undefined;
@@ -37,6 +37,12 @@ function search(root: string, glob: string): string[] {
   return [join(root, glob.replace(/\\(.)/g, '$1')), ...found];
 }
 
+/** A job keeps both options in its `hide`, where a revealed glob has a `!` before it, as in .gitignore. */
+export const asRevealed = (glob: string): string => `!${glob}`;
+export const hiddenAmong = (globs: string[] = []): string[] => globs.filter((glob) => !glob.startsWith('!'));
+export const revealedAmong = (globs: string[] = []): string[] =>
+  globs.flatMap((glob) => (glob.startsWith('!') ? glob.slice(1) : []));
+
 export class HideRule {
   private readonly tests: { root: string; glob: string; matches(path: string): boolean }[];
   private targets: Set<string> | undefined;
@@ -44,7 +50,7 @@ export class HideRule {
   /** A glob is read from each folder and from the top of its project. An absolute path is also taken as it stands. */
   constructor(globs: string[], folders: string[]) {
     const roots = [...new Set(folders.flatMap((folder) => [repositoryTop(folder) ?? folder, folder]))];
-    this.tests = globs.flatMap((glob) => {
+    this.tests = hiddenAmong(globs).flatMap((glob) => {
       const matches = compileGlob('--hide', glob);
       return [...(isAbsolute(glob) ? ['/'] : []), ...roots].map((root) => ({ root, glob, matches }));
     });
