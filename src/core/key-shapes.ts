@@ -50,6 +50,9 @@ const PLACEHOLDER = /EXAMPLE(?:KEY)?$|x{8}|X{8}|0{12}|your|\*{3}/;
 const USUAL_PASSWORD =
   /^(?:(?:my|your|the|some|test|db)?[_-]?(?:pass(?:word|wd)?|pwd?|secret|token)|postgres|mysql|root|admin|guest|user(?:name)?|test|foo|bar|baz|changeme|x-oauth-basic|%\w|\w|\W+)$/i;
 
+/** What follows a port is no password, though an `@` comes later. */
+const PORT = /^(?:\d+|%\w+)[?#]/;
+
 const maskFor = (kind: string): string => `[${MASK} ${kind}]`;
 
 export const KIND_MASK = /\[\*{3} [\w ]{1,30}\]/;
@@ -100,7 +103,11 @@ export function maskKeyShapes(given: string): string {
     );
   for (const [kind, pattern] of IN_CONTEXT)
     text = text.replace(pattern, (found, lead: string, key: string) =>
-      (kind === 'password' ? USUAL_PASSWORD.test(key) || PLACEHOLDER.test(key) : !isRandom(key.replace(/\W/g, '')))
+      (
+        kind === 'password'
+          ? [USUAL_PASSWORD, PLACEHOLDER, PORT].some((each) => each.test(key))
+          : !isRandom(key.replace(/\W/g, ''))
+      )
         ? found
         : lead + maskFor(kind),
     );

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
+import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { parseConfig, parseRepositoryFile } from '../../src/config/parse-config';
@@ -67,7 +67,8 @@ test('a change never configures its own review, however it is named', async () =
   put(root, { 'change.diff': git('diff', '--cached') });
   for (const options of [{ staged: true }, { uncommitted: true, cwd: join(repo, 'src') }, { diff }])
     await expectTeams(options);
-  const hooked = await prepareReviewOf(readFileSync(diff), { cwd: repo, model: 'c' }, base);
+  const trees = { git: { directory: repo }, from: base, to: git('write-tree').trim(), description: 'it', base };
+  const hooked = await prepareReviewOf(trees, { cwd: repo, model: 'c' });
   expect(hooked.review).toMatchObject({ failOn: 'high', scope: { excludes: ['dist'] } });
   commit();
   for (const options of [{ base }, { commit: 'HEAD' }, { diff }]) await expectTeams(options);
