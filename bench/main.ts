@@ -12,6 +12,7 @@ import { page } from './page';
 import { panel } from './panel';
 import { runs } from './runs';
 import { sandbox } from './sandbox';
+import { secrets } from './secrets';
 import { start } from './start';
 import { vendors } from './vendors';
 
@@ -25,6 +26,7 @@ const SECTIONS: Record<string, Section> = {
   start: { measure: start },
   vendors: { measure: vendors, real: true },
   sandbox: { measure: sandbox, real: true },
+  secrets: { measure: secrets, real: true },
   copy: { measure: copy },
   panel: { measure: panel },
   attempt: { measure: attempt },

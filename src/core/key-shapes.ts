@@ -3,29 +3,26 @@ import { MASK } from './secrets';
 
 /** After a letter it is part of another word, unless that letter is the `n` of a `\n`. */
 const START = String.raw`(?:(?<![\w-])|(?<=\\[nrt]))`;
-const marked = (pattern: RegExp): string => START + pattern.source;
 
-const SHAPES: [kind: string, pattern: string][] = [
-  ['GitHub token', marked(/(?:gh[pousr]_|github_pat_)\w{20,}/)],
-  ['GitLab token', marked(/gl(?:pat|dt|rt|ptt)-[\w-]{20,}/)],
-  ['Anthropic key', marked(/sk-ant-[\w-]{20,}/)],
-  ['API key', marked(/(?:sk-|xai-|pplx-|r8_|sbp_|lin_api_|dckr_pat_|glsa_|ntn_)[\w-]{20,}/)],
-  ['Stripe key', marked(/(?:[sr]k_(?:live|test)_|whsec_)\w{20,}/)],
-  ['Slack token', marked(/(?:xox[abeprs]|xapp)-[\w-]{20,}/)],
-  ['Slack webhook', /(?<=hooks\.slack\.com\/services\/)[\w/]{30,}/.source],
-  ['Discord webhook', /(?<=discord(?:app)?\.com\/api\/webhooks\/\d{1,25}\/)[\w-]{40,}/.source],
-  ['npm token', marked(/npm_[A-Za-z\d]{30,}/)],
-  ['PyPI token', marked(/pypi-AgE[\w-]{30,}/)],
-  ['Hugging Face token', marked(/hf_[A-Za-z\d]{30,}/)],
-  ['Groq key', marked(/gsk_[A-Za-z\d]{30,}/)],
-  ['SendGrid key', marked(/SG\.[\w-]{16,64}\.[\w-]{16,}/)],
-  ['Google key', marked(/(?:AIza|GOCSPX-|ya29\.)[\w-]{20,}/)],
-  ['DigitalOcean token', marked(/do[opr]_v1_[a-f\d]{40,}/)],
-  ['Shopify token', marked(/shp(?:at|ca|pa|ss)_[a-f\d]{32}/)],
-  ['Vault token', marked(/hv[sb]\.[\w-]{24,}/)],
-  ['age key', marked(/AGE-SECRET-KEY-1[A-Z\d]{50,}/)],
-  ['AWS key id', marked(/(?:AKIA|ASIA)[A-Z\d]{16}\b/)],
-  ['signed token', marked(/eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/)],
+const SHAPES: [kind: string, pattern: RegExp][] = [
+  ['GitHub token', /(?:gh[pousr]_|github_pat_)\w{20,}/],
+  ['GitLab token', /gl(?:pat|dt|rt|ptt)-[\w-]{20,}/],
+  ['Anthropic key', /sk-ant-[\w-]{20,}/],
+  ['API key', /(?:sk-|xai-|pplx-|r8_|sbp_|lin_api_|dckr_pat_|glsa_|ntn_)[\w-]{20,}/],
+  ['Stripe key', /(?:[sr]k_(?:live|test)_|whsec_)\w{20,}/],
+  ['Slack token', /(?:xox[abeprs]|xapp)-[\w-]{20,}/],
+  ['npm token', /npm_[A-Za-z\d]{30,}/],
+  ['PyPI token', /pypi-AgE[\w-]{30,}/],
+  ['Hugging Face token', /hf_[A-Za-z\d]{30,}/],
+  ['Groq key', /gsk_[A-Za-z\d]{30,}/],
+  ['SendGrid key', /SG\.[\w-]{16,64}\.[\w-]{16,}/],
+  ['Google key', /(?:AIza|GOCSPX-|ya29\.)[\w-]{20,}/],
+  ['DigitalOcean token', /do[opr]_v1_[a-f\d]{40,}/],
+  ['Shopify token', /shp(?:at|ca|pa|ss)_[a-f\d]{32}/],
+  ['Vault token', /hv[sb]\.[\w-]{24,}/],
+  ['age key', /AGE-SECRET-KEY-1[A-Z\d]{50,}/],
+  ['AWS key id', /(?:AKIA|ASIA)[A-Z\d]{16}\b/],
+  ['signed token', /eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}/],
 ];
 
 /** These have no mark of their own, so what stands before them has to tell. That is the first group. */
@@ -34,17 +31,14 @@ const IN_CONTEXT: [kind: string, pattern: RegExp][] = [
     'AWS secret key',
     /(secret[_-]?(?:access[_-]?)?key\\?["']?\s{0,20}(?:=>?|:=?|,)\s{0,20}\\?["']?)([a-z\d/+]{40})(?![\w/+=])/gi,
   ],
+  ['Slack webhook', /(hooks\.slack\.com\/services\/)([\w/]{30,})/g],
+  ['Discord webhook', /(discord(?:app)?\.com\/api\/webhooks\/\d{1,25}\/)([\w-]{40,})/g],
   ['Azure key', /((?:Account|SharedAccess)Key=)([A-Za-z\d/+]{40,}={0,2})/g],
   ['npm token', /(_authToken\s?=\s?)([\w-]{20,})/g],
   ['password', /(:\/\/[^\s/:@]{0,100}:)([^\s/@${}<>()[\];'"`\\]{1,200})(?=@[\w[])/g],
 ];
 
-const ANY_SHAPE = new RegExp(SHAPES.map(([, pattern]) => `(${pattern})`).join('|'), 'g');
-/** The same without what looks behind, which is many times quicker to rule out. */
-const MAY_HOLD_SHAPE = new RegExp(
-  SHAPES.map(([, pattern]) => pattern.replace(START, '').replace(/^\(\?<=/, '(?:')).join('|'),
-);
-
+const ANY_SHAPE = new RegExp(`${START}(?:${SHAPES.map(([, { source }]) => `(${source})`).join('|')})`, 'g');
 /** What manuals and tests write in place of a key. */
 const PLACEHOLDER = /EXAMPLE(?:KEY)?$|x{8}|X{8}|0{12}|your|\*{3}/;
 const USUAL_PASSWORD =
@@ -96,11 +90,9 @@ function maskPrivateKeys(text: string): string {
 
 /** The lines stay as many as they were, and JSON stays valid. */
 export function maskKeyShapes(given: string): string {
-  let text = maskPrivateKeys(given);
-  if (MAY_HOLD_SHAPE.test(text))
-    text = text.replace(ANY_SHAPE, (found, ...groups: unknown[]) =>
-      isRandom(found) ? maskFor(SHAPES[groups.indexOf(found)]?.[0] ?? 'key') : found,
-    );
+  let text = maskPrivateKeys(given).replace(ANY_SHAPE, (found, ...groups: unknown[]) =>
+    isRandom(found) ? maskFor(SHAPES[groups.indexOf(found)]?.[0] ?? 'key') : found,
+  );
   for (const [kind, pattern] of IN_CONTEXT)
     text = text.replace(pattern, (found, lead: string, key: string) =>
       (
