@@ -4,7 +4,7 @@ import type { CopyPlace } from '../core/job';
 import { isInside, realPathIfThere } from '../files/folders';
 import { statEntry } from '../files/tree-entries';
 import { Scope } from '../process/scope';
-import { LIST_INDEX, parseIndexEntry, restoreLayout, SUBMODULE_MODE, stepsTo } from './layout';
+import { LIST_INDEX, parseIndexEntry, pathOfEntry, restoreLayout, SUBMODULE_MODE, stepsTo } from './layout';
 import { blobSizes, NO_CONVERSION } from './objects';
 import { WITHOUT_REPOSITORY } from './policy';
 import type { Git } from './run';
@@ -13,6 +13,9 @@ import type { Layout } from './shapes';
 
 const NO_FILTER = '* -filter\n';
 const COPIED_SETTINGS = '^(extensions\\.objectformat|core\\.(autocrlf|eol|ignorecase|precomposeunicode))$';
+
+/** For a path from the top of the repository. */
+export type IsSecret = (path: string) => boolean;
 
 export interface CopiedVersion {
   /** Null on a branch that has no commit yet. */
@@ -26,6 +29,8 @@ export interface CopiedVersion {
   isSealed?: boolean;
   /** Files that the user's clone never fetched are left out, as in a sparse checkout. */
   mayLackFiles?: boolean;
+  /** Such a file is left out, and git does not miss it. What is staged of it stays out of the index too. */
+  isSecret?: IsSecret;
 }
 
 async function gitPath(git: Git, name: string): Promise<string> {
@@ -59,6 +64,9 @@ export async function readOriginal(git: Git): Promise<Original> {
  * It goes when it is closed, or when we are killed.
  */
 export class PrivateCopy {
+  /** The secret files of that version, which it lacks. */
+  keptBack: string[] = [];
+
   private constructor(
     private readonly scope: Scope,
     private readonly origin: Original,
@@ -138,10 +146,13 @@ export class PrivateCopy {
     if (existsSync(exclude)) copyFileSync(exclude, this.own('info/exclude'));
   }
 
-  private async checkOut({ commit, staged = [], layout, isWorkingTree, mayLackFiles }: CopiedVersion): Promise<void> {
+  private async checkOut(version: CopiedVersion): Promise<void> {
+    const { commit, staged = [], layout, isWorkingTree, mayLackFiles, isSecret } = version;
     await this.run(['read-tree', commit ?? '--empty']);
-    await this.stage(staged);
-    if (layout && layout.absent.length > 0) await this.skip(new Set(layout.absent));
+    await this.stage(staged.filter((entry) => !isSecret?.(pathOfEntry(entry))));
+    if (isSecret) this.keptBack = (await gitFields(this.git, ['ls-files', '-z'])).filter(isSecret);
+    const absent = new Set([...(layout?.absent ?? []), ...this.keptBack]);
+    if (absent.size > 0) await this.skip(absent);
     if (mayLackFiles) await this.skipUnfetched();
     const attributes = this.own('info/attributes');
     writeFileSync(attributes, layout ? NO_CONVERSION : NO_FILTER);
@@ -149,7 +160,9 @@ export class PrivateCopy {
     const isAsStored = !isWorkingTree || layout?.crlf.length === 0;
     await this.run(['-c', 'checkout.workers=0', 'checkout-index', '--all', ...(isAsStored ? ['--index'] : [])]);
     writeFileSync(attributes, NO_FILTER);
-    if (layout) restoreLayout(this.git.directory, layout);
+    // Before 2.36, git writes skipped files too.
+    for (const path of this.keptBack) rmSync(join(this.git.directory, path), { recursive: true, force: true });
+    if (layout) restoreLayout(this.git.directory, layout, absent);
   }
 
   private async skipUnfetched(): Promise<void> {

@@ -18,9 +18,11 @@ export interface IndexEntry {
   path: string;
 }
 
+export const pathOfEntry = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
+
 export function parseIndexEntry(line: string): IndexEntry {
   const [tag = '', mode = '', id = ''] = line.split(' ', 3);
-  return { tag, mode, id, path: line.slice(line.indexOf('\t') + 1) };
+  return { tag, mode, id, path: pathOfEntry(line) };
 }
 
 export const isSkipped = ({ tag }: IndexEntry): boolean => tag.toUpperCase() === 'S';
@@ -57,7 +59,9 @@ export function readLayout(root: string, entries: IndexEntry[]): { layout: Layou
   return { layout: { ...layout, absent: [...new Set(layout.absent)] }, different };
 }
 
-export function restoreLayout(top: string, { crlf, permissions }: Layout): void {
-  for (const path of crlf) writeFileSync(join(top, path), withCrlf(readFileSync(join(top, path))));
-  for (const { path, mode } of permissions) if (lstatSync(join(top, path)).isFile()) chmodSync(join(top, path), mode);
+export function restoreLayout(top: string, { crlf, permissions }: Layout, absent: Set<string>): void {
+  for (const path of crlf)
+    if (!absent.has(path)) writeFileSync(join(top, path), withCrlf(readFileSync(join(top, path))));
+  for (const { path, mode } of permissions)
+    if (!absent.has(path) && lstatSync(join(top, path)).isFile()) chmodSync(join(top, path), mode);
 }

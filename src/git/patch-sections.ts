@@ -8,6 +8,8 @@ export interface Section {
   oldMode?: number;
   newMode?: number;
   isDeleted: boolean;
+  /** Its part of the patch. */
+  text: string;
   /** The change of content alone, as a patch of a plain file with that name. Empty if there is none. */
   patchFor(name: string): string;
 }
@@ -41,6 +43,7 @@ export function sectionsOf({ base64, files }: Changes): Section[] {
       oldMode: modeIn(oldHead, 'old mode|deleted file mode'),
       newMode: modeIn(head, 'new mode|new file mode'),
       isDeleted,
+      text: last === first ? first : first + last,
       patchFor(name) {
         if (isDeleted || (body === '' && !isMade)) return '';
         const ids = /\n(index \S+)/.exec(head)?.[1];

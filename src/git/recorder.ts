@@ -34,10 +34,14 @@ export class ChangeRecorder {
   private constructor(
     private readonly git: Git,
     private readonly folder: string,
+    private readonly keptBack: Set<string>,
   ) {}
 
-  /** @param known Paths that count even where git would ignore them. */
-  static async open({ top, marker }: CopyPlace, known: string[]): Promise<ChangeRecorder> {
+  /**
+   * @param known Paths that count even where git would ignore them.
+   * @param keptBack The user's files that the copy lacks. Whatever is written in their place does not count.
+   */
+  static async open({ top, marker }: CopyPlace, known: string[], keptBack: string[] = []): Promise<ChangeRecorder> {
     const folder = `${top}.recorder`;
     cpSync(join(top, '.git'), folder, { recursive: true, preserveTimestamps: true });
     // An attribute must not make text look binary to whoever reads the patch.
@@ -46,7 +50,8 @@ export class ChangeRecorder {
     if (!existsSync(join(top, '.GIT'))) appendFileSync(join(folder, 'config'), '[core]\nignorecase = false\n');
     const env = { ...WITHOUT_REPOSITORY, GIT_DIR: folder, GIT_WORK_TREE: top };
     // No signal: a run that is stopped still keeps the work so far.
-    const recorder = new ChangeRecorder({ directory: top, env, within: marker }, folder);
+    const recorder = new ChangeRecorder({ directory: top, env, within: marker }, folder, new Set(keptBack));
+    recorder.exclude(keptBack);
     const entries = (await gitFields(recorder.git, LIST_INDEX)).map(parseIndexEntry);
     recorder.permissions = new Map([...entries.map(({ path }) => path), ...known].map((path) => [path, undefined]));
     // Git would not look at what is written in a submodule, or outside a sparse checkout.
@@ -133,12 +138,17 @@ export class ChangeRecorder {
       else if (files.length === 0) emptyFolders.push(path);
       else if (files.some((file) => !this.large.has(file))) ignored.push([path]);
     }
+    const secret = [...this.keptBack].filter((path) => statEntry(top, path) && isWritten(path));
     return {
       large: [...this.large],
       permissions: [...this.permissions]
         .flatMap(([path, was]) => (was === undefined || (this.permissionsOf(path) ?? was) === was ? [] : path))
         .slice(0, MAX_NAMED),
-      ignored: ignored.flat().slice(0, MAX_NAMED),
+      ignored: ignored
+        .flat()
+        .filter((path) => !this.keptBack.has(path))
+        .slice(0, MAX_NAMED),
+      ...(secret.length > 0 && { secret: secret.slice(0, MAX_NAMED) }),
       emptyFolders: emptyFolders.slice(0, MAX_NAMED),
     };
   }
@@ -166,6 +176,10 @@ export class ChangeRecorder {
 
   private async record(): Promise<string> {
     await this.run(['add', '--all']);
+    // A `!` in .gitignore outranks our own rule.
+    const written = [...this.keptBack].filter((path) => statEntry(this.git.directory, path));
+    if (written.length > 0)
+      await this.run(['update-index', '--force-remove', '-z', '--stdin'], `${written.join('\0')}\0`);
     return (await this.run(['write-tree'])).toString().trim();
   }
 

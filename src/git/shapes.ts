@@ -10,6 +10,8 @@ export const workingTreeSchema = z.object({
   uncommitted: z.array(z.object({ path: z.string(), mode: z.optional(z.number()), base64: z.optional(z.string()) })),
   /** Files that the commit does not hold as they are on disk: in submodules, or under a filter such as Git LFS. */
   borrowed: paths,
+  /** The secret files that git does not ignore. No copy has them. */
+  keptBack: z.optional(paths),
   /** How the commit's other files lie on disk. Without this, they are as git would check them out. */
   layout: z.optional(
     z.object({
@@ -39,7 +41,15 @@ export const changesSchema = z.object({
   additions: z.number(),
   deletions: z.number(),
   /** What was written, and is not in the patch. */
-  leftOut: z.optional(z.object({ large: paths, ignored: paths, emptyFolders: paths, permissions: z.optional(paths) })),
+  leftOut: z.optional(
+    z.object({
+      large: paths,
+      ignored: paths,
+      emptyFolders: paths,
+      permissions: z.optional(paths),
+      secret: z.optional(paths),
+    }),
+  ),
 });
 
 /** A working tree as it was at one moment. */

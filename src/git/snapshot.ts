@@ -2,11 +2,13 @@
 import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { statEntry } from '../files/tree-entries';
+import type { IsSecret } from './copy';
 import { openRepository } from './git';
 import { emptyTree } from './history';
-import { LIST_INDEX, parseIndexEntry, SUBMODULE_MODE } from './layout';
+import { LIST_INDEX, parseIndexEntry, pathOfEntry, SUBMODULE_MODE } from './layout';
 import { type Position, readPosition } from './others-work';
 import { type Git, gitFields, gitOutput } from './run';
+import { storeStandIns } from './stand-ins';
 import { checkSize } from './working-tree';
 
 export interface TreeSnapshot extends Position {
@@ -27,7 +29,7 @@ const rawFields = async (git: Git, args: string[]): Promise<string[]> =>
   (await gitOutput(git, args)).toString('latin1').split('\0').slice(0, -1);
 
 const decoded = (path: string): string => Buffer.from(path, 'latin1').toString();
-const pathOfEntry = (entry: string): string => entry.slice(entry.indexOf('\t') + 1);
+const encoded = (path: string): string => Buffer.from(path).toString('latin1');
 const isNested = (path: string): boolean => path.endsWith('/');
 
 async function updateIndex(git: Git, options: string[], fields: string[]): Promise<void> {
@@ -86,15 +88,12 @@ export class TreeSnapshots {
   async without(tree: string, paths: string[]): Promise<string> {
     const git = this.withIndex('pruned');
     await gitOutput(git, [...OWN_INDEX, 'read-tree', tree]);
-    await updateIndex(
-      git,
-      ['--force-remove', '--stdin'],
-      paths.map((path) => Buffer.from(path).toString('latin1')),
-    );
+    await updateIndex(git, ['--force-remove', '--stdin'], paths.map(encoded));
     return line(git, [...OWN_INDEX, 'write-tree', '--missing-ok']);
   }
 
-  async take(): Promise<TreeSnapshot> {
+  /** Of a secret file it keeps only whether it has changed. */
+  async take(isSecret?: IsSecret): Promise<TreeSnapshot> {
     const { repository } = this;
     const time = Date.now() / 1000;
     const [objects, index, position, modified, untracked] = await Promise.all([
@@ -106,7 +105,15 @@ export class TreeSnapshots {
     ]);
     mkdirSync(join(this.objects, 'info'), { recursive: true });
     writeFileSync(join(this.objects, 'info', 'alternates'), `${objects}\n`);
-    const entries = await this.entriesOfUntracked(untracked.filter((path) => !isNested(path)));
+    const secrets = new Set(
+      [...modified, ...untracked].filter(
+        (path) => isSecret?.(decoded(path)) && statEntry(repository.directory, decoded(path))?.isFile(),
+      ),
+    );
+    const entries = [
+      ...(await this.entriesOfUntracked(untracked.filter((path) => !isNested(path) && !secrets.has(path)))),
+      ...(await storeStandIns(this.git, repository.directory, [...secrets].map(decoded))).map(encoded),
+    ];
     // Of a nested repository, a review shows only that it is new.
     for (const path of untracked.filter(isNested))
       entries.push(`${SUBMODULE_MODE} ${await emptyTree(repository)}\t${path.slice(0, -1)}`);
@@ -114,7 +121,10 @@ export class TreeSnapshots {
     try {
       // By the index's own time git tells which of its entries may be stale.
       if (existsSync(index)) cpSync(index, copy, { preserveTimestamps: true });
-      await store(git, modified);
+      await store(
+        git,
+        modified.filter((path) => !secrets.has(path)),
+      );
       await updateIndex(git, ['--index-info'], entries);
       return { ...position, tree: await line(git, [...OWN_INDEX, 'write-tree', '--missing-ok']), time };
     } finally {

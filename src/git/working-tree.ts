@@ -2,7 +2,7 @@ import { constants, cpSync, existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { errorMessage, Refusal, usageError } from '../core/errors';
 import { readEntry, statEntry, writeEntries } from '../files/tree-entries';
-import { type Original, PrivateCopy, readOriginal } from './copy';
+import { type IsSecret, type Original, PrivateCopy, readOriginal } from './copy';
 import { type Git, openRepository } from './git';
 import { LIST_INDEX, parseIndexEntry, readLayout, SUBMODULE_MODE } from './layout';
 import { filtersOf, listFiles } from './listing';
@@ -33,7 +33,11 @@ export function checkSize(root: string, paths: string[]): void {
 }
 
 /** Reads only: the index is not refreshed, and no object is written. */
-export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<WorkingTree> {
+export async function readWorkingTree(
+  git: Git,
+  signal: AbortSignal,
+  isSecret: IsSecret = () => false,
+): Promise<WorkingTree> {
   const root = git.directory;
   const commit = await gitLine(git, ['rev-parse', '--verify', '--quiet', 'HEAD^{commit}']);
   const [listed, loose, staged] = await Promise.all([
@@ -60,17 +64,23 @@ export async function readWorkingTree(git: Git, signal: AbortSignal): Promise<Wo
       : [],
   );
   for (const folder of nested) for (const path of await filesOfNested(root, folder, signal)) borrowed.add(path);
-  const reported = new Set([...loose, ...staged]);
+  const known = new Set([...tracked.map(({ path }) => path), ...loose, ...staged, ...borrowed]);
+  const keptBack = new Set([...known].filter(isSecret));
+  for (const path of keptBack) borrowed.delete(path);
+  const reported = new Set([...loose, ...staged].filter((path) => !keptBack.has(path)));
   try {
     const { layout, different } = readLayout(
       root,
-      tracked.filter(({ path }) => !reported.has(path) && !(borrowed.has(path) && statEntry(root, path))),
+      tracked.filter(
+        ({ path }) => !reported.has(path) && !keptBack.has(path) && !(borrowed.has(path) && statEntry(root, path)),
+      ),
     );
     const changed = [...reported, ...different].filter((path) => !borrowed.has(path));
     const unnameable = changed.find((path) => path.includes('\ufffd') && !statEntry(root, path));
     if (unnameable) throw usageError(`The name of ${unnameable} is not UTF-8.`, 'Rename, commit or ignore that file.');
     checkSize(root, changed);
-    return { root, commit, uncommitted: changed.map((path) => readEntry(root, path)), borrowed: [...borrowed], layout };
+    const uncommitted = changed.map((path) => readEntry(root, path));
+    return { root, commit, uncommitted, borrowed: [...borrowed], keptBack: [...keptBack], layout };
   } catch (error) {
     if (error instanceof Refusal) throw error;
     throw usageError(
@@ -91,21 +101,29 @@ function originalOf(tree: WorkingTree, signal: AbortSignal): Promise<Original> {
 }
 
 /** A private copy of it. The borrowed files are taken as they are now. */
-export async function copyWorkingTree(tree: WorkingTree, signal: AbortSignal): Promise<PrivateCopy> {
+export async function copyWorkingTree(
+  tree: WorkingTree,
+  signal: AbortSignal,
+  isSecret?: IsSecret,
+): Promise<PrivateCopy> {
+  const borrowed = tree.borrowed.filter((path) => !isSecret?.(path));
   const origin = await originalOf(tree, signal);
   const copy = await PrivateCopy.create(
     origin,
-    { commit: tree.commit, layout: tree.layout, isWorkingTree: true },
+    { commit: tree.commit, layout: tree.layout, isWorkingTree: true, isSecret },
     signal,
   );
   try {
     const top = copy.git.directory;
-    writeEntries(top, tree.uncommitted);
     writeEntries(
       top,
-      tree.borrowed.map((path) => ({ path })),
+      tree.uncommitted.filter(({ path }) => !isSecret?.(path)),
     );
-    for (const path of tree.borrowed.filter((each) => statEntry(tree.root, each)))
+    writeEntries(
+      top,
+      borrowed.map((path) => ({ path })),
+    );
+    for (const path of borrowed.filter((each) => statEntry(tree.root, each)))
       cpSync(join(tree.root, path), join(top, path), { verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE });
     await configureSubmodules(copy.git, { directory: origin.directory, signal });
     return copy;

@@ -24,6 +24,7 @@ import {
   sessionFolder,
 } from './request';
 import type { Outcome } from './review-patch';
+import { secretsOfHook } from './secrets';
 
 const MAX_TIMES_SENT_BACK = 2;
 const MAX_NAMED = 3;
@@ -60,7 +61,7 @@ function topOf(event: JsonObject): string | undefined {
 }
 
 /** Returns false outside a repository. */
-async function noteRequest({ host, event, folder, signal }: Occasion): Promise<boolean> {
+async function noteRequest({ host, event, folder, signal }: Occasion, options: HookOptions): Promise<boolean> {
   const id = host.requestField && asString(event[host.requestField]);
   const prompt = asString(event.prompt) ?? '';
   const earlier = readRequest(folder);
@@ -78,7 +79,7 @@ async function noteRequest({ host, event, folder, signal }: Occasion): Promise<b
   const git = await openRepository(top, AbortSignal.any([signal, AbortSignal.timeout(SNAPSHOT_LIMIT_MS)]));
   // What an interrupted request or work in the background has written since goes into this request's review.
   const unfinished = last?.stopped === true ? undefined : (last?.stopped ?? last?.before);
-  const before = unfinished ?? (await new TreeSnapshots(git, folder).take());
+  const before = unfinished ?? (await new TreeSnapshots(git, folder).take(await secretsOfHook(options, git.directory)));
   saveRequest(folder, { id, root: git.directory, before, timesSentBack: 0 });
   return true;
 }
@@ -190,7 +191,7 @@ async function beforeStop(occasion: Occasion, options: HookOptions): Promise<Hoo
   const { host, event, folder, signal } = occasion;
   const request = readRequest(folder);
   if (!request) {
-    if (!(await noteRequest(occasion))) return {};
+    if (!(await noteRequest(occasion, options))) return {};
     noteStop(folder, true);
     return tell('The hook did not see this request begin, so it cannot tell what changed. Nothing was reviewed.');
   }
@@ -198,7 +199,7 @@ async function beforeStop(occasion: Occasion, options: HookOptions): Promise<Hoo
   try {
     const repository = await openRepository(request.root, signal);
     const snapshots = new TreeSnapshots(repository, folder);
-    const now = await snapshots.take();
+    const now = await snapshots.take(await secretsOfHook(options, repository.directory));
     if (host.background?.isRunning(event)) stopped = now;
     const places = await outOfSight(repository, request.before, now, occasion);
     const reply = await reviewWork(snapshots, now, request, options, occasion);
@@ -225,7 +226,7 @@ export async function answerEvent(
     const occasion = { host, event, signal, folder: sessionFolder(host.name, session) };
     if (event.hook_event_name === host.events.stop) return await beforeStop(occasion, options);
     if (event.hook_event_name === host.events.end) forgetSession(occasion.folder);
-    if (isRequest) await noteRequest(occasion);
+    if (isRequest) await noteRequest(occasion, options);
     return {};
   } catch (error) {
     const failure = toFailure(error);

@@ -51,11 +51,12 @@ function protectedAmong(paths: string[], root: string): string[] {
 }
 
 /** False if the patch was there already. */
-export async function writePatch({ id, seat, root, start, changes }: Patch & { id: string }): Promise<boolean> {
+export async function writePatch({ id, seat, root, start, changes, fault }: Patch & { id: string }): Promise<boolean> {
   checkNesting('workspace-write', process.env);
   const git = await openRepository(resolveDirectory(root), new AbortController().signal);
   if (git.directory !== root) throw usageError(`${root} is no longer a repository.`, 'Restore it.');
   const read = `\`cli-agents runs diff ${id} --seat ${shellQuoted(seat)}\` prints it`;
+  if (fault) throw conflict(fault.message, `${read}.`);
   const refused = protectedAmong(touchedPaths(changes), root);
   if (refused.length > 0)
     throw conflict(

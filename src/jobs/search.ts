@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { sep } from 'node:path';
 import { asArray, asObject, isObject, type JsonObject, parseJson } from '../core/json';
-import { Redactor } from '../core/redactor';
+import type { Redactor } from '../core/redactor';
 import { oneLine, withoutControls } from '../core/text';
 import { withoutFraming } from '../kinds/shared/material';
 import { FILES, runsFolder } from '../runs/folder';
 import { listHeaders } from '../runs/header';
 import type { RunHeader } from '../runs/run';
+import { redactorFor } from '../secrets/redactor';
 import { findKind } from './kinds';
 
 export interface RunFilter {
@@ -93,19 +94,20 @@ function searcher(words: string[]): (run: RunHeader) => string | undefined {
   const inJson = words.map((word) => JSON.stringify(word).slice(1, -1));
   const redactors = new Map<string, Redactor>();
   /** A question is saved as it was asked, with any key in it. */
-  const redactorOf = ({ withheld, seats }: JsonObject): Redactor => {
+  const redactorOf = (cwd: string, { withheld, seats, hide, addDirs }: JsonObject): Redactor => {
     const names = stringsIn([withheld, asArray(seats).map((seat) => asObject(asObject(seat).agent).keyEnv)]);
-    const redactor = redactors.get(names.join()) ?? new Redactor(names);
-    redactors.set(names.join(), redactor);
+    const holder = { cwd, withheld: names, hide: stringsIn(hide), addDirs: stringsIn(addDirs) };
+    const redactor = redactors.get(JSON.stringify(holder)) ?? redactorFor(holder);
+    redactors.set(JSON.stringify(holder), redactor);
     return redactor;
   };
-  return ({ id, kind }) => {
+  return ({ id, kind, cwd }) => {
     const raw = [FILES.job, FILES.state].map((name) => readRaw(id, name, runs));
     // Most runs can be ruled out without parsing them.
     const lower = raw.map((text) => text.toLowerCase());
     if (!inJson.every((word) => lower.some((text) => text.includes(word)))) return undefined;
     const [job = {}, state = {}] = raw.map((text) => asObject(parseJson(text)));
-    return bestLine(textsOf(job, state, kind).map(redactorOf(job).text), words);
+    return bestLine(textsOf(job, state, kind).map(redactorOf(cwd, job).text), words);
   };
 }
 

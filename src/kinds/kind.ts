@@ -1,5 +1,6 @@
 import type { ChalkInstance } from 'chalk';
 import type { Agent, Seat } from '../core/agent';
+import type { Failure } from '../core/errors';
 import type { Job, Outcome, RunContext, Session } from '../core/job';
 import type { JsonObject } from '../core/json';
 import type { Duration, OptionTable } from '../core/options';
@@ -76,6 +77,8 @@ export interface Patch {
   root: string;
   start: WorkingTree;
   changes: Changes;
+  /** Why it may be read, but not applied. */
+  fault: Failure | null;
   /** What speaks against it. */
   warnings: string[];
 }

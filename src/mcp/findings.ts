@@ -27,7 +27,7 @@ export async function showFindings({ words, cwd }: FindingsRequest, client: Clie
   const { run, findings: all } = named[0] ?? (await listFindings(place, context));
   const findings = words.length > 0 ? named.flatMap((each) => each.findings) : all.map(inBrief);
   const listing = { run: run.id, status: run.state.status, findings, total: run.state.findings?.length, warnings };
-  return listingReply(redactorFor(run.job).data(listing), client);
+  return listingReply(redactorFor(run.job).contents(listing), client);
 }
 
 export async function dismiss(request: FindingsRequest, client: Client): Promise<CallToolResult> {

@@ -7,6 +7,7 @@ import type { OpenedRun } from '../jobs/open';
 import { describeProgress } from '../jobs/progress';
 import type { RunResult } from '../jobs/result';
 import { runResult } from '../jobs/result';
+import { redactorFor } from '../secrets/redactor';
 import type { Client } from './client';
 import { cutFields, cutText, largestFitting, replyLength } from './fit';
 import { environmentHint, inToolTerms, withArgumentNames } from './hints';
@@ -73,8 +74,11 @@ function bodyOf({ kind, run }: OpenedRun): string | null {
   return kind.documentType === 'report' ? kind.document(run) : run.state.answer;
 }
 
+/** The host's model reads it, and a password may have come into `.env` since the run was saved. */
+const masked = <Data>({ run }: OpenedRun, data: Data): Data => redactorFor(run.job).data(data);
+
 export const runReply = (opened: OpenedRun, client: Client): CallToolResult =>
-  resultReply(opened.kind, runResult(opened.kind, opened.run), bodyOf(opened), client);
+  resultReply(opened.kind, masked(opened, runResult(opened.kind, opened.run)), masked(opened, bodyOf(opened)), client);
 
 const PAGE_LIMIT = 40_000;
 
@@ -91,7 +95,7 @@ function wholeText({ kind, run }: OpenedRun): string {
 }
 
 export function pageReply(opened: OpenedRun, offset: number, { maxReply = PAGE_LIMIT }: Client): CallToolResult {
-  const whole = wholeText(opened);
+  const whole = masked(opened, wholeText(opened));
   return largestFitting(maxReply, (length) => {
     const text = whole.slice(offset, offset + length).replace(/[\ud800-\udbff]$/, '');
     const nextOffset = offset + text.length < whole.length ? offset + text.length : null;

@@ -95,7 +95,7 @@ describe.concurrent('the stop hook', () => {
       '.gitattributes': '*.sql -diff\n*.lfs filter=lfs\n*.enc filter=git-crypt\n',
       '.cli-agents.yaml': 'review: { exclude: ["docs/**"] }\n',
     });
-    for (const filter of ['lfs', 'git-crypt']) world.git('config', `filter.${filter}.clean`, 'cat');
+    for (const filter of ['lfs', 'git-crypt']) world.git('config', `filter.${filter}.clean`, 'tr a a');
     await world.run('sh', ['-c', 'git clone -q . sub']);
     const edits = {
       edit: (name, word) => world.put(world.repo, { [name]: `${word}\n` }),
@@ -130,13 +130,13 @@ describe.concurrent('the stop hook', () => {
   });
 
   test.each([
-    ['git-crypt', false],
-    ['tidy', true],
-  ])('of a renamed file under the filter %s, sends the lines that were taken out: %s', async (filter, isSent) => {
+    ['rev', false],
+    ['cat', true],
+  ])('of a renamed file under the filter %s, sends the lines that were taken out: %s', async (command, isSent) => {
     const { world, begin, stop } = await setUp();
     const rest = 'port = 1\n'.repeat(20);
-    world.git('config', `filter.${filter}.clean`, 'cat');
-    world.put(world.repo, { '.gitattributes': `*.conf filter=${filter}\n`, 'prod.conf': `phrase = walrus\n${rest}` });
+    world.git('config', 'filter.own.clean', command);
+    world.put(world.repo, { '.gitattributes': '*.conf filter=own\n', 'prod.conf': `phrase = walrus\n${rest}` });
     await begin();
     rmSync(join(world.repo, 'prod.conf'));
     world.put(world.repo, { 'sample.txt': rest });

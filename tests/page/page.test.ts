@@ -92,7 +92,7 @@ test.concurrent('a patch to a hidden file is only named', async () => {
   const { world, run, pageOf } = await project({ writes: { 'plans.txt': 'IN_HIDDEN_FILE\n' } });
   const { id, html } = await run(JOBS.attempt);
   expect(html).toContain('IN_HIDDEN_FILE');
-  // As `--hide` saves it. The option itself needs a sandbox.
+  // As `--hide` saves it.
   const job = JSON.parse(readFileSync(join(runsFolderOf(world), id, 'job.json'), 'utf8'));
   world.put(runsFolderOf(world), { [`${id}/job.json`]: { ...job, hide: ['plans.*'] } });
   const page = await pageOf(id);

@@ -50,11 +50,11 @@ test('what looks like a key is masked, and names that begin like one are not', (
     `AKIA${'A1'.repeat(8)}`,
     `eyJ${random}.eyJ${random}.${random}`,
   ])
-    expect(maskKeyShapes(`key = "${key}"`)).toBe('key = "***"');
-  expect(maskKeyShapes('postgres://app:hunter2@db/app')).toBe('postgres://app:***@db/app');
+    expect(maskKeyShapes(`key = "${key}"`)).toMatch(/^key = "\[\*{3} [\w ]+\]"$/);
+  expect(maskKeyShapes('postgres://app:hunter2@db/app')).toBe('postgres://app:[*** password]@db/app');
   const pem = (body: string) =>
     ['BEGIN', 'END'].map((edge) => `-----${edge} RSA PRIVATE KEY-----`).join(`\n${body}\n${body}\n`);
-  expect(maskKeyShapes(pem(random))).toBe(pem('***'));
+  expect(maskKeyShapes(pem(random))).toBe(pem('[*** private key]'));
   const harmless = `npm_config_local_prefix_for_v2 task-${random} ssh://git@host http://host:80/@me x://$user:$password@host`;
   expect(maskKeyShapes(harmless)).toBe(harmless);
 });

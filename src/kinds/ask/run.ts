@@ -1,9 +1,11 @@
 import replay from '../../../systemprompts/context/replay.txt';
 import type { CallOrder, Outcome, RunContext } from '../../core/job';
 import { fill } from '../../core/text';
+import { redactorFor } from '../../secrets/redactor';
 import type { AskJob } from './saved';
 
-export async function askPrompt({ prompt, earlier, seats }: AskJob): Promise<string> {
+export async function askPrompt(job: AskJob): Promise<string> {
+  const { prompt, earlier, seats } = job;
   if (earlier.length === 0) return prompt;
   const isOwn = (profile?: string): boolean => profile === undefined || profile === seats[0]?.agent.profile;
   const { tag, text: history } = (await import('../../core/fence')).fence(
@@ -12,7 +14,9 @@ export async function askPrompt({ prompt, earlier, seats }: AskJob): Promise<str
         ? [{ label: 'an earlier request, which got no answer', text }]
         : [
             { label: 'an earlier request', text },
-            { label: isOwn(profile) ? 'your answer' : "another agent's answer", text: answer },
+            isOwn(profile)
+              ? { label: 'your answer', text: answer }
+              : { label: "another agent's answer", text: redactorFor(job).content(answer) },
           ],
     ),
   );

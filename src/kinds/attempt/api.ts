@@ -7,5 +7,6 @@ export { patchOf } from './patch';
 export { possibleJudges, prepareAttempt } from './prepare';
 export { keptOnRetry, recheck } from './reopen';
 export { type AttemptRun, block, commands, notes, seatSections } from './report';
+export { copyStart, secretsOfStart } from './start';
 export { ending } from './summary';
 export { lastLines } from './work-copy';

@@ -1,4 +1,5 @@
 import type { Behaviour } from '../kind';
+import { published } from '../shared/published';
 import { sharingSetup } from './check';
 import { candidatesOf } from './choose';
 import { isEligible } from './judge';
@@ -17,9 +18,9 @@ export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFiel
   run: (job, context, kept) => sharingSetup(context, () => runAttempt(job, context, kept)),
   patches: { of: patchOf, keptOnRetry, recheck },
   documentType: 'report',
-  document: reportDocument,
+  document: published(reportDocument),
   print: printReport,
-  show: (run, screen) => screen.markdown(reportDocument(run)),
+  show: (run, screen) => screen.markdown(published(reportDocument)(run)),
   page: async (run) => (await import('./page')).attemptPage(run),
   outcome: ({ state }) => attemptOutcome(state),
   handOver: (run) => ({

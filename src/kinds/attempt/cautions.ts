@@ -18,7 +18,7 @@ export const protectedPaths = (changes: Changes): string[] =>
 /** What the seat wrote that its patch lacks. */
 export function omissions(seat: string, { leftOut, files }: Changes): string[] {
   if (!leftOut) return [];
-  const { permissions = [] } = leftOut;
+  const { permissions = [], secret = [] } = leftOut;
   const ignored = leftOut.ignored.filter((path) => !LITTER.test(path));
   // Agents leave empty hidden folders of their own, and a folder that the patch empties was not made.
   const left = files.map(({ path, from }) => from ?? path);
@@ -30,6 +30,8 @@ export function omissions(seat: string, { leftOut, files }: Changes): string[] {
       `${seat} also wrote files too large for a patch, which its patch lacks: ${listed(leftOut.large)}`,
     ignored.length > 0 &&
       `${seat} also wrote files that git ignores or --setup made, which its patch lacks: ${listed(ignored)}`,
+    secret.length > 0 &&
+      `${seat} also wrote in place of secret files that it was not given, which its patch lacks: ${listed(secret)}`,
     permissions.length > 0 &&
       `${seat} also changed who may read or write files, which its patch lacks: ${listed(permissions)}`,
     empty.length > 0 && `${seat} also made empty folders, which its patch lacks: ${listed(empty)}`,

@@ -1,10 +1,9 @@
 // What the user has installed and built in the checkout. Git ignores it, so a copy lacks it.
 import { constants, cpSync, existsSync, lstatSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { isAtOrInside, isInside, realPathIfThere, walkTree } from '../../files/folders';
 import { listIgnored } from '../../git/listing';
-import { ignoredEnvFiles } from '../../sandbox/hidden-files';
-import { HideRule } from '../../secrets/hide-rule';
+import { SecretFiles } from '../../secrets/files';
 
 const SMALL = { entries: 500, bytes: 32 * 2 ** 20 };
 /** Any other ignored file may be a secret. */
@@ -27,13 +26,13 @@ export const outermost = (paths: string[]): string[] =>
 export const isVirtualEnvironment = (folder: string): boolean => existsSync(join(folder, 'pyvenv.cfg'));
 
 export async function findInstalled(root: string, hide: string[], signal: AbortSignal): Promise<Installed> {
-  const place = { cwd: root, env: process.env };
-  const secrets = new Set(
-    [...ignoredEnvFiles(place), ...new HideRule(hide, [root]).existing()].map((path) => resolve(path)),
-  );
+  const files = new SecretFiles(hide, [root]);
+  const secrets = new Set([...files.existing().paths, ...files.withSecretNames()]);
   const paths = (await listIgnored(root, signal)).filter((path) => {
     const whole = join(root, path);
-    if (UNWANTED.test(basename(path)) || [...secrets].some((secret) => isAtOrInside(secret, whole))) return false;
+    if (files.has(whole) || [...secrets].some((secret) => isAtOrInside(secret, whole))) return false;
+    if (files.isRevealed(whole)) return true;
+    if (UNWANTED.test(basename(path))) return false;
     return BUILT_FILE.test(basename(path)) || existsSync(`${whole}/`);
   });
   return { root, paths, secrets };

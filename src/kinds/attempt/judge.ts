@@ -8,8 +8,9 @@ import { fill, paragraphs, withCommas } from '../../core/text';
 import { dealLabels, withKey } from '../shared/labels';
 import { protectedPaths } from './cautions';
 import { editedTests } from './edited-tests';
+import { patchText } from './masks';
 import type { AttemptJob, Check, Round, Ruling } from './saved';
-import { ending, patchText, verdictOf } from './summary';
+import { ending, verdictOf } from './summary';
 
 const MAX_PATCH_CHARACTERS = 200_000;
 
@@ -102,7 +103,7 @@ export async function judge(
   };
   const { call, json } = await (await import('../../structured/schema-call')).callWithSchema(
     context,
-    orderWithin(limit),
+    { ...orderWithin(limit), masksKeys: true },
     schema,
   );
   const { winner, reason } = asObject(parseJson(json ?? ''));

@@ -3,6 +3,7 @@ import { normalName, oneLine } from '../../core/text';
 import type { Patch } from '../kind';
 import { omissions } from './cautions';
 import { editedTests } from './edited-tests';
+import { maskFault } from './masks';
 import type { AttemptRun } from './report';
 import { hasPatch } from './seat';
 import { latestRound } from './summary';
@@ -39,6 +40,7 @@ export function patchOf({ id, job, state }: AttemptRun, given: string | undefine
     root: job.start.root,
     start: job.start,
     changes: round.changes,
+    fault: maskFault(job, round.changes),
     warnings: [...warnings, ...omissions(work.seat, round.changes)],
   };
 }

@@ -7,11 +7,13 @@ import { parseInteger } from '../../core/numbers';
 import { openRepository } from '../../git/git';
 import { readWorkingTree } from '../../git/working-tree';
 import { requireSandbox } from '../../sandbox/availability';
+import { keptBackLine } from '../../secrets/files';
 import { readConventions } from '../shared/conventions';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import { exclusive, type Preparation } from '../shared/preparation';
 import { readPrompt } from '../shared/prompt';
 import { chosenSeats, groupLimits, requirePlain, withLimits, withOptions } from '../shared/seats';
+import { secretPaths } from '../shared/secret-paths';
 import type { AttemptOptions } from './options';
 import { taskPrompt } from './prompts';
 import type { AttemptJob } from './saved';
@@ -91,13 +93,15 @@ export async function prepareAttempt(
   const sources = { noun: 'task', text: options.task, path: options.taskFile, files: options.file };
   const { text: task, title } = await readPrompt(sources, preparation, seats);
   const conventions = await readConventions(settings, !options.noConventions, context);
+  const start = await readWorkingTree(git, signal, secretPaths(settings.hide, git.directory));
+  if (start.keptBack?.length) context.warn(keptBackLine(start.keptBack));
   const job: AttemptJob = {
     ...settings,
     kind: 'attempt',
     conventions,
     task,
     title,
-    start: await readWorkingTree(git, signal),
+    start,
   };
   for (const seat of seats) checkPromptSize({ ...job, seats: [seat] }, taskPrompt(job, seat));
   return job;

@@ -4,7 +4,6 @@ import { basename, dirname, join, relative } from 'node:path';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { isAtOrInside, listFolder, realPathIfThere } from '../../files/folders';
 import { listIgnored } from '../../git/listing';
-import { copyWorkingTree } from '../../git/working-tree';
 import type { Scope } from '../../process/scope';
 import type { Layer } from '../../sandbox/mounts';
 import { layerOf, runConfinedSetup } from './confined';
@@ -13,6 +12,7 @@ import { activeEnvironments, sharedPython } from './python';
 import type { AttemptJob } from './saved';
 import { isSetupConfined } from './settings';
 import { runInCopy } from './shell';
+import { copyStart } from './start';
 
 export interface Prepared {
   place: CopyPlace;
@@ -36,7 +36,7 @@ export async function installedFolders(
 /** Null if the set-up fails there, as one does that removes `node_modules` or calls sudo. */
 export async function prepareInView(job: AttemptJob, command: string, context: RunContext): Promise<Prepared | null> {
   const { signal } = context;
-  const copy = await copyWorkingTree(job.start, signal);
+  const copy = await copyStart(job, signal);
   let prepared: Prepared | null = null;
   try {
     const place = copy.placeFor(job.cwd);

@@ -2,10 +2,12 @@ import again from '../../../systemprompts/attempt/again.txt';
 import checkNote from '../../../systemprompts/attempt/check.txt';
 import cannotRun from '../../../systemprompts/attempt/check-cannot-run.txt';
 import mayRun from '../../../systemprompts/attempt/check-may-run.txt';
+import masks from '../../../systemprompts/attempt/masks.txt';
 import task from '../../../systemprompts/attempt/task.txt';
 import { findManifest } from '../../agents';
 import type { Seat } from '../../core/agent';
 import { fence } from '../../core/fence';
+import { hasMask } from '../../core/redactor';
 import { fill, paragraphs } from '../../core/text';
 import type { AttemptJob, Check } from './saved';
 
@@ -25,11 +27,11 @@ export function taskPrompt(job: AttemptJob, seat: Seat): string {
     check === null
       ? []
       : [fill(checkNote, { check }), (mayRunCheck(check, allowCommands, seat) ? mayRun : cannotRun).trim()];
-  return paragraphs(task, ...aboutCheck, `The task:\n\n${job.task}`);
+  return paragraphs(task, ...aboutCheck, hasMask(job.task) && masks.trim(), `The task:\n\n${job.task}`);
 }
 
 /** A seat that has no session is told the task again. */
 export function againPrompt(job: AttemptJob, seat: Seat, check: Check, remembers: boolean): string {
   const { tag, text } = fence([{ label: 'the output of the check', text: check.output }]);
-  return paragraphs(!remembers && taskPrompt(job, seat), fill(again, { tag }), text);
+  return paragraphs(!remembers && taskPrompt(job, seat), fill(again, { tag }), hasMask(text) && masks.trim(), text);
 }

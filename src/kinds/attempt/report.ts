@@ -4,9 +4,10 @@ import type { Run } from '../../runs/run';
 import type { Screen } from '../kind';
 import { briefly } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
+import { patchText } from './masks';
 import type { AttemptFields, AttemptJob } from './saved';
 import { hasPatch } from './seat';
-import { ending, latestRound, patchText, verdictOf } from './summary';
+import { ending, latestRound, verdictOf } from './summary';
 import { lastLines } from './work-copy';
 
 export type AttemptRun = Run<AttemptJob, AttemptFields>;

@@ -1,10 +1,11 @@
 import type { Seat } from '../../core/agent';
-import { toFailure } from '../../core/errors';
+import { type Failure, toFailure } from '../../core/errors';
 import { type CallOrder, callSession, type RecordedCall, type RunContext, type Session } from '../../core/job';
 import type { Changes } from '../../git/shapes';
 import { redactorFor } from '../../secrets/redactor';
 import { cautions } from './cautions';
 import type { CheckQueue } from './check-queue';
+import { maskFault } from './masks';
 import { possibleJudges } from './prepare';
 import { againPrompt, taskPrompt } from './prompts';
 import type { AttemptJob, Round, Work } from './saved';
@@ -27,6 +28,7 @@ const orderOf = (seat: Seat, round: number, callId: string): CallOrder => ({
   round,
   prompt: '',
   dependsOn: callId,
+  masksKeys: true,
 });
 
 export const hasPatch = (round: Round | null): round is Round => round !== null && round.changes.files.length > 0;
@@ -59,7 +61,7 @@ export async function checkWork(work: Work, { job, checks, save }: Team): Promis
   save();
 }
 
-function keepRound(work: Work, round: Round, { error }: RecordedCall): void {
+function keepRound(work: Work, round: Round, error: Failure | null): void {
   // The patch is the answer here, so a seat need not also describe it.
   if (!error || (error.code === 'empty_answer' && hasPatch(round))) {
     Object.assign(work, { finished: round, unfinished: null });
@@ -89,7 +91,7 @@ async function playRound(
       for (const caution of noted) context.warn(caution);
       const round = { tickets: [...earlier, callId], changes, account: call.text, check: null };
       const all = [...new Set([...(work.finished?.cautions ?? []), ...noted])];
-      keepRound(work, { ...round, ...(all.length > 0 && { cautions: all }) }, call);
+      keepRound(work, { ...round, ...(all.length > 0 && { cautions: all }) }, maskFault(job, changes) ?? call.error);
     } catch (error) {
       work.error = toFailure(error, redactorFor(job));
     }

@@ -97,7 +97,7 @@ export async function runInCopy(order: ShellOrder, job: AttemptJob, context: Run
     return {
       passed: exitCode === 0 && !isLate,
       ...(exitCode !== null && !isLate && { exitCode }),
-      output: redactorFor(job).text(withUserPaths(`${text}\n${ending}`.trimStart(), copy)),
+      output: redactorFor(job).content(withUserPaths(`${text}\n${ending}`.trimStart(), copy)),
     };
   } finally {
     for (const warning of [...(sandbox?.warnings ?? []), ...(sandbox?.close() ?? [])]) context.warn(warning);

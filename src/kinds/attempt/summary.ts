@@ -1,5 +1,3 @@
-import type { Changes } from '../../git/shapes';
-import { redactorFor } from '../../secrets/redactor';
 import { editedTests } from './edited-tests';
 import type { AttemptJob, AttemptResult, Check, Round, Work } from './saved';
 import { isDone } from './seat';
@@ -30,14 +28,6 @@ export function summarize(job: AttemptJob, work: Work): AttemptResult['attempts'
     error: work.error,
   };
 }
-
-/** For a reader: a binary file's data says nothing. */
-export const patchText = (job: AttemptJob, { base64 }: Changes): string =>
-  redactorFor(job)
-    .text(Buffer.from(base64, 'base64').toString())
-    .split(/^(?=diff --git )/m)
-    .map((file) => file.replace(/\nGIT binary patch\n[\s\S]*/, '\n(binary data)\n'))
-    .join('');
 
 const MAX_ACCOUNT_CHARACTERS = 4000;
 

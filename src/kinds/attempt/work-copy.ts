@@ -1,13 +1,13 @@
 import { type Refusal, usageError } from '../../core/errors';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { ChangeRecorder } from '../../git/recorder';
-import { copyWorkingTree } from '../../git/working-tree';
 import { pythonsBeside, runConfinedSetup } from './confined';
 import { findInstalled } from './installed';
 import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
 import { isSetupConfined } from './settings';
 import { runInCopy } from './shell';
+import { copyStart } from './start';
 
 /** A seat's private copy of the starting point, after the set-up. */
 export interface WorkCopy {
@@ -24,7 +24,7 @@ function setupFailure(job: AttemptJob, { output }: Check): Refusal {
   const confined = isSetupConfined(job) ? ' The sandbox also hides your credentials; your own --setup has them.' : '';
   return usageError(
     `${name} failed:\n${lastLines(output, 15)}`,
-    `It runs in a copy that lacks ignored files such as .env.${confined}`,
+    `It runs in a copy that lacks ignored files, and secret ones such as .env that --reveal does not name.${confined}`,
   );
 }
 
@@ -36,7 +36,7 @@ export async function afterSetup<Before, Result>(
   work: (before: Before, redirection: Redirection | null) => Promise<Result>,
 ): Promise<Result> {
   for (let withInstalled = false; ; withInstalled = true) {
-    const copy = await copyWorkingTree(job.start, context.signal);
+    const copy = await copyStart(job, context.signal);
     try {
       const place = copy.placeFor(job.cwd);
       const opened = await before(place);
@@ -66,7 +66,7 @@ export function inWorkCopy(
   return afterSetup(
     job,
     context,
-    async (place) => ({ place, recorder: await ChangeRecorder.open(place, known) }),
+    async (place) => ({ place, recorder: await ChangeRecorder.open(place, known, job.start.keptBack) }),
     async (opened) => work({ ...opened, preparedFiles: job.setup === null ? [] : await opened.recorder.setAside() }),
   );
 }

@@ -3,6 +3,7 @@ import { count, paragraphs, withFinalNewline } from '../../core/text';
 import { currentCalls, type Run } from '../../runs/run';
 import { redactorFor } from '../../secrets/redactor';
 import type { Behaviour, PlannedCall, Screen } from '../kind';
+import { published } from '../shared/published';
 import { quoteMarkdown } from '../shared/quote';
 import { isSynthesis, unreplacedCalls } from '../shared/steps';
 import { wholeTurns } from './discussion';
@@ -30,7 +31,7 @@ function recordOf(run: CouncilRun): CouncilRecord {
 
 const shownJob = ({ job }: CouncilRun): CouncilRun['job'] => redactorFor(job).data(job);
 
-const transcript = (run: CouncilRun): string => renderTranscript(shownJob(run), recordOf(run));
+const transcript = published((run: CouncilRun) => renderTranscript(shownJob(run), recordOf(run)));
 
 const show = (run: CouncilRun, screen: Screen): Promise<void> =>
   screen.isTerminal

@@ -12,6 +12,7 @@ import { fence, type Quotation } from '../../core/fence';
 import type { CallOrder } from '../../core/job';
 import { markAll } from '../../core/marks';
 import { count, fill, paragraphs } from '../../core/text';
+import { redactorFor } from '../../secrets/redactor';
 import { dealLabels } from '../shared/labels';
 import { firstRound } from './discussion';
 import type { CouncilJob, Turn } from './saved';
@@ -24,13 +25,14 @@ export const earlierTurns = (job: CouncilJob): Turn[] => job.earlier.flatMap(({ 
 /** Turns that were given unseen have no order of their own, so they take the shuffled order of their labels. */
 export function quoteTurns(job: CouncilJob, turns: Turn[]): Quotation[] {
   const labels = dealLabels(job);
+  const { content } = redactorFor(job);
   const labelOf = ({ seat }: Turn): string => labels.get(seat) ?? 'Participant';
   const unseen = ({ round }: Turn): boolean => job.kind === 'panel' || (round === 1 && job.opening === 'blind');
   return turns
     .toSorted((a, b) => a.round - b.round || (unseen(a) ? labelOf(a).localeCompare(labelOf(b)) : 0))
     .map((each) => ({
       label: job.kind === 'panel' ? labelOf(each) : `${labelOf(each)}, round ${each.round}`,
-      text: each.text,
+      text: content(each.text),
     }));
 }
 
@@ -43,8 +45,11 @@ export function allTopics(job: CouncilJob): string {
   );
 }
 
-const lastSynthesis = ({ earlier }: CouncilJob): Quotation[] =>
-  earlier.slice(-1).flatMap(({ synthesis: text }) => (text === null ? [] : { label: 'the earlier synthesis', text }));
+const quoteSynthesis = (job: CouncilJob, label: string, text: string | null): Quotation[] =>
+  text === null ? [] : [{ label, text: redactorFor(job).content(text) }];
+
+const lastSynthesis = (job: CouncilJob): Quotation[] =>
+  quoteSynthesis(job, 'the earlier synthesis', job.earlier.at(-1)?.synthesis ?? null);
 
 /** A server cannot see the project, and would have to invent its citations. */
 const readingNote = ({ agent }: Seat): string => (findManifest(agent).remote ? '' : ` ${readingWording.trim()}`);
@@ -55,7 +60,7 @@ export function panelPrompt(job: CouncilJob, seat: Seat, inSession: boolean): Pr
   const replay = job.earlier.flatMap(({ topic, turns, synthesis: text }): Quotation[] => [
     { label: 'an earlier question', text: topic },
     ...turns.filter((each) => each.seat === seat.name).map((own) => ({ label: 'your answer', text: own.text })),
-    ...(text === null ? [] : [{ label: 'the synthesis of all answers', text }]),
+    ...quoteSynthesis(job, 'the synthesis of all answers', text),
   ]);
   const quotations = inSession ? lastSynthesis(job) : replay;
   if (quotations.length === 0) return { prompt: job.topic };

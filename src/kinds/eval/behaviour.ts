@@ -1,6 +1,8 @@
 import { count } from '../../core/text';
+import { redactorFor } from '../../secrets/redactor';
 import type { Behaviour, Screen } from '../kind';
 import { REVIEW_SHAPE } from '../review/api';
+import { published } from '../shared/published';
 import { forecast } from './forecast';
 import { SCREEN_SHAPE } from './judge';
 import type { EvalOptions } from './options';
@@ -13,7 +15,7 @@ import { scoreOf } from './scores';
 const hasCases = ({ state }: EvalRun): boolean => state.cases !== undefined;
 
 async function printReport(run: EvalRun, screen: Screen): Promise<void> {
-  if (hasCases(run)) screen.report(renderReport(run, await screen.style()));
+  if (hasCases(run)) screen.report(redactorFor(run.job).content(renderReport(run, await screen.style())));
 }
 
 function outcome({ job, state }: EvalRun): string | null {
@@ -28,7 +30,7 @@ export const evalBehaviour: Behaviour<EvalJob, EvalOptions, EvalFields> = {
   prepare: prepareEval,
   run: runEval,
   documentType: 'report',
-  document: (run) => (hasCases(run) ? renderReport(run) : null),
+  document: (run) => (hasCases(run) ? published<EvalRun>(renderReport)(run) : null),
   print: printReport,
   show: printReport,
   page: async (run) => (await import('./page')).evalPage(run),

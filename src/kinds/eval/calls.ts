@@ -39,6 +39,7 @@ export class Calls {
     return withOrders({ ...this.context, call }, (order) => ({
       ...order,
       round: number,
+      masksKeys: true,
       dependsOn: `${order.round} ${order.dependsOn ?? ''}`,
     }));
   }

@@ -6,9 +6,11 @@ import { totalUsage } from '../../core/format';
 import type { CallOrder, RunContext } from '../../core/job';
 import { PrivateCopy, readOriginal } from '../../git/copy';
 import { openRepository } from '../../git/git';
+import { keptBackLine } from '../../secrets/files';
 import type { Checkout } from '../review/api';
 import { runReview } from '../review/api';
 import type { ReviewJob } from '../review/saved';
+import { secretPaths } from '../shared/secret-paths';
 import { blame, type Calls, isPostponed } from './calls';
 import type { EvalJob, PreparedCase, SeatReview } from './saved';
 
@@ -69,7 +71,9 @@ export async function reviewCase(
     // Once the calls have stopped, only saved answers are read, which need no copy.
     if (!calls.hasStopped) {
       const original = await readOriginal(await openRepository(root, context.signal));
-      copy = await PrivateCopy.create(original, { commit: each.commit, isSealed: true }, context.signal);
+      const version = { commit: each.commit, isSealed: true, isSecret: secretPaths(job.hide, root) };
+      copy = await PrivateCopy.create(original, version, context.signal);
+      if (copy.keptBack.length > 0) context.warn(keptBackLine(copy.keptBack));
     }
     const checkoutFor = ({ name }: Seat): Checkout => ({
       root: copy?.git.directory ?? root,

@@ -3,6 +3,7 @@ import type { AttemptRun } from '../attempt/api';
 import { attemptBehaviour, attemptOutcome, keptOnRetry, patchOf, possibleJudges, recheck } from '../attempt/api';
 import type { Behaviour, Patch } from '../kind';
 import { noteShown, SECOND_LOOK_SHAPE, withNumbers } from '../review/api';
+import { published } from '../shared/published';
 import type { FixOptions } from './options';
 import { isOpen } from './outcomes';
 import { prepareFix } from './prepare';
@@ -63,9 +64,9 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
     applying: ({ job, state }) => (!state.winner || state.applied ? 'no' : job.apply ? 'if-whole' : 'ask'),
   },
   documentType: 'report',
-  document: reportDocument,
+  document: published(reportDocument),
   print: printReport,
-  show: (run, screen) => screen.markdown(reportDocument(run)),
+  show: (run, screen) => screen.markdown(published(reportDocument)(run)),
   page: async (run) => (await import('./page')).fixPage(run),
   outcome,
   // Its report has the review's numbers, and those of what the patch brought in.

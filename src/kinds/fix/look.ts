@@ -1,13 +1,15 @@
 // The review's second look, taken in a copy that has the patch.
 import { sha256 } from '../../core/digest';
 import { type CallOrder, NO_CONVENTIONS, type RunContext } from '../../core/job';
-import { readContent } from '../../files/tree-entries';
+import { readContent, statEntry } from '../../files/tree-entries';
 import { applyInCopy, touchedPaths } from '../../git/apply';
 import { treeWith, withObjectsOf } from '../../git/copy-trees';
 import { openRepository } from '../../git/git';
+import { pathOfEntry } from '../../git/layout';
 import type { Changes } from '../../git/shapes';
-import { copyWorkingTree } from '../../git/working-tree';
+import { storeStandIns } from '../../git/stand-ins';
 import { redactorFor } from '../../secrets/redactor';
+import { copyStart, secretsOfStart } from '../attempt/api';
 import { asReviewRun, type Finding, premiseOf, runReview, specForPatch } from '../review/api';
 import type { PatchLook } from '../review/saved';
 import { withOrders } from '../shared/orders';
@@ -27,18 +29,23 @@ export async function lookAt(
   const { id, job: original, state: reviewed } = job.reviewed;
   const [repository, copy] = [
     await openRepository(job.start.root, context.signal),
-    await copyWorkingTree(job.start, context.signal),
+    await copyStart(job, context.signal),
   ];
   try {
     const top = copy.git.directory;
     // So that git tells new and renamed files as it will in the user's repository.
-    await copy.stage(job.staged);
+    const isSecret = secretsOfStart(job);
+    await copy.stage(job.staged.filter((entry) => !isSecret(pathOfEntry(entry))));
+    const reviewedPaths = original.review.snapshots.map(({ path }) => path);
+    // A finding that such a file was added must not count as fixed because the copy lacks the file.
+    const secrets = reviewedPaths.filter((path) => isSecret(path) && statEntry(job.start.root, path));
+    const standIns = await storeStandIns(copy.git, job.start.root, secrets);
     const touched = touchedPaths(changes);
-    const paths = [...new Set([...original.review.snapshots.map(({ path }) => path), ...touched])];
+    const paths = [...new Set([...reviewedPaths.filter((path) => !secrets.includes(path)), ...touched])];
     const unpatched = touched.map((path) => readContent(top, path)?.bytes);
-    const from = await treeWith(copy, paths);
+    const from = await treeWith(copy, paths, standIns);
     await applyInCopy(copy.git, changes);
-    const to = await treeWith(copy, paths);
+    const to = await treeWith(copy, paths, standIns);
     const files = touched.map((path, index) => premiseOf(path, unpatched[index], readContent(top, path)?.bytes));
 
     const trees = {

@@ -87,7 +87,10 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
     throw usageError('The list of findings is empty.', 'Name some, or leave it out to fix all that are open.');
   const git = await openRepository(preparation.job.cwd, signal);
   const review = await currentReview(await placeOf(git.directory, signal));
-  const chosen = await chooseFindings(review, line.wordList ?? toList(options.findings), context);
+  // An earlier release saved its findings with the keys that they quote.
+  const chosen = context.redactor.contents(
+    await chooseFindings(review, line.wordList ?? toList(options.findings), context),
+  );
   const isIdle = chosen.length === 0;
   if (isIdle) warnIfEmpty(review, context.warn);
 
@@ -114,7 +117,7 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
   const reviewed = {
     id: review.id,
     job: { ...kept.job, ...guard, seats, review: { ...kept.job.review, hide: guard.hide } },
-    state: kept.state,
+    state: context.redactor.contents(kept.state),
   };
   const readers = reviewed.job.seats.map(({ agent }) => agent);
   if (!asAnAttempt.line.infoOnly) preflight({ ...attempt, seats: [] }, readers);

@@ -6,6 +6,8 @@ import { listStaged } from '../../git/diff';
 import { type Git, openRepository } from '../../git/git';
 import { commitNamed, emptyTree, isPartialClone } from '../../git/history';
 import { matchesIndex } from '../../git/listing';
+import { keptBackLine } from '../../secrets/files';
+import { secretPaths } from '../shared/secret-paths';
 import type { ReviewJob, Version } from './saved';
 
 /** Where the agents read the version under review. */
@@ -33,7 +35,7 @@ function toCopy(version: Version): CopiedVersion | undefined {
 
 /** The user's own files where they are that version, and otherwise a private copy. */
 export async function openCheckout(
-  { cwd, review: { root, version } }: ReviewJob,
+  { cwd, hide, review: { root, version, snapshots } }: ReviewJob,
   context: RunContext,
 ): Promise<Checkout> {
   const inPlace = (stale: boolean): Checkout => ({ root, stale, close() {} });
@@ -43,7 +45,11 @@ export async function openCheckout(
     const git = await openRepository(root, context.signal);
     if (await isCheckedOut(git, wanted)) return inPlace(false);
     const [original, mayLackFiles] = await Promise.all([readOriginal(git), isPartialClone(git)]);
-    const copy = await PrivateCopy.create(original, { ...wanted, mayLackFiles }, context.signal);
+    const isSecret = secretPaths(hide, root);
+    const copy = await PrivateCopy.create(original, { ...wanted, mayLackFiles, isSecret }, context.signal);
+    // Those in the change have been named already.
+    const unnamed = copy.keptBack.filter((path) => !snapshots.some((each) => each.path === path));
+    if (unnamed.length > 0) context.warn(keptBackLine(unnamed));
     return { root: copy.git.directory, copy: copy.placeFor(cwd), stale: false, close: () => copy.close() };
   } catch (error) {
     if (!context.signal.aborted)
