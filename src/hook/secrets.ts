@@ -1,8 +1,8 @@
 import { loadConfig } from '../config/load';
 import { toList } from '../core/options';
 import type { IsSecret } from '../git/copy';
-import { secretPaths } from '../kinds/shared/secret-paths';
 import { asRevealed, resolveHidden } from '../secrets/hide-rule';
+import { secretPaths } from '../secrets/paths';
 import type { HookOptions } from './options';
 
 /** What the hook's review will keep back, and its snapshots must therefore not hold. */

@@ -5,8 +5,8 @@ import { hasMask } from '../../core/redactor';
 import { oneLine } from '../../core/text';
 import { type Section, sectionsOf } from '../../git/patch-sections';
 import type { Changes } from '../../git/shapes';
+import { secretPaths } from '../../secrets/paths';
 import { redactorFor } from '../../secrets/redactor';
-import { secretPaths } from '../shared/secret-paths';
 import type { AttemptJob } from './saved';
 
 const ANY_KIND_MASK = new RegExp(KIND_MASK, 'g');

@@ -1,7 +1,7 @@
 // The starting point of an attempt, which is the working tree without its secret files.
 import type { IsSecret, PrivateCopy } from '../../git/copy';
 import { copyWorkingTree } from '../../git/working-tree';
-import { secretPaths } from '../shared/secret-paths';
+import { secretPaths } from '../../secrets/paths';
 import type { AttemptJob } from './saved';
 
 type Started = Pick<AttemptJob, 'start' | 'hide'>;

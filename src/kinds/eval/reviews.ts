@@ -7,10 +7,10 @@ import type { CallOrder, RunContext } from '../../core/job';
 import { PrivateCopy, readOriginal } from '../../git/copy';
 import { openRepository } from '../../git/git';
 import { keptBackLine } from '../../secrets/files';
+import { secretPaths } from '../../secrets/paths';
 import type { Checkout } from '../review/api';
 import { runReview } from '../review/api';
 import type { ReviewJob } from '../review/saved';
-import { secretPaths } from '../shared/secret-paths';
 import { blame, type Calls, isPostponed } from './calls';
 import type { EvalJob, PreparedCase, SeatReview } from './saved';
 

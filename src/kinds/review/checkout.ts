@@ -7,7 +7,7 @@ import { type Git, openRepository } from '../../git/git';
 import { commitNamed, emptyTree, isPartialClone } from '../../git/history';
 import { matchesIndex } from '../../git/listing';
 import { keptBackLine } from '../../secrets/files';
-import { secretPaths } from '../shared/secret-paths';
+import { secretPaths } from '../../secrets/paths';
 import type { ReviewJob, Version } from './saved';
 
 /** Where the agents read the version under review. */
