@@ -13,7 +13,7 @@ function standIn(root: string, path: string): string {
   const isRead = stats?.isFile() && stats.size <= MAX_READ_BYTES;
   const version = isRead ? readFileSync(join(root, path), 'latin1') : `${stats?.size} ${stats?.mtimeMs}`;
   // A binary file stays one.
-  return `# ${sha256(`${path}\0${version}`)}${version.includes('\0') ? '\0' : ''}\n`;
+  return `# ${sha256(`${path}\0${version}`)}${version.includes('\0') ? '\0'.repeat(16) : ''}\n`;
 }
 
 /** Stores one for each of these files under `root`. Returns entries as `update-index --index-info` reads them. */

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { dirname, join, resolve, sep } from 'node:path';
 import { Refusal } from '../core/errors';
+import { oncePer } from '../core/once';
 import { oneLine, quotedPath } from '../core/text';
 import { homeFolder, isAtOrInside, listFolder, realPathIfThere, repositoryTop } from '../files/folders';
 import { readOpening } from '../files/opening';
@@ -76,6 +77,7 @@ export class SecretFiles {
   private readonly hidden: HideRule;
   private readonly revealed: HideRule;
   private readonly filtered = new Map<string, Set<string>>();
+  private readonly topOf = oncePer(repositoryTop);
   private linkTargets: Set<string> | undefined;
   private stores: string[] | undefined;
   private found: FoundSecrets | undefined;
@@ -169,7 +171,7 @@ export class SecretFiles {
   }
 
   private isFiltered(real: string): boolean {
-    const top = repositoryTop(dirname(real));
+    const top = this.topOf(dirname(real));
     return top !== undefined && this.filteredUnder(top).has(real);
   }
 
