@@ -36,7 +36,7 @@ export class Scope {
     this.hasScratchDir = true;
     const path = join(this.scratchDir, name);
     if (name.includes('/')) mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, content, { mode: 0o600 });
+    writeFileSync(path, content, { mode: typeof content === 'string' && content.startsWith('#!') ? 0o700 : 0o600 });
     return path;
   }
 

@@ -11,8 +11,9 @@ import { mainCheckout } from '../secrets/places';
 import { credentialStores } from '../secrets/stores';
 import type { SignInCopy } from './clean-up';
 import { gitFormatOf } from './git-format';
-import { ignoredEnvFiles } from './hidden-files';
+import { PROGRAM_DATA, realHome, secretsToHide } from './hidden-secrets';
 import { findProtection, SHARED_FOLDERS, type Workspace } from './protected-paths';
+import { SYSTEM_FOLDERS, toolFolders } from './tools';
 import type { View } from './view';
 
 export interface Confinement extends Workspace {
@@ -25,7 +26,7 @@ export interface Confinement extends Workspace {
   needs: SandboxNeeds;
   /** The top of the private copy that the working directory is in. */
   copy?: string;
-  /** For a working directory that is a throwaway copy. Nothing in it is protected, and its own `.env` files show. */
+  /** For a working directory that is a throwaway copy. Nothing in it is protected, and its own secret files show. */
   view?: View;
 }
 
@@ -74,6 +75,19 @@ const gitFoldersBeside = (copy: string): string[] =>
     .map(({ name }) => join(dirname(copy), name))
     .filter((path) => path !== copy && existsSync(join(path, 'HEAD')));
 
+/** The agent itself runs inside, so programs' own folders stay, less the credential stores. */
+function neededToRun({ env }: Confinement): string[] {
+  const home = realHome(env);
+  const ofPrograms = listFolder(home).filter(({ name }) => PROGRAM_DATA.test(name));
+  return [
+    ...SYSTEM_FOLDERS,
+    '/dev',
+    '/proc',
+    ...toolFolders(env, []),
+    ...ofPrograms.map(({ name }) => join(home, name)),
+  ];
+}
+
 function blanked(path: string, cwd: string): string[] {
   const real = realPathIfThere(path);
   if (real && isAtOrInside(real, cwd))
@@ -85,15 +99,18 @@ function blanked(path: string, cwd: string): string[] {
 }
 
 export async function describeBoundary(confinement: Confinement): Promise<Boundary> {
-  const { cwd, env, needs, writes, hide, view, copy = view?.copy } = confinement;
+  const { cwd, needs, writes, hide, view, copy = view?.copy } = confinement;
   const projects = [...new Set([cwd, ...confinement.projects])];
   const checkouts = [...new Set([...projects, ...projects.flatMap((project) => mainCheckout(project) ?? [])])];
   const named = hide.length > 0 ? new (await import('../secrets/hide-rule')).HideRule(hide, checkouts).existing() : [];
+  // A check may need the secret files of its own copy, such as a test's key.
+  const searched = checkouts.filter((folder) => !view || folder !== cwd);
+  const found = secretsToHide(searched, confinement, () => neededToRun(confinement));
   const secrets = [
     ...credentialStores(confinement, needs),
     ...otherAgentsFolders(confinement),
     stateDir(),
-    ...checkouts.flatMap((folder) => (view && folder === cwd ? [] : ignoredEnvFiles({ cwd: folder, env }))),
+    ...found.paths,
     ...named,
     ...(copy ? gitFoldersBeside(copy) : []),
     ...(needs.hidden ?? []),
@@ -112,6 +129,6 @@ export async function describeBoundary(confinement: Confinement): Promise<Bounda
     frozen: needs.frozen ?? [],
     state: needs.state,
     view,
-    warnings: protection?.warnings ?? [],
+    warnings: [...(protection?.warnings ?? []), ...found.warnings],
   };
 }

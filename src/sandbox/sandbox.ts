@@ -1,14 +1,15 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import type { SandboxNeeds } from '../core/agent';
 import { errorMessage, Refusal, usageError } from '../core/errors';
 import type { Scope } from '../process/scope';
 import type { Launch } from '../process/spawn';
 import { withoutForeignTokens } from '../secrets/stores';
 import { requireSandbox } from './availability';
-import { type Confinement, describeBoundary } from './boundary';
+import { type Boundary, type Confinement, describeBoundary } from './boundary';
 import { prepareBubblewrap } from './bubblewrap';
 import { cleanUpSandbox, type SignInCopy, syncSignIn } from './clean-up';
+import { gitStandIn } from './git-stand-in';
 import { ReplacementWatch } from './replacements';
 import { hasMounts } from './view';
 
@@ -34,6 +35,15 @@ function prepareOutside({ writable = [], seeds = {} }: SandboxNeeds): void {
   }
 }
 
+/** Returns the folder to put first on PATH, if git needs one. */
+function writeGitStandIn({ hidden, view }: Boundary, confinement: Confinement, scope: Scope): string | undefined {
+  const folder = join(scope.scratchDir, 'git-stand-in');
+  const paths = hidden.map(({ path }) => path);
+  const files = view ? undefined : gitStandIn(paths, confinement, folder);
+  for (const [name, content] of Object.entries(files ?? {})) scope.write(`git-stand-in/${name}`, content);
+  return files && folder;
+}
+
 async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
   const { needs } = confinement;
   const file = requireSandbox();
@@ -44,11 +54,13 @@ async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
   const { signIn, env: backendEnv, argumentsFor } = prepare(boundary, temp, scope);
   const tempEnv = Object.fromEntries(['TMPDIR', ...(needs.tempVariables ?? [])].map((name) => [name, temp]));
   const syncing = signIn.length > 0 ? setInterval(() => keepInStep(signIn), SYNC_MS).unref() : undefined;
+  const gitFolder = writeGitStandIn(boundary, confinement, scope);
   const replacements = new ReplacementWatch();
   return {
     warnings: boundary.warnings,
     wrap(launch) {
-      const env = { ...withoutForeignTokens(launch.env, needs), ...backendEnv, ...needs.env, ...tempEnv };
+      const path = gitFolder && { PATH: [gitFolder, launch.env.PATH ?? []].flat().join(delimiter) };
+      const env = { ...withoutForeignTokens(launch.env, needs), ...backendEnv, ...needs.env, ...tempEnv, ...path };
       const { args, cwd, fragile } = argumentsFor({ ...launch, env }, launch.env);
       replacements.add(fragile);
       return { file, args, cwd, env };

@@ -25,7 +25,7 @@ test.for([
 
 test('names no server that is commented out, and distrusts no project without settings', async () => {
   const { overrides } = await planWith({ 'config.toml': '# [mcp_servers.a]' });
-  expect(Object.keys(overrides)).toEqual(['approval_policy', 'notify', 'model_reasoning_summary']);
+  expect([overrides.mcp_servers, overrides.projects]).toEqual([undefined, undefined]);
 });
 
 test('an old ~/.codex distrusts a project only where Codex could take it for the settings of one', async () => {

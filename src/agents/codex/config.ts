@@ -21,7 +21,7 @@ export interface CodexConfig {
 
 /** Spares most calls the parser. A key could also be spelled with an escape. */
 const OF_INTEREST =
-  /model_reasoning_summary|env_key|env_http_headers|mcp_servers|permissions|developer_instructions|sandbox_mode|approval_policy|notify|hooks|connectors|memory_tool|imagegen|\\[uUx]/;
+  /model_reasoning_summary|env_key|env_http_headers|shell_environment_policy|mcp_servers|permissions|developer_instructions|sandbox_mode|approval_policy|notify|hooks|connectors|memory_tool|imagegen|\\[uUx]/;
 
 async function readLayer(path: string): Promise<Layer> {
   const text = readText(path);

@@ -5,10 +5,12 @@ import { foldersUp, homeFolder, repositoryTop } from '../../files/folders';
 import type { PlanRequest } from '../../transports/process/program';
 import { commonGuard } from '../guards/common';
 import { type Guard, privateTemp } from '../shared/arguments';
+import { GIT_FOLDER, guardCommands } from './commands';
 import { type CodexConfig, override } from './config';
 import { guardFeatures } from './features';
+import { findReach } from './reach';
 import { guardRules } from './rules';
-import { sandboxArgs } from './sandbox';
+import { guardFiles } from './sandbox';
 
 const WIDENING_KEYS = ['sandbox_mode', 'default_permissions', 'approval_policy', 'notify', 'hooks', 'mcp_servers'];
 
@@ -58,9 +60,17 @@ export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
   const rules = guardRules([...new Set(layers.map(({ path }) => dirname(path)))]);
   const temp = privateTemp(request);
   const writes = request.access === 'workspace-write';
+  // Its sandbox for Windows cannot limit reading without an administrator's set-up.
+  const reach =
+    process.platform === 'win32'
+      ? undefined
+      : findReach(request, config.home, [temp.path, join(request.scratchDir, GIT_FOLDER)]);
+  const files = guardFiles(request, config, reach, { temp: temp.path, except: common.protection.paths });
+  const commands = guardCommands(request, config, providerVariables(config), reach?.denied);
   return {
     args: [
-      ...sandboxArgs(request, config, { temp: temp.path, except: common.protection.paths }),
+      ...files.args,
+      ...commands.args,
       ...rules.args,
       ...guardFeatures(config),
       ...override('approval_policy', 'never'),
@@ -69,8 +79,14 @@ export function guardCodex(request: PlanRequest, config: CodexConfig): Guard {
       ...distrustArgs(request, config),
       ...serverArgs(config),
     ],
-    env: { ...common.env, ...(writes && temp.env) },
-    files: writes ? temp.files : {},
-    warnings: [...rules.warnings, ...managedGaps(config), ...common.protection.warnings],
+    env: { ...common.env, ...(writes && temp.env), ...commands.env },
+    files: { ...temp.files, ...commands.files },
+    warnings: [
+      ...rules.warnings,
+      ...managedGaps(config),
+      ...common.protection.warnings,
+      ...(reach?.warnings ?? []),
+      ...files.warnings,
+    ],
   };
 }
