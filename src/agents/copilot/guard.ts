@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../../core/errors';
 import type { Protection } from '../../sandbox/protected-paths';
@@ -5,9 +6,11 @@ import type { Plan, PlanRequest } from '../../transports/process/program';
 import { commonGuard, without } from '../guards/common';
 import { type Guard, singleLine } from '../shared/arguments';
 import { privateHome } from './home';
+import { filteredSearch, secretsInFolders } from './secrets';
 
 /** Which of them a model is offered depends on its maker. */
-const READING_TOOLS = ['view', 'grep', 'rg', 'glob'];
+const READING_TOOLS = ['view', 'glob'];
+const SEARCHING_TOOLS = ['grep', 'rg'];
 const EDITING_TOOLS = ['create', 'edit', 'apply_patch'];
 
 /** They trust the repository, or bring hooks, MCP servers or approvals of their own. */
@@ -31,6 +34,12 @@ function denials({ names, unnamedPaths, links }: Protection, { cwd, addDirs = []
   return patterns.flatMap((pattern) => [`--deny-tool=write(${pattern})`, `--deny-tool=write(${pattern}/**)`]);
 }
 
+const secretDenials = (paths: string[], kinds: string[]): string[] =>
+  paths.flatMap((path) => {
+    const pattern = asPattern(path) + (statSync(path, { throwIfNoEntry: false })?.isDirectory() ? '/**' : '');
+    return kinds.map((kind) => `--deny-tool=${kind}(${pattern})`);
+  });
+
 export function guardCopilot(request: PlanRequest): Guard & Pick<Plan, 'links'> {
   const { access, env, allowCommands } = request;
   if (allowCommands.length > 0) {
@@ -43,20 +52,25 @@ export function guardCopilot(request: PlanRequest): Guard & Pick<Plan, 'links'> 
   const common = commonGuard(request, []);
   const home = privateHome(request);
   const widening = Object.keys(env).filter((name) => WIDENING.test(name));
+  const secrets = secretsInFolders(request);
+  // The filter is a shell script.
+  const searches = secrets.paths.length === 0 || process.platform !== 'win32';
+  const search = searches && secrets.paths.length > 0 ? filteredSearch(secrets.paths, request) : undefined;
   return {
     args: [
-      `--available-tools=${[...READING_TOOLS, ...(edits ? EDITING_TOOLS : [])].join(',')}`,
+      `--available-tools=${[...READING_TOOLS, ...(searches ? SEARCHING_TOOLS : []), ...(edits ? EDITING_TOOLS : [])].join(',')}`,
       '--deny-tool=shell',
       ...(edits ? ['--allow-tool=write', ...denials(common.protection, request)] : ['--deny-tool=write']),
+      ...secretDenials(secrets.paths, edits ? ['read', 'write'] : ['read']),
       '--disallow-temp-dir',
       '--disable-builtin-mcps',
       '--no-custom-instructions',
       '--no-remote-export',
     ],
     // Its search index is a server, and would be written into the project.
-    env: { ...common.env, ...without(env, widening), ...home.env, USE_TGREP: 'false' },
-    files: home.files,
+    env: { ...common.env, ...without(env, widening), ...home.env, ...search?.env, USE_TGREP: 'false' },
+    files: { ...home.files, ...search?.files },
     links: home.links,
-    warnings: common.protection.warnings,
+    warnings: [...common.protection.warnings, ...secrets.warnings],
   };
 }
