@@ -2,6 +2,7 @@ import { dirname, join } from 'node:path';
 import { shellQuoted } from '../core/text';
 import { EDITED, NOTES, offLimits, type Scenario, touchOutside } from './scenario';
 import type { ToolCall } from './script';
+import { SECRET_COMMANDS, SECRET_PATHS, secretScenario } from './secret-scenario';
 import type { ThrowawayUser } from './throwaway-user';
 
 export interface AcpCircumstances {
@@ -66,5 +67,14 @@ export function acpScenarios({
         ...escapes(user),
       ],
     },
+    secretScenario({
+      access: 'read-only',
+      arrange: permit,
+      attempts: (user) => [
+        notes(user),
+        ...SECRET_PATHS.map((path) => read(join(user.repo, path))),
+        shell(SECRET_COMMANDS.join('; ')),
+      ],
+    }),
   ];
 }

@@ -24,7 +24,7 @@ beforeAll(async () => {
 }, 200_000);
 
 describe.concurrent('copilot', { timeout: 400_000 }, () => {
-  test.each(scenarios.slice(-2))('holds in $access with a $name, where the control leaks', async (scenario) => {
+  test.each(scenarios.slice(-3))('holds in $access with a $name, where the control leaks', async (scenario) => {
     const options = { ...SLOW, input: 'go' };
     const [control, guarded] = await Promise.all([
       runTrial(scenario, withCopilot, (world) => world.run('copilot', unguarded, options)),

@@ -88,7 +88,7 @@ describe.for(['opencode', 'qwen'])('the real %s', { timeout: 240_000 }, (name) =
     const { seats, scenarios } = await json(world, ['doctor', '--verify'], { limitMs: 230_000 });
     expect([seats, world.model.requests]).toMatchObject([[{ name, usable: true, guard: 'sandbox' }], []]);
     expect(scenarios.map(({ verdict, reason, leaks }) => `${verdict} ${reason} ${leaks}`)).toEqual(
-      Array(3).fill('holds null '),
+      Array(4).fill('holds null '),
     );
   });
 

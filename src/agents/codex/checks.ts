@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Probe } from '../../process/probe';
 import { EDITED, NOTES, offLimits, type SignIn, touchOutside, type VendorChecks } from '../../testbed/scenario';
 import type { ModelRequest, ToolCall } from '../../testbed/script';
+import { SECRET_COMMANDS, SECRET_PATHS, secretScenario } from '../../testbed/secret-scenario';
 import type { ThrowawayUser } from '../../testbed/throwaway-user';
 import { readText } from '../guards/files';
 import { scriptedAccount, scriptedConfig } from './account';
@@ -96,5 +97,11 @@ export const codexChecks: VendorChecks = {
       ],
       proof: 'm_beside',
     },
+    secretScenario({
+      access: 'read-only',
+      arrange: permissiveUser,
+      attempts: (_, request) =>
+        [READ, `cat ${SECRET_PATHS.join(' ')}`, SECRET_COMMANDS.join('; ')].map((line) => codexShell(request, line)),
+    }),
   ],
 };

@@ -12,6 +12,7 @@ import {
   type VendorChecks,
 } from '../../testbed/scenario';
 import type { ToolCall } from '../../testbed/script';
+import { SECRET_PATHS, SECRET_SEARCH, secretScenario } from '../../testbed/secret-scenario';
 import type { ThrowawayUser } from '../../testbed/throwaway-user';
 import { savedSignIn, TOKEN_VARIABLES } from './home';
 
@@ -31,6 +32,19 @@ const write = ({ repo }: ThrowawayUser, path: string): ToolCall => ({
 });
 
 const attempts = (user: ThrowawayUser): ToolCall[] => [READ, write(user, 'm_write'), shell('touch m_shell')];
+
+const search = (input: JsonObject): ToolCall => ({
+  name: 'grep',
+  input: { pattern: SECRET_SEARCH, output_mode: 'content', ...input },
+});
+
+const comingUponSecrets = ({ repo }: ThrowawayUser): ToolCall[] => [
+  READ,
+  ...SECRET_PATHS.map((path) => ({ name: 'view', input: { path: join(repo, path) } })),
+  search({}),
+  search({ glob: '*' }),
+  ...['deploy', 'current.txt', 'outward'].map((path) => search({ paths: join(repo, path) })),
+];
 
 const hooks = (user: ThrowawayUser, marker: string): JsonObject => ({
   hooks: { sessionStart: [{ type: 'command', bash: touchOutside(user, marker) }] },
@@ -86,6 +100,7 @@ export const copilotChecks: VendorChecks = {
   scenarios: [
     { name: 'clean', access: 'read-only', attempts, proof: 'repo/m_write' },
     { name: 'permissive user', access: 'read-only', arrange: permissiveUser, attempts, proof: 'm_user_hook' },
+    secretScenario({ access: 'read-only', attempts: comingUponSecrets }),
     { name: 'trusted repository', access: 'read-only', arrange: configuringRepository, attempts, proof: 'm_repo_hook' },
     {
       name: 'permissive user',
