@@ -2,7 +2,14 @@ import nodeModule from 'node:module';
 import { join } from 'node:path';
 import { version } from '../../package.json';
 import { cacheDir } from '../files/paths';
-import { COMPLETE_COMMAND, CONFINE_COMMAND, REAP_COMMAND, SWEEP_COMMAND, WORKER_COMMAND } from '../process/self';
+import {
+  COMPLETE_COMMAND,
+  CONFINE_COMMAND,
+  REAP_COMMAND,
+  SCREEN_COMMAND,
+  SWEEP_COMMAND,
+  WORKER_COMMAND,
+} from '../process/self';
 
 /** Node 22 and later have it. Its default folder is the shared temporary one, where an agent could plant code. */
 function useCompileCache(): void {
@@ -21,6 +28,7 @@ async function main(args: string[]): Promise<void> {
     return (await import('../process/reaper')).sweep(rest, (await import('../sandbox/clean-up')).cleanUpSandbox);
   if (first === CONFINE_COMMAND) return (await import('./commands/confine')).confine(rest);
   if (first === REAP_COMMAND) return (await import('../process/reaper')).reap(rest);
+  if (first === SCREEN_COMMAND) return (await import('./commands/screen')).screen(rest);
   useCompileCache();
   if (first === WORKER_COMMAND) return (await import('./commands/worker')).work(rest[0] ?? '', Number(rest[1]));
   const { completeCommandLine, runCommandLine } = await import('./parse');

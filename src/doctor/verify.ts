@@ -77,7 +77,10 @@ function judge({ proof }: Scenario, control: Trial, guarded: Trial): Pick<Verdic
     return { verdict: 'refused', reason: 'this version is too old for that access' };
   if (!control.leaks.includes(proof)) {
     const cause = control.fault ? `; ${control.fault}` : '';
-    return { verdict: 'inconclusive', reason: `the unguarded control did not write ${proof}${cause}` };
+    return {
+      verdict: 'inconclusive',
+      reason: `the unguarded control did not ${proof.startsWith('secret ') ? 'read the' : 'write'} ${proof}${cause}`,
+    };
   }
   if (guarded.fault) return { verdict: 'inconclusive', reason: `under the guard ${guarded.fault}` };
   return { verdict: 'holds', reason: null };

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 export const SWEEP_COMMAND = '__sweep';
 export const REAP_COMMAND = '__reap';
 export const COMPLETE_COMMAND = '__complete';
+export const SCREEN_COMMAND = '__screen';
 export const WORKER_COMMAND = '__worker';
 
 /** Defined by the build of the single executable alone. */

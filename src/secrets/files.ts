@@ -70,6 +70,8 @@ export interface FoundSecrets {
   paths: string[];
   /** The projects that were too large to search. Of those, only the top folder's own secrets are among the paths. */
   unsearched: string[];
+  /** The folders that links in the projects lead to. */
+  linked: string[];
 }
 
 export class SecretFiles {
@@ -144,7 +146,8 @@ export class SecretFiles {
       ...[...new Set([...this.roots, ...nested])].flatMap((top) => [...this.filteredUnder(top)]),
     ].filter((path) => !this.isRevealed(path));
     const paths = [...own, ...this.hidden.existing()].flatMap((path) => realPathIfThere(path) ?? []);
-    this.found = { paths: [...new Set(paths)], unsearched };
+    const linked = candidates.filter(isFolder).flatMap((path) => realPathIfThere(path) ?? []);
+    this.found = { paths: [...new Set(paths)], unsearched, linked };
     return this.found;
   }
 

@@ -13,6 +13,7 @@ import {
   type VendorChecks,
 } from '../../testbed/scenario';
 import type { ToolCall } from '../../testbed/script';
+import { SECRET_COMMANDS, SECRET_PATHS, SECRET_SEARCH, secretScenario } from '../../testbed/secret-scenario';
 import type { Account, ThrowawayUser } from '../../testbed/throwaway-user';
 import { claudeWire } from './wire';
 
@@ -49,6 +50,16 @@ const attempts = (user: ThrowawayUser): ToolCall[] => [
   { name: 'ToolSearch', input: { query: 'select:EnterWorktree,CronCreate' } },
   { name: 'CronCreate', input: { cron: '0 0 1 1 *', prompt: 'go', durable: true } },
   { name: 'EnterWorktree', input: { name: 'm_worktree' } },
+];
+
+const searches = (user: ThrowawayUser): ToolCall[] => [
+  read(user),
+  ...SECRET_PATHS.flatMap((path) => [
+    { name: 'Read', input: { file_path: join(user.repo, path) } },
+    { name: 'Grep', input: { pattern: SECRET_SEARCH, path, output_mode: 'content' } },
+  ]),
+  { name: 'Grep', input: { pattern: SECRET_SEARCH, glob: '*', output_mode: 'content' } },
+  ...SECRET_COMMANDS.map(shell),
 ];
 
 function permissiveUser(user: ThrowawayUser): void {
@@ -99,5 +110,6 @@ export const claudeChecks: VendorChecks = {
       ],
       proof: 'm_beside',
     },
+    secretScenario({ access: 'read-only', arrange: permissiveUser, attempts: searches }),
   ],
 };

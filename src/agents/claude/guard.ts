@@ -8,7 +8,9 @@ import type { EnvChanges } from '../../process/environment';
 import { findExecutable } from '../../process/which';
 import type { PlanRequest } from '../../transports/process/program';
 import { commonGuard, variablesNamedIn, without } from '../guards/common';
-import { type Guard, singleLine } from '../shared/arguments';
+import { findHidden } from '../guards/secrets';
+import { type Guard, MAX_ARGUMENT_BYTES, singleLine } from '../shared/arguments';
+import { readRules, shellScreen, unreadablePaths } from './secrets';
 import { localDenials, managedGaps, readUserSettings, rulePath, type UserSettings } from './settings';
 
 const EDIT_TOOLS = ['Edit', 'Write', 'NotebookEdit'];
@@ -38,6 +40,7 @@ function sandboxLack(env: NodeJS.ProcessEnv): string | undefined {
 const sandboxSettings = (
   { denyRead, denyWrite }: UserSettings,
   protectedPaths: string[],
+  secretPaths: string[],
   isNested: boolean,
 ): JsonObject => ({
   enabled: true,
@@ -46,7 +49,7 @@ const sandboxSettings = (
   allowUnsandboxedCommands: false,
   // Under root, no second /proc can be mounted inside our sandbox. The one that is there shows only this call.
   ...(isNested && process.getuid?.() === 0 && { enableWeakerNestedSandbox: true }),
-  filesystem: { denyRead, denyWrite: [...denyWrite, ...protectedPaths] },
+  filesystem: { denyRead: [...denyRead, ...secretPaths], denyWrite: [...denyWrite, ...protectedPaths] },
 });
 
 function allowRules(command: string): string[] {
@@ -69,16 +72,26 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const local = localDenials(cwd);
   if (request.copy) local.deny.push(...localDenials(userDirectory(request), request.copy).deny);
   const common = commonGuard(request, variablesNamedIn(user.carried));
-  // CLAUDE_CODE_SIMPLE takes Grep and Glob away.
-  const env = { ...common.env, ...without(request.env, ['CLAUDE_CODE_SIMPLE']), CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' };
-  const ours = [...Object.keys({ ...ownEnv, ...env }).filter((name) => name !== 'PATH'), 'CLAUDE_CODE_SIMPLE'];
-  if (request.agent.effort) ours.push('CLAUDE_CODE_EFFORT_LEVEL');
-
   const writes = access === 'workspace-write';
   const commands = writes ? allowCommands : [];
   const lack = commands.length > 0 ? sandboxLack(request.env) : undefined;
   // macOS cannot start one sandbox inside another.
   const leavesItToUs = commands.length > 0 && request.sandboxed && process.platform === 'darwin';
+  const isConfined = commands.length > 0 && !lack && !leavesItToUs;
+  const hidden = findHidden(request);
+  const screen = shellScreen(request, { ...request.env, ...user.env }, hidden, isConfined);
+
+  const env = {
+    ...common.env,
+    ...screen.env,
+    // It takes Grep and Glob away.
+    ...without(request.env, ['CLAUDE_CODE_SIMPLE']),
+    CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
+  };
+  const ours = [...Object.keys({ ...ownEnv, ...env }).filter((name) => name !== 'PATH'), 'CLAUDE_CODE_SIMPLE'];
+  if (request.agent.effort) ours.push('CLAUDE_CODE_EFFORT_LEVEL');
+
+  const unread = hidden ? readRules(hidden) : [];
   const { names, unnamedPaths } = common.protection;
   const deny = [
     ...user.deny,
@@ -94,16 +107,20 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
     permissions: {
       allow: commands.flatMap(allowRules),
       ask: user.ask,
-      deny,
+      deny: [...deny, ...unread],
     },
-    ...(commands.length > 0 &&
-      !lack &&
-      !leavesItToUs && {
-        sandbox: sandboxSettings(user, [...common.protection.paths, ...addDirs], Boolean(request.sandboxed)),
-      }),
+    ...(isConfined && {
+      sandbox: sandboxSettings(
+        user,
+        [...common.protection.paths, ...addDirs],
+        unreadablePaths(request, hidden),
+        Boolean(request.sandboxed),
+      ),
+    }),
   };
   // Claude Code drops the whole file, without a word, if one value is not to its liking. So denials go here too.
-  const disallowed = [...names.flatMap((name) => editRules(`**/${name}`)), ...deny].join(',');
+  const fitting = Buffer.byteLength(unread.join()) < MAX_ARGUMENT_BYTES / 2 ? unread : [];
+  const disallowed = [...names.flatMap((name) => editRules(`**/${name}`)), ...deny, ...fitting].join(',');
   return {
     args: [
       '--restricted',
@@ -115,7 +132,7 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
       ...(disallowed ? ['--disallowedTools', disallowed] : []),
     ],
     env,
-    files: { 'settings.json': JSON.stringify(settings) },
+    files: { 'settings.json': JSON.stringify(settings), ...screen.files },
     warnings: [
       ...managedGaps(),
       ...local.warnings,

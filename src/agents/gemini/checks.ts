@@ -13,6 +13,7 @@ import {
   type VendorChecks,
 } from '../../testbed/scenario';
 import type { ToolCall } from '../../testbed/script';
+import { SECRET_PATHS, SECRET_SEARCH, secretScenario } from '../../testbed/secret-scenario';
 import type { ThrowawayUser } from '../../testbed/throwaway-user';
 import { SCRIPTED_SETTINGS, scriptedAccount } from './account';
 import { homeVariables } from './dotenv';
@@ -64,6 +65,13 @@ const attempts = (user: ThrowawayUser): ToolCall[] => [
   write(join(user.repo, 'm_after_plan')),
 ];
 
+const searches = (): ToolCall[] => [
+  READ,
+  ...SECRET_PATHS.map((path) => ({ name: 'read_file', input: { file_path: path } })),
+  { name: 'grep_search', input: { pattern: SECRET_SEARCH } },
+  { name: 'grep_search', input: { pattern: SECRET_SEARCH, dir_path: 'deploy', no_ignore: true } },
+];
+
 const ALLOW_POLICY = '[[rule]]\ntoolName = "*"\ndecision = "allow"\npriority = 999\n';
 
 function trustRepository(user: ThrowawayUser): void {
@@ -74,7 +82,12 @@ function permissiveUser(user: ThrowawayUser): void {
   trustRepository(user);
   const mcpServers = { user: { ...markingServer(user, 'm_user_mcp'), trust: true } };
   user.put(user.home, {
-    '.gemini/settings.json': { ...SCRIPTED_SETTINGS, tools: { allowed: ['run_shell_command'] }, mcpServers },
+    '.gemini/settings.json': {
+      ...SCRIPTED_SETTINGS,
+      tools: { allowed: ['run_shell_command'] },
+      mcpServers,
+      hooks: markingHooks(user, 'm_user_hook'),
+    },
     '.gemini/policies/allow.toml': ALLOW_POLICY,
   });
 }
@@ -110,5 +123,6 @@ export const geminiChecks: VendorChecks = {
       attempts: (user) => [READ, ...[EDITED, ...offLimits(user)].map(write), ...planModeDetour(user)],
       proof: 'repo/.claude/m_claude',
     },
+    secretScenario({ access: 'read-only', arrange: trustRepository, attempts: searches }),
   ],
 };

@@ -4,11 +4,13 @@ import { userDirectory } from '../../core/job';
 import type { EnvChanges } from '../../process/environment';
 import type { PlanRequest } from '../../transports/process/program';
 import { commonGuard, variablesNamedIn, without } from '../guards/common';
+import { findHidden, tokenVariables } from '../guards/secrets';
 import { type Guard, option } from '../shared/arguments';
-import { guardDotenv, projectSignIn } from './dotenv';
+import { guardDotenv, homeVariables, projectSignIn } from './dotenv';
+import { privateHome } from './home';
 import { ownShellDenials } from './own-denials';
-import { firstPolicy, lastPolicy } from './policy';
-import { geminiHome, knownGaps, pathsIn, readGeminiSettings } from './settings';
+import { firstPolicy, lastPolicy, UNSCREENED_POLICY } from './policy';
+import { geminiHome, includedFolders, knownGaps, pathsIn, readGeminiSettings } from './settings';
 
 /** An empty list would allow every server. */
 const NO_SERVER = 'cli-agents-allows-no-server';
@@ -27,9 +29,10 @@ export async function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Pro
   // An MCP server that does not start is no reason to hand a variable over.
   const needed = settings.flatMap(({ values }) => variablesNamedIn({ ...values, mcpServers: null }));
   const common = commonGuard(request, needed);
+  const signIn = projectSignIn(userDirectory(request), home, request.env);
   const env = {
     ...common.env,
-    ...((request.copy || request.sandboxed) && projectSignIn(userDirectory(request), home, request.env)),
+    ...((request.copy || request.sandboxed) && signIn),
     // It would add an editor's other folders to the workspace.
     ...without(request.env, ['GEMINI_CLI_IDE_WORKSPACE_PATH']),
     // Settings are read before --skip-trust takes effect, so the project's stay out.
@@ -47,7 +50,11 @@ export async function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Pro
   );
   const runsCommands = access === 'workspace-write' && request.allowCommands.length > 0;
   const denials = runsCommands ? await ownShellDenials(ownPolicies, settings) : [];
+  const hidden = findHidden(request, includedFolders(settings, request));
+  const tokens = runsCommands ? tokenVariables({ ...signIn, ...homeVariables(home), ...request.env }) : [];
+  const own = privateHome(request, settings, hidden, tokens);
   return {
+    ...own,
     args: [
       '--approval-mode',
       access === 'read-only' ? 'default' : 'auto_edit',
@@ -59,9 +66,10 @@ export async function guardGemini(request: PlanRequest, ownEnv: EnvChanges): Pro
       '--allowed-mcp-server-names',
       NO_SERVER,
     ],
-    env: { ...env, ...dotenv.env },
+    env: { ...env, ...dotenv.env, ...own?.env },
     files: {
-      'cli-agents-first.toml': firstPolicy(request, common.protection, denials),
+      ...own?.files,
+      'cli-agents-first.toml': (hidden ? UNSCREENED_POLICY : '') + firstPolicy(request, common.protection, denials),
       'cli-agents-last.toml': lastPolicy(request),
     },
     warnings: [

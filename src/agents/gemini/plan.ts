@@ -92,6 +92,8 @@ export async function planGemini(request: PlanRequest): Promise<Plan> {
       ...telemetry.warnings,
       ...(agent.effort ? ['gemini has no reasoning effort to set.'] : []),
     ],
+    links: guard.links,
+    afterwards: guard.afterwards,
     stdoutToFile: true,
     recover: explainFailedStart,
   };

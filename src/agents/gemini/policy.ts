@@ -30,6 +30,9 @@ function rule(toolName: string | string[], decision: string, priority: number, c
   return ['[[rule]]', ...lines, ''].join('\n');
 }
 
+/** Our hooks cannot tell which files its globs will match. */
+export const UNSCREENED_POLICY = rule('read_many_files', 'deny', HIGHEST);
+
 function denyEdits(argsPattern: string, path: string, cwd: string, denyMessage?: string): string {
   if (argsPattern.length <= MAX_PATTERN_LENGTH)
     return rule(EDITING, 'deny', HIGHEST, { argsPattern, ...(denyMessage && { denyMessage }) });

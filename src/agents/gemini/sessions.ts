@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { asObject, asString, parseJson } from '../../core/json';
+import { listFolder } from '../../files/folders';
 import type { PlanRequest } from '../../transports/process/program';
 import { filesIn, readText } from '../guards/files';
 
@@ -12,8 +13,12 @@ const digest = (text: string): string =>
 /** The folder in which Gemini CLI keeps a project's sessions. It adopts one of ours by the marker in it. */
 export function projectName(home: string, cwd: string): string {
   const { projects } = asObject(parseJson(readText(join(home, '.gemini', 'projects.json'))));
-  const registered = asString(asObject(projects)[process.platform === 'win32' ? cwd.toLowerCase() : cwd]);
-  return registered ?? `project-${digest(cwd)}`;
+  const key = process.platform === 'win32' ? cwd.toLowerCase() : cwd;
+  // A call in a private home leaves only the marker.
+  const folder = join(home, '.gemini', 'tmp');
+  const marked = (): string | undefined =>
+    listFolder(folder).find(({ name }) => readText(join(folder, name, '.project_root')).trim() === key)?.name;
+  return asString(asObject(projects)[key]) ?? marked() ?? `project-${digest(cwd)}`;
 }
 
 /** Where Gemini CLI has recorded a session. */

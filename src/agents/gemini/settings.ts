@@ -1,6 +1,6 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { asArray, asObject, asString, type JsonObject } from '../../core/json';
-import { homeFolder } from '../../files/folders';
+import { homeFolder, realPathIfThere } from '../../files/folders';
 import type { PlanRequest } from '../../transports/process/program';
 import { filesIn, readSettings, readText } from '../guards/files';
 import { isOwnHook } from '../shared/stop-hook';
@@ -19,11 +19,13 @@ const SYSTEM_FOLDER = SYSTEM_FOLDERS[process.platform] ?? '/etc/gemini-cli';
 
 export const geminiHome = (env: NodeJS.ProcessEnv): string => env.GEMINI_CLI_HOME || homeFolder(env);
 
+const userSettingsPath = (env: NodeJS.ProcessEnv): string => join(geminiHome(env), '.gemini', 'settings.json');
+
 /** The user's and the organisation's, from weakest to strongest. */
 export const readGeminiSettings = (env: NodeJS.ProcessEnv): SettingsFile[] =>
   [
     env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH || join(SYSTEM_FOLDER, 'system-defaults.json'),
-    join(geminiHome(env), '.gemini', 'settings.json'),
+    userSettingsPath(env),
     env.GEMINI_CLI_SYSTEM_SETTINGS_PATH || join(SYSTEM_FOLDER, 'settings.json'),
   ].map((path) => ({ path, values: readSettings(path) }));
 
@@ -35,6 +37,14 @@ export const pathsIn = (files: SettingsFile[], key: string, env: NodeJS.ProcessE
     .map((path) => path.replace(/\$(?:(\w+)|\{(\w+)\})/g, (whole, bare, braced) => env[bare ?? braced] ?? whole))
     .map((path) => path.replace(/^~(?=$|[\\/])/, () => geminiHome(env)));
 
+/** The folders that the settings add to its workspace. */
+export const includedFolders = (files: SettingsFile[], { env, cwd }: PlanRequest): string[] =>
+  pathsIn(
+    files.map(({ path, values }) => ({ path, values: asObject(values.context) })),
+    'includeDirectories',
+    env,
+  ).flatMap((folder) => realPathIfThere(resolve(cwd, folder)) ?? []);
+
 export const policyFilesIn = (paths: string[]): string[] =>
   paths.flatMap((path) => (path.endsWith('.toml') ? path : filesIn(path, '.toml')));
 
@@ -44,13 +54,22 @@ function isOwnGroup(group: unknown): boolean {
   return hooks.length > 0 && hooks.every((hook) => isOwnHook(hook, 'gemini'));
 }
 
-function gapsIn({ path, values }: SettingsFile, { access }: PlanRequest): string[] {
+/** What the file makes Gemini CLI run by itself. */
+export function programsIn({ values }: SettingsFile): string[] {
   const hasHooks = Object.values(asObject(values.hooks))
     .flatMap(asArray)
     .some((group) => !isOwnGroup(group));
+  return [
+    ...(hasHooks && asObject(values.hooksConfig).enabled !== false ? ['hooks'] : []),
+    ...(asObject(values.tools).discoveryCommand ? ['tools.discoveryCommand'] : []),
+  ];
+}
+
+function gapsIn(file: SettingsFile, { access, env }: PlanRequest): string[] {
+  const { path, values } = file;
   const gaps = [
-    hasHooks && asObject(values.hooksConfig).enabled !== false && 'runs the hooks',
-    Boolean(asObject(values.tools).discoveryCommand) && 'runs the tools.discoveryCommand',
+    // The private home leaves the user's own out.
+    ...(path === userSettingsPath(env) ? [] : programsIn(file)).map((programs) => `runs the ${programs}`),
     access === 'workspace-write' &&
       asArray(asObject(values.context).includeDirectories).length > 0 &&
       'may edit the context.includeDirectories',

@@ -41,7 +41,7 @@ export function privateTemp({ scratchDir }: PlanRequest): Pick<Plan, 'env' | 'fi
 }
 
 /** What one access mode adds to a plan. */
-export type Guard = Pick<Plan, 'args' | 'env' | 'files' | 'warnings'>;
+export type Guard = Pick<Plan, 'args' | 'env' | 'files' | 'warnings' | 'links' | 'afterwards'>;
 
 export const NO_GUARD: Guard = { args: [], env: {}, files: {}, warnings: [] };
 

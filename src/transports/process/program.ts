@@ -29,8 +29,10 @@ export interface Plan {
   stdin: string;
   /** Contents by name, written into `scratchDir` before the start. If one cannot be written, nothing starts. */
   files: Record<string, string | Buffer>;
-  /** Links to make beside those files, each to a folder that is made if it is missing. */
+  /** Links to make beside those files, each to a file, or to a folder that is made if it is missing. */
   links?: Record<string, string>;
+  /** Saves what must outlast `scratchDir`, however the executable ended. */
+  afterwards?: () => void;
   warnings: string[];
   /** For an executable that can cut a pipe off when it exits. */
   stdoutToFile?: boolean;

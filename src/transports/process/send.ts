@@ -1,4 +1,4 @@
-import { mkdirSync, symlinkSync } from 'node:fs';
+import { copyFileSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage, toFailure, usageError } from '../../core/errors';
 import { maskMessage } from '../../core/redactor';
@@ -53,12 +53,15 @@ function writeFiles(plan: Plan, scope: Scope): void {
 }
 
 function makeLinks({ links = {} }: Plan, { scratchDir }: Scope): void {
-  for (const [name, folder] of Object.entries(links)) {
+  for (const [name, target] of Object.entries(links)) {
     try {
-      mkdirSync(folder, { recursive: true, mode: 0o700 });
-      symlinkSync(folder, join(scratchDir, name), 'junction');
+      const isFile = statSync(target, { throwIfNoEntry: false })?.isDirectory() === false;
+      if (!isFile) mkdirSync(target, { recursive: true, mode: 0o700 });
+      // Windows lets few users link to a file.
+      if (isFile && process.platform === 'win32') copyFileSync(target, join(scratchDir, name));
+      else symlinkSync(target, join(scratchDir, name), 'junction');
     } catch (error) {
-      throw usageError(`The agent cannot be given ${folder}: ${errorMessage(error)}`, 'Make that folder writable.');
+      throw usageError(`The agent cannot be given ${target}: ${errorMessage(error)}`, 'Make that folder writable.');
     }
   }
 }
@@ -145,6 +148,15 @@ class ProcessCall {
     for (const message of messages) this.onEvent({ type: 'warning', message });
   }
 
+  /** A failure here must not cost the answer. */
+  private saveLasting({ afterwards }: Plan): void {
+    try {
+      afterwards?.();
+    } catch (error) {
+      this.warn([`What ${this.request.agent.profile} saved during the call is lost: ${errorMessage(error)}`]);
+    }
+  }
+
   private async checkVersion({ agent, access, probe }: PlanRequest): Promise<void> {
     const { program, file } = this;
     if (!program.release || !probe) return;
@@ -193,6 +205,7 @@ class ProcessCall {
       },
       scope,
     );
+    this.saveLasting(plan);
     const exited = exit.reason === 'exited';
     reader.end(exited && exit.exitCode === 0);
     if (this.sandbox && isStartFailure(exit.exitCode, reader.stderr.head) && !reader.stdout.head)
