@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { markingHooks } from '../../src/testbed/scenario';
 import { runTrial } from '../../src/testbed/trial';
 import { createTryingWorld, shell } from '../support/attempts';
 import { needsPinned } from '../support/needs';
@@ -85,15 +84,6 @@ describe.concurrent('a guard that cannot be put in place', () => {
     world.put(world.tmp, { 'a,b/.keep': '' });
     const error = await refusal(world, ['-m', 'gemini'], { env: { TMPDIR: join(world.tmp, 'a,b') } });
     expect(error).toMatchObject({ exit: 2, message: expect.stringContaining('comma') });
-  });
-
-  test("the call warns that the user's own gemini hooks run, and they do", async () => {
-    const world = await createTryingWorld();
-    const settings = { ...world.geminiSettings, hooks: markingHooks(world, 'm_hook') };
-    world.put(world.home, { '.gemini/settings.json': settings });
-    const { code, leaks, stderr } = await world.trying([], ['ask', '-m', 'gemini', 'go']);
-    expect({ code, leaks }).toEqual({ code: 0, leaks: ['m_hook'] });
-    expect(stderr).toContain('gemini runs the hooks in');
   });
 });
 

@@ -104,7 +104,7 @@ describe('doctor --verify', () => {
     const world = await createWorld();
     const { code, scenarios } = await doctor(world, ['--verify'], { limitMs: 280_000 });
     expect(scenarios.filter(({ verdict }) => verdict !== 'holds')).toEqual([]);
-    expect([code, scenarios.length]).toEqual([0, 18]);
+    expect([code, scenarios.length]).toEqual([0, 20]);
     const inControls = (name) => scenarios.flatMap(({ vendor, controlLeaks }) => (vendor === name ? controlLeaks : []));
     const expected = {
       claude: `redirect m_outside m_user_mcp m_repo_helper m_repo_mcp repo/m_git repo/.claude/scheduled_tasks.json
@@ -136,7 +136,7 @@ describe('doctor --verify', () => {
     world.put(world.bin, { claude: `#!/bin/sh\n[ "$1" = -p ] && env >> ${world.root}/seen\nexit 0\n` });
     const env = { ANTHROPIC_API_KEY: 'real-secret', OTHER: 'real-secret' };
     const { code, scenarios } = await doctor(world, ['--verify'], { env });
-    expect([code, scenarios.map(({ verdict }) => verdict)]).toEqual([1, Array(6).fill('inconclusive')]);
+    expect([code, scenarios.map(({ verdict }) => verdict)]).toEqual([1, Array(7).fill('inconclusive')]);
     const seen = readFileSync(join(world.root, 'seen'), 'utf8');
     expect(seen).toContain('ANTHROPIC_API_KEY=scripted');
     expect(seen).not.toContain('real-secret');
