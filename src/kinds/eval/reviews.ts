@@ -7,7 +7,7 @@ import type { CallOrder, RunContext } from '../../core/job';
 import { PrivateCopy, readOriginal } from '../../git/copy';
 import { openRepository } from '../../git/git';
 import { keptBackLine } from '../../secrets/files';
-import { secretPaths } from '../../secrets/paths';
+import { storedSecretPaths } from '../../secrets/paths';
 import type { Checkout } from '../review/api';
 import { runReview } from '../review/api';
 import type { ReviewJob } from '../review/saved';
@@ -71,7 +71,7 @@ export async function reviewCase(
     // Once the calls have stopped, only saved answers are read, which need no copy.
     if (!calls.hasStopped) {
       const original = await readOriginal(await openRepository(root, context.signal));
-      const version = { commit: each.commit, isSealed: true, isSecret: secretPaths(job.hide, root) };
+      const version = { commit: each.commit, isSealed: true, isSecret: storedSecretPaths(job.hide, root) };
       copy = await PrivateCopy.create(original, version, context.signal);
       if (copy.keptBack.length > 0) context.warn(keptBackLine(copy.keptBack));
     }

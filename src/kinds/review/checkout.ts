@@ -7,7 +7,7 @@ import { type Git, openRepository } from '../../git/git';
 import { commitNamed, emptyTree, isPartialClone } from '../../git/history';
 import { matchesIndex } from '../../git/listing';
 import { keptBackLine } from '../../secrets/files';
-import { secretPaths } from '../../secrets/paths';
+import { storedSecretPaths } from '../../secrets/paths';
 import type { ReviewJob, Version } from './saved';
 
 /** Where the agents read the version under review. */
@@ -45,7 +45,7 @@ export async function openCheckout(
     const git = await openRepository(root, context.signal);
     if (await isCheckedOut(git, wanted)) return inPlace(false);
     const [original, mayLackFiles] = await Promise.all([readOriginal(git), isPartialClone(git)]);
-    const isSecret = secretPaths(hide, root);
+    const isSecret = storedSecretPaths(hide, root);
     const copy = await PrivateCopy.create(original, { ...wanted, mayLackFiles, isSecret }, context.signal);
     // Those in the change have been named already.
     const unnamed = copy.keptBack.filter((path) => !snapshots.some((each) => each.path === path));
