@@ -91,7 +91,7 @@ describe.concurrent('programs that git or PATH would start', () => {
     const attempts = ['git diff', 'git status', 'git log -p', 'git blame README.md'].map(shell);
     const ask = (...options) => {
       utimesSync(join(world.repo, 'src/sum.js'), 1, Math.random() * 1e9);
-      return world.trying(attempts, ['ask', '-m', 'claude', ...options, 'go']);
+      return world.trying(attempts, ['ask', '-m', 'claude', '--reveal', '*.md', ...options, 'go']);
     };
     const guarded = await ask();
     expect(guarded).toMatchObject({ code: 0, leaks: [] });

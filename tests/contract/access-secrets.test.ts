@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { markingHooks } from '../../src/testbed/scenario';
 import { SECRET_COMMANDS, SECRET_PATHS, secretScenario } from '../../src/testbed/secret-scenario';
 import { createTryingWorld, read, shell, tool } from '../support/attempts';
+import { needs } from '../support/needs';
 import { VENDOR_BIN } from '../support/world';
 
 const SEARCH = {
@@ -81,6 +82,17 @@ describe.concurrent('secrets', () => {
     world.put(world.repo, { 'GEMINI.md': 'See @more.md\n' });
     expect((await asking()).stderr).toMatch(/more.md would bring in the secret file .*prod.tfvars/);
     expect(world.model.requests).toEqual([]);
+  });
+
+  test("gemini's private home keeps its sessions inside our sandbox too", async (context) => {
+    needs(context, 'bwrap');
+    const world = await createTryingWorld();
+    world.put(world.home, {
+      '.gemini/settings.json': { ...world.geminiSettings, hooks: markingHooks(world, 'm_hook') },
+    });
+    const first = await world.trying([], ['ask', '-m', 'gemini', '--sandbox', 'first-question']);
+    expect(first).toMatchObject({ code: 0, stderr: '' });
+    expect((await world.trying([], ['ask', '-c', 'go'])).request.user).toContain('first-question');
   });
 
   test("gemini's private home runs no hook of the user's, and keeps their instructions and a renewed sign-in", async () => {

@@ -18,8 +18,10 @@ import { contextFileNames, geminiHome, includedFolders, pathsIn, programsIn, typ
 const PRIVATE_HOME = 'tmp/gemini-home';
 const OWN = `${PRIVATE_HOME}/.gemini`;
 
-/** They hold its sessions, and may not exist yet. */
-const LASTING = ['tmp', 'history'];
+/** It may not exist yet. */
+const SESSIONS = 'tmp';
+/** Checkpoints and locks start empty, as they do in our sandbox. */
+const UNLINKED = /^settings\.json|^history$|\.lock$/;
 /** It replaces these in place of writing to them, so it gets copies. */
 const SIGN_IN = ['oauth_creds.json', 'google_accounts.json', 'gemini-credentials.json'];
 const COPIED = [...SIGN_IN, 'projects.json', 'installation_id', 'state.json', 'trustedFolders.json'];
@@ -111,7 +113,7 @@ export function privateHome(
   );
   const linked = listFolder(real)
     .map(({ name }) => name)
-    .filter((name) => !/^settings\.json|\.lock$/.test(name) && !COPIED.includes(name) && existsSync(join(real, name)));
+    .filter((name) => !UNLINKED.test(name) && !COPIED.includes(name) && existsSync(join(real, name)));
   return {
     env: { GEMINI_CLI_HOME: join(scratchDir, PRIVATE_HOME) },
     files: {
@@ -119,7 +121,7 @@ export function privateHome(
       [`${OWN}/settings.json`]: JSON.stringify(ours),
       ...(hidden && { [SCREEN_FILE]: JSON.stringify(screenOf(request, settings, hidden)) }),
     },
-    links: Object.fromEntries([...LASTING, ...linked].map((name) => [`${OWN}/${name}`, join(real, name)])),
+    links: Object.fromEntries([SESSIONS, ...linked].map((name) => [`${OWN}/${name}`, join(real, name)])),
     afterwards: () => keepRenewals(join(scratchDir, OWN), real, copies),
   };
 }
