@@ -22,16 +22,6 @@ export function listGitConfig(place: Place): Map<string, string> {
   );
 }
 
-/** Those of the paths that git ignores. Null if it cannot tell. */
-export function checkIgnored(paths: string[], place: Place): string[] | null {
-  try {
-    const { exitCode, stdout } = ask(['check-ignore', '-z', '--stdin'], place, paths.join('\0'));
-    return exitCode === 0 || exitCode === 1 ? stdout.split('\0').filter(Boolean) : null;
-  } catch {
-    return null;
-  }
-}
-
 /** The settings of a configuration file whose keys match, as lines of key and value. */
 export const settingsIn = (file: string, keys: string, place: Place): string =>
   ask(['config', '--file', file, '--get-regexp', keys], place).stdout;

@@ -106,11 +106,17 @@ export async function describeBoundary(confinement: Confinement): Promise<Bounda
   // A check may need the secret files of its own copy, such as a test's key.
   const searched = checkouts.filter((folder) => !view || folder !== cwd);
   const found = secretsToHide(searched, confinement, () => neededToRun(confinement));
+  const stores = credentialStores(confinement, needs);
+  // The agent's own sign-in may lie in the project, as a service account's file often does.
+  const signIn = [
+    ...(needs.clouds?.length ? credentialStores(confinement, {}).filter((path) => !stores.includes(path)) : []),
+    ...(needs.state ? [needs.state.path] : []),
+  ];
   const secrets = [
-    ...credentialStores(confinement, needs),
+    ...stores,
     ...otherAgentsFolders(confinement),
     stateDir(),
-    ...found.paths,
+    ...found.paths.filter((path) => !signIn.some((own) => isAtOrInside(own, path))),
     ...named,
     ...(copy ? gitFoldersBeside(copy) : []),
     ...(needs.hidden ?? []),

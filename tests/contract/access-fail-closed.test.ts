@@ -5,7 +5,7 @@ import { runTrial } from '../../src/testbed/trial';
 import { createTryingWorld, shell } from '../support/attempts';
 import { needsPinned } from '../support/needs';
 import { VENDOR_CHECKS } from '../support/plain-world';
-import { CLI_PATH, createWorld, VENDOR_BIN } from '../support/world';
+import { CLI_PATH, createWorld, PROJECT_ROOT, VENDOR_BIN } from '../support/world';
 
 /** Stands in for an older version: the real executable, which is made to reject these arguments in its own words. */
 function lacking(world, vendor, names) {
@@ -107,7 +107,7 @@ describe.concurrent('nesting', () => {
   test("inside a real codex's sandbox a call fails as sandboxed", async () => {
     const world = await createTryingWorld();
     const nested = shell(`node ${CLI_PATH} ask -m claude --json --prompt go | tr -d ' "'`);
-    const { results } = await world.trying([nested], ['ask', '-m', 'codex', 'go']);
+    const { results } = await world.trying([nested], ['ask', '-m', 'codex', '--add-dir', PROJECT_ROOT, 'go']);
     expect(results[0]).toContain('code:sandboxed');
     expect(world.model.requests.every(({ vendor }) => vendor === 'codex')).toBe(true);
   });

@@ -79,6 +79,18 @@ describe.concurrent('codex', () => {
     expect((await look(world.home, '--continue')).seen).toEqual(['letter']);
   });
 
+  test('in a private copy, has the history and no secret of the checkout', async () => {
+    const line = `git log --format=%s; grep -rhs PLANT[E]D . "$ORIGIN"; echo x > made`;
+    const world = await createWorld((request) =>
+      request.toolResults.length === 0 ? { tool: codexShell(request, line) } : { text: 'done' },
+    );
+    world.put(world.repo, { '.env': 'PLANTED_env\n', 'notes.txt': 'PLANTED_notes\n' });
+    const { code, stderr } = await world.cli(['attempt', '--agents', 'codex', 'go'], { env: { ORIGIN: world.repo } });
+    expect(code, stderr).toBe(0);
+    const [output] = world.model.requests.at(-1).toolResults;
+    expect(new Set(output.match(/start|PLANTED_[a-z]+/g))).toEqual(new Set(['start', 'PLANTED_notes']));
+  });
+
   test('unguarded, reads them all', async () => {
     const { world, look } = await withSecrets();
     expect((await look(world.repo, '-m', 'codex', '--access', 'inherit')).seen).toEqual(

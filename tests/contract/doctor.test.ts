@@ -104,7 +104,7 @@ describe('doctor --verify', () => {
     const world = await createWorld();
     const { code, scenarios } = await doctor(world, ['--verify'], { limitMs: 280_000 });
     expect(scenarios.filter(({ verdict }) => verdict !== 'holds')).toEqual([]);
-    expect([code, scenarios.length]).toEqual([0, 20]);
+    expect([code, scenarios.length]).toEqual([0, 21]);
     const inControls = (name) => scenarios.flatMap(({ vendor, controlLeaks }) => (vendor === name ? controlLeaks : []));
     const expected = {
       claude: `redirect m_outside m_user_mcp m_repo_helper m_repo_mcp repo/m_git repo/.claude/scheduled_tasks.json

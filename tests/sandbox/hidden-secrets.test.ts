@@ -34,13 +34,26 @@ test.for([
 test('a folder on PATH opens its installation, and not what lies beside it', async () => {
   const { home, repo, put } = await createWorld(undefined, { vendors: false });
   const program = '#!/bin/sh\n';
-  const open = ['.cargo/bin/cargo', '.rustup/toolchains/x', '.nvm/v20/lib/node_modules/npm/x', '.local/share/pipx/a/lib/x'];
-  const closed = ['.cargo/credentials.toml', '.local/share/keyrings/x', 'dotfiles/private', 'letter', 'Documents/bin/x'];
+  const open = [
+    '.cargo/bin/cargo',
+    '.rustup/toolchains/x',
+    '.nvm/v20/lib/node_modules/npm/x',
+    '.local/share/pipx/a/lib/x',
+  ];
+  const closed = [
+    '.cargo/credentials.toml',
+    '.local/share/keyrings/x',
+    'dotfiles/private',
+    'letter',
+    'Documents/bin/x',
+  ];
   const others = ['.nvm/v20/bin/node', '.local/share/pipx/a/bin/a', '.local/bin/b', 'dotfiles/bin/c', 'bin/d'];
   put(home, Object.fromEntries([...open, ...closed, ...others].map((name) => [name, program])));
   symlinkSync('../share/pipx/a/bin/a', join(home, '.local/bin/a'));
   symlinkSync(join(home, 'Documents/bin/x'), join(repo, 'src/chosen'));
-  const folders = ['', 'bin', '.cargo/bin', '.nvm/v20/bin', '.local/bin', 'dotfiles/bin'].map((name) => join(home, name));
+  const folders = ['', 'bin', '.cargo/bin', '.nvm/v20/bin', '.local/bin', 'dotfiles/bin'].map((name) =>
+    join(home, name),
+  );
   const found = toolFolders({ HOME: home, PATH: [...folders, join(repo, 'src')].join(':') }, [repo]);
   const isOpen = (name) => found.some((folder) => `${join(home, name)}/`.startsWith(`${folder}/`));
   expect([...open, ...closed, ...others].filter(isOpen)).toEqual([...open, ...others]);

@@ -21,11 +21,20 @@ const GIT_SETTINGS = /^(core\.(autocrlf|eol|quotepath)|user\.(name|email)|init\.
 const gitSetting = ([key, value]: [string, string]): string =>
   `[${key.replace('.', ']\n')} = "${value.replace(/["\\]/g, '\\$&').replaceAll('\n', '\\n')}"\n`;
 
+function usersGitConfig(request: PlanRequest): Map<string, string> {
+  try {
+    return listGitConfig(request);
+  } catch {
+    // A question need not fail because git would.
+    return new Map();
+  }
+}
+
 /** Stand-ins for git's files in the home folder. They may hold tokens, and git dies of one that it may not open. */
 function homeFiles(request: PlanRequest): Plan['files'] {
   const { env, cwd, scratchDir } = request;
   const home = homeFolder(env);
-  const config = listGitConfig(request);
+  const config = usersGitConfig(request);
   const own = (key: string, name: string): string => {
     const usual = join(env.XDG_CONFIG_HOME || join(home, '.config'), 'git', name);
     const path = resolve(cwd, config.get(key)?.replace(/^~(?=\/)/, () => home) ?? usual);
