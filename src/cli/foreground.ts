@@ -15,10 +15,9 @@ import { closingLine } from './view/words';
 function printPatches(kind: LoadedKind, run: Run): void {
   for (const { name } of run.job.seats) {
     try {
-      const patch = redactorFor(run.job).text(
-        Buffer.from(kind.patches?.of(run, name).changes.base64 ?? '', 'base64').toString(),
-      );
-      stderr.text(`\nThe patch of ${name}:\n`);
+      const whole = Buffer.from(kind.patches?.of(run, name).changes.base64 ?? '', 'base64').toString();
+      const patch = redactorFor(run.job).text(whole);
+      stderr.text(`\nThe patch of ${name}${patch === whole ? '' : ', with *** in place of a secret'}:\n`);
       stderr.write(stderr.isTerminal ? stderr.safe(patch) : stderr.forLog(patch));
     } catch (error) {
       // That seat has none.

@@ -1,6 +1,6 @@
 // The one definition of a secret file, for prompts, agents' tools, the sandbox and pages.
-import { existsSync, statSync } from 'node:fs';
-import { dirname, join, resolve, sep } from 'node:path';
+import { existsSync, lstatSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Refusal } from '../core/errors';
 import { oncePer } from '../core/once';
 import { oneLine, quotedPath } from '../core/text';
@@ -26,6 +26,14 @@ const slashed = (path: string): string => path.replaceAll(sep, '/');
 const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 const entriesOf = (folder: string): string[] => listFolder(folder).map(({ name }) => join(folder, name));
+
+function isLink(path: string): boolean {
+  try {
+    return Boolean(lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
+  } catch {
+    return false;
+  }
+}
 
 function hasSecretName(path: string): boolean {
   const secrecy = secrecyOfName(slashed(path));
@@ -80,6 +88,7 @@ export class SecretFiles {
   private readonly revealed: HideRule;
   private readonly filtered = new Map<string, Set<string>>();
   private readonly topOf = oncePer(repositoryTop);
+  private readonly realFolder = oncePer((folder: string) => realPathIfThere(folder) ?? resolve(folder));
   private linkTargets: Set<string> | undefined;
   private stores: string[] | undefined;
   private found: FoundSecrets | undefined;
@@ -95,8 +104,8 @@ export class SecretFiles {
   why(path: string): string | null {
     const named = this.whyByName(path);
     if (named || path.includes('\0') || this.isRevealed(path)) return named;
-    const real = realPathIfThere(path) ?? resolve(path);
-    if (hasSecretName(real) || this.isInStore(real)) return SECRET_FILE;
+    const real = this.realPath(path);
+    if ((real !== path && hasSecretName(real)) || this.isInStore(real)) return SECRET_FILE;
     if (this.isFiltered(real)) return FILTERED;
     return null;
   }
@@ -168,9 +177,15 @@ export class SecretFiles {
     return this.linkTargets.has(path);
   }
 
+  /** A repository has many files to a folder, and few links. */
+  private realPath(path: string): string {
+    const inFolder = join(this.realFolder(dirname(path)), basename(path));
+    return (isLink(inFolder) && realPathIfThere(inFolder)) || inFolder;
+  }
+
   private isInStore(real: string): boolean {
     this.stores ??= credentialStores({ cwd: this.roots[0] ?? '/', env: normalEnv() }, {});
-    return this.stores.some((store) => isAtOrInside(store, real));
+    return this.stores.some((store) => real.startsWith(store) && isAtOrInside(store, real));
   }
 
   private isFiltered(real: string): boolean {

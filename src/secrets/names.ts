@@ -29,6 +29,7 @@ export const isNoSecret = (path: string): boolean => isTemplateName(path) || SOU
 /** `by-text` holds a secret only if there is a private key in it. The path has forward slashes. */
 export function secrecyOfName(path: string): 'secret' | 'by-text' | null {
   const name = nameOf(path);
+  if (SOURCE.test(name)) return null;
   // An editor's or a careful user's copy holds the same.
   const original = name.replace(/^#(.+)#$/, '$1').replace(/(?:~|\.(?:bak|old|orig|backup|save|swp)| copy)$/i, '');
   const names = original === name ? [name] : [name, original];
