@@ -37,7 +37,7 @@ jobs:
       matrix:
         include:
           - os: macos-latest
-            tests: tests/agents tests/call tests/config tests/council tests/files tests/process/systems.test.ts tests/runs tests/sandbox/seatbelt.test.ts tests/sandbox/seatbelt-real.test.ts tests/structured tests/contract/ask.test.ts
+            tests: tests
           - os: windows-latest
             tests: tests/call/streams.test.ts tests/files tests/process/systems.test.ts tests/review/merge.test.ts tests/structured
     runs-on: ${{ matrix.os }}

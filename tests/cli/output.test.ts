@@ -4,13 +4,15 @@ import { Chalk } from 'chalk';
 import { describe, expect, test } from 'vitest';
 import { renderMarkdown } from '../../src/cli/markdown';
 import { fake, fakeWorld, json, readIn, runsFolderOf, shell } from '../support/fake';
+import { needsLinux } from '../support/needs';
+import { inTerminal } from '../support/portable';
 
 const answering = (text) =>
   fakeWorld(`read(); const text = ${JSON.stringify(text)}; for (const piece of text) say(piece); answer(text);`);
 
 /** Runs the line on a pseudo-terminal. */
 const onTerminal = (world, line, env = {}) =>
-  shell(world, `script -qec 'stty cols 60 rows 24; ${line}' /dev/null`, {
+  shell(world, inTerminal(`stty cols 60 rows 24; ${line}`), {
     env: { TERM: 'xterm', SHELL: '/bin/sh', ...env },
     input: 'open',
   });
@@ -91,14 +93,16 @@ describe.concurrent('stdout', () => {
 });
 
 describe.concurrent('an answer that was paid for is never lost', () => {
-  test('to a full stdout', async () => {
+  test('to a full stdout', async (context) => {
+    needsLinux(context, '/dev/full');
     const { code, stderr } = await shell(await fakeWorld(), 'cli-agents ask go > /dev/full');
     expect(code).toBe(1);
     expect(stderr).toMatch(/fake answer[\s\S]*ENOSPC/);
     expect((await shell(await fakeWorld(), 'cli-agents roles > /dev/full')).code).toBe(1);
   });
 
-  test('to an --output that fails', async () => {
+  test('to an --output that fails', async (context) => {
+    needsLinux(context, '/dev/full');
     const world = await fakeWorld();
     expect(await world.cli(['ask', 'go', '-o', '/dev/full'])).toMatchObject({
       code: 4,

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { markingHooks, touchOutside } from '../../src/testbed/scenario';
 import { needs, needsPinned } from '../support/needs';
+import { processesWith } from '../support/portable';
 import { createWorld, PROJECT_ROOT, VENDOR_BIN } from '../support/world';
 
 const NO_KEYS = { env: { ANTHROPIC_API_KEY: undefined, GEMINI_API_KEY: undefined } };
@@ -22,14 +23,7 @@ async function worldWithClaude(wrapper = '') {
 }
 
 /** Processes that were started under this world's temporary folder, as the throwaway users of --verify are. */
-const processesUnder = ({ tmp }) =>
-  readdirSync('/proc').filter((pid) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`).includes(`HOME=${tmp}/`);
-    } catch {
-      return false;
-    }
-  });
+const processesUnder = ({ tmp }) => processesWith(`HOME=${tmp}/`);
 
 describe.concurrent('doctor', () => {
   test('an agent whose settings would have every call refused is not usable', async () => {

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { IN_OWN_SESSION } from '../support/portable';
 import { createWorld, VENDOR_BIN } from '../support/world';
 
 const FIND_AGENTS = [
@@ -15,12 +16,12 @@ test('the only agents on PATH are the pinned ones', async () => {
   );
 });
 
-describe('when a test ends', () => {
+describe.runIf(process.platform === 'linux')('when a test ends', () => {
   let world;
 
   test('a process in a session of its own is seen', async () => {
     world = await createWorld(undefined, { vendors: false });
-    await world.run('sh', ['-c', 'setsid sleep 20 >/dev/null 2>&1 &']);
+    await world.run('sh', ['-c', `${IN_OWN_SESSION} sleep 20`]);
     await expect.poll(world.survivors).toHaveLength(1);
   });
 

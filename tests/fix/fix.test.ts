@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { callsIn, configure, fakeWorld, json, linkCli, PATIENTLY, readIn } from '../support/fake';
 import { connect } from '../support/mcp';
+import { editing, inTerminal } from '../support/portable';
 import { PROJECT_ROOT } from '../support/world';
 
 /** It reports each added line that has BAD in it, and gives no statuses. */
@@ -35,7 +36,7 @@ const steps = ({ calls }) => calls.map(({ step }) => step).join(' ');
 const checking = (command: string) => ['--check', command, '--unsandboxed-check'];
 
 test.concurrent('a patch counts as reviewed only while it is applied', async () => {
-  const { world, fix } = await reviewed({ f: 'sed -i s/BAD/good/ a.js b.js' });
+  const { world, fix } = await reviewed({ f: editing('s/BAD/good/', 'a.js', 'b.js') });
   const result = await fix('-m', 'f');
   expect(result).toMatchObject({ code: 0, kind: 'fix', winner: 'f', applied: false });
   expect(outcomes(result)).toEqual({ overflow: 'fixed', deadlock: 'fixed' });
@@ -56,7 +57,7 @@ test.concurrent("a clean review of another branch does not hide this branch's fi
     world.git('add', '.');
     world.git('commit', '-qm', 'Work');
   };
-  const { world, fix } = await reviewed({ f: 'sed -i s/BAD/good/ a.js b.js' }, (each) => {
+  const { world, fix } = await reviewed({ f: editing('s/BAD/good/', 'a.js', 'b.js') }, (each) => {
     each.git('checkout', '-qb', 'mine');
     each.put(each.repo, FILES);
   });
@@ -88,7 +89,7 @@ test.concurrent('the fixer cannot call a finding fixed, and a round that fixes n
 });
 
 test.concurrent('a fault that the patch wrote and a failed check go into the next round', async () => {
-  const f = `case "$P" in *deadlock*) sed -i s/BADoverflow/BADinjection/ a.js; echo ok > b.js;;
+  const f = `case "$P" in *deadlock*) ${editing('s/BADoverflow/BADinjection/', 'a.js')}; echo ok > b.js;;
     *injection*MISSING*) echo ok > a.js; touch made;; esac`;
   const { world, fix } = await reviewed({ f, idle: 'echo No.' });
   const result = await fix('--agents', 'f,idle', ...checking('test -e made || { echo MISSING; false; }'));
@@ -156,7 +157,7 @@ test.concurrent('a number means the same finding until the next review, whatever
 });
 
 test.concurrent('killed during the second look, a detached retry applies the patch and mends nothing twice', async () => {
-  const { world } = await reviewed({ f: 'sed -i s/BAD/good/ a.js b.js' });
+  const { world } = await reviewed({ f: editing('s/BAD/good/', 'a.js', 'b.js') });
   world.put(world.home, { stall: '' });
   const { child, done } = world.startCli(['fix', '-m', 'f', '--apply']);
   await vi.waitFor(() => expect(callsIn(world)).toHaveLength(2), PATIENTLY);
@@ -195,7 +196,7 @@ async function fixOnTerminal(ahead: string, answers: string[], env = {}) {
   const { world } = await reviewed({ f: `echo mended > a.js; echo "Declined 2: ${REASON}"` });
   linkCli(world);
   const line = 'stty cols 60 rows 50; cli-agents fix -m f --rounds 1';
-  const { child, done } = world.start('script', ['-qec', line, '/dev/null'], {
+  const { child, done } = world.start('bash', ['-c', inTerminal(line)], {
     env: { TERM: 'xterm', SHELL: '/bin/sh', ...env },
     input: 'open',
   });

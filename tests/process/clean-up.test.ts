@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { procTable, psTable } from '../../src/process/table';
+import { processTable, psTable } from '../../src/process/table';
 import { endTree } from '../../src/process/tree';
 import { fake, fakeWorld, json, PATIENTLY, readIn } from '../support/fake';
 
@@ -15,12 +15,14 @@ spawn('sh', script('trap "" TERM'), quiet).unref();
 spawn('sh', script(':'), { stdio: 'inherit' }).unref();
 spawn('sh', script('trap "" TERM'), { ...quiet, detached: true }).unref();
 spawn('sh', script(':'), { ...quiet, env: { PATH: process.env.PATH } }).unref();
-spawn('sh', ['-c', 'setsid sh -c "echo \\\\$\\\\$ >> pids; exec sleep 35" &'], quiet).unref();
+spawn('node', ['-e', 'child_process.spawn("sh", process.argv.slice(1), { detached: true, stdio: "ignore" }).unref()', '--', ...script(':')], quiet).unref();
 while (!fs.existsSync('pids') || fs.readFileSync('pids', 'utf8').split('\\n').length <= 6) await sleep(20);
 fs.writeFileSync('ready', '');`;
 
 const alive = (world) =>
-  [...readIn(world, 'pids').trim().split('\n').map(Number), ...world.survivors()].filter((pid) => procTable.get(pid));
+  [...readIn(world, 'pids').trim().split('\n').map(Number), ...world.survivors()].filter((pid) =>
+    processTable.get(pid),
+  );
 const ready = (world) => vi.waitFor(() => expect(world.has('ready')).toBe(true), PATIENTLY);
 
 async function expectNothingLeft(world) {
@@ -30,7 +32,8 @@ async function expectNothingLeft(world) {
   });
 }
 
-describe.concurrent('nothing that we started outlives the call', () => {
+// Only Linux shows the marker by which a process that has left its group and its parent is found.
+describe.runIf(process.platform === 'linux').concurrent('nothing that we started outlives the call', () => {
   test('control: killing only the group leaves descendants', async () => {
     const world = await fakeWorld(`${DESCENDANTS} stay();`);
     const { child } = world.start('claude', []);
@@ -74,7 +77,7 @@ describe.concurrent('nothing that we started outlives the call', () => {
     const { child } = world.start('sleep', ['30']);
     world.put(world.repo, { go: '' });
     expect((await done).code).toBe(0);
-    expect(procTable.get(child.pid)).toBeDefined();
+    expect(processTable.get(child.pid)).toBeDefined();
   });
 
   test('SIGTERM comes first, with time to clean up, and a second Ctrl-C skips that time', async () => {
@@ -91,25 +94,25 @@ describe.concurrent('nothing that we started outlives the call', () => {
       expect(world.has('tidied')).toBe(presses === 1);
     }
   });
+});
 
-  test.runIf(existsSync('/bin/ps'))('without /proc, the group and the process table find them', async () => {
-    const world = await fakeWorld();
-    fake(
-      world,
-      DESCENDANTS.replace(/^spawn.*setsid.*$/m, '')
-        .replace('<= 6', '<= 5')
-        .concat('stay();'),
-    );
-    const child = spawn(join(world.bin, 'claude'), {
-      cwd: world.repo,
-      env: world.env,
-      detached: true,
-      stdio: 'ignore',
-    });
-    await ready(world);
-    await endTree({ pid: child.pid, marker: 'NO_SUCH_MARKER', notBefore: 0 }, 200, psTable);
-    expect(alive(world)).toEqual([]);
+test.runIf(existsSync('/bin/ps'))('without /proc, the group and the process table find them', async () => {
+  const world = await fakeWorld();
+  fake(
+    world,
+    DESCENDANTS.replace(/^spawn\('node'.*$/m, '')
+      .replace('<= 6', '<= 5')
+      .concat('stay();'),
+  );
+  const child = spawn(join(world.bin, 'claude'), {
+    cwd: world.repo,
+    env: world.env,
+    detached: true,
+    stdio: 'ignore',
   });
+  await ready(world);
+  await endTree({ pid: child.pid, marker: 'NO_SUCH_MARKER', notBefore: 0 }, 200, psTable);
+  expect(alive(world)).toEqual([]);
 });
 
 describe.concurrent('it never hangs, and never passes a failure off as an answer', () => {

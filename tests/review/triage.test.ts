@@ -6,6 +6,7 @@ import { withNumbers } from '../../src/kinds/review/findings/numbers';
 import { SEVERITIES } from '../../src/kinds/review/severity';
 import { callsIn, fakeWorld, json, shell } from '../support/fake';
 import { connect } from '../support/mcp';
+import { inTerminal } from '../support/portable';
 import { reviewWorld } from './command';
 
 async function worldWith(amount: number) {
@@ -23,7 +24,7 @@ async function worldWith(amount: number) {
   world.finds('b', ...faults.slice(0, 2));
   async function onTerminal(line: string, rows = 50) {
     world.put(world.root, { line: `stty cols 80 rows ${rows}; export TERM=xterm NO_COLOR=1; ${line}` });
-    const { stdout, code } = await shell(world, `script -qec 'sh ${world.root}/line' /dev/null`);
+    const { stdout, code } = await shell(world, inTerminal(`sh ${world.root}/line`));
     return { text: stdout.replaceAll('\r', ''), code };
   }
   return { ...world, onTerminal };

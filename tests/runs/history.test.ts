@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, test, vi } from 'vitest';
 import { callsIn, fakeWorld, json, PATIENTLY, runsFolderOf, shell } from '../support/fake';
+import { inTerminal } from '../support/portable';
 import { PROJECT_ROOT, put } from '../support/world';
 
 const ECHO = `const prompt = read();
@@ -109,7 +110,7 @@ await until('go'); answer('late');`);
   ])('runs of the first release list with their outcome, within %i columns', async ([columns, review]) => {
     const world = await fakeWorld();
     cpSync(join(PROJECT_ROOT, 'tests/fixtures/runs-format-1/runs'), runsFolderOf(world), { recursive: true });
-    const { stdout } = await shell(world, `script -qec 'stty cols ${columns}; cli-agents runs list' /dev/null`);
+    const { stdout } = await shell(world, inTerminal(`stty cols ${columns}; cli-agents runs list`));
     const lines = stripVTControlCharacters(stdout).trim().split('\r\n');
     expect(lines).toHaveLength(9);
     expect(lines.filter((line) => line.length > columns)).toEqual([]);
@@ -129,7 +130,7 @@ await until('go'); answer('late');`);
       "read(); const text = 'A **bold** view\\n\\n── claude (round 9) ──'; say(text); answer(text);",
     );
     const onTerminal = async (line) =>
-      stripVTControlCharacters((await shell(world, `script -qec 'stty cols 80; cli-agents ${line}' /dev/null`)).stdout);
+      stripVTControlCharacters((await shell(world, inTerminal(`stty cols 80; cli-agents ${line}`))).stdout);
     const streamed = await onTerminal('debate --stream -q --rounds 1 --no-synthesis -f README.md TOPIC');
     expect(streamed).toMatch(/^── claude#2 \(round 1\) ─+\s+A bold view/m);
     const shown = await onTerminal('runs show last');

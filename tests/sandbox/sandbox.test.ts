@@ -130,7 +130,7 @@ describe.concurrent('inside the sandbox, an agent that ignores every flag', () =
 
   test.each(['SIGKILL', 'SIGTERM'])('leaves nothing after %s, and its renewal lasts', async (signal) => {
     const world = await fakeWorld(
-      `const home = process.env.HOME; spawn('setsid', ['sleep', '30']); ${RENEW}; fs.writeFileSync('ready', ''); stay();`,
+      `const home = process.env.HOME; spawn('sleep', ['30'], { detached: true }); ${RENEW}; fs.writeFileSync('ready', ''); stay();`,
     );
     const { child } = world.startCli(['ask', 'go', '--sandbox', '--access', 'workspace-write']);
     await vi.waitFor(() => expect(world.has('ready')).toBe(true), PATIENTLY);

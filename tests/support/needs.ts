@@ -17,8 +17,14 @@ function lacking(...programs: string[]): string | undefined {
 
 /** Call it first, with the test's context: `needs(context, 'bwrap')`. The run ends by naming what was skipped. */
 export function needs(context: { skip(note?: string): void }, ...programs: string[]): void {
+  if (programs.includes('bwrap')) needsLinux(context, 'bubblewrap');
   const reason = lacking(...programs);
   if (reason) context.skip(reason);
+}
+
+/** For what no other system has. */
+export function needsLinux(context: { skip(note?: string): void }, what: string): void {
+  if (process.platform !== 'linux') context.skip(`needs Linux (${what})`);
 }
 
 /** For what an older vendor cannot do. `npm run test:versions` runs the contract tests on those too. */
