@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { ThinkingFilter } from '../../src/transports/http/thinking';
+import { json } from '../support/fake';
 import { answer, begin, DONE, delta, events, finish, refuse, say, seatWorld, stream, USAGE } from './server';
 
 const RESPONSES = 'api: responses, providerModel: m';
@@ -143,6 +144,9 @@ describe.concurrent('the error code', () => {
     ['rate_limit', refuse(429, 'slow down', { 'retry-after': '3600' }), 1],
     ['rate_limit', refuse(429, 'slow down', { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' }), 1],
     ['rate_limit', refuse(429, 'You exceeded your current quota'), 1],
+    ['rate_limit', refuse(402, 'Add credits', { 'retry-after': '0' }), 4],
+    ['rate_limit', refuse(402, 'Add credits'), 1],
+    ['provider_error', refuse(408, 'too slow', { 'retry-after': '0' }), 4],
     ['provider_error', refuse(502, 'bad gateway', { 'retry-after': '0' }), 4],
     ['provider_error', refuse(404, 'no such model'), 1],
     ['invalid_output', body('<html>Sign in to the network</html>'), 1],
@@ -150,6 +154,25 @@ describe.concurrent('the error code', () => {
   ])('%s (%#)', async ([code, handle, tries]) => {
     const { ask, requests } = await seatWorld(handle);
     expect([(await ask()).error.code, requests.length]).toEqual([code, tries]);
+  });
+
+  test('a server that takes one request at a time answers every seat, though they run out of tries at once', async () => {
+    let isBusy = false;
+    const { world } = await seatWorld(async (response) => {
+      if (isBusy) return refuse(429, 'one at a time', { 'retry-after': '0' })(response);
+      isBusy = true;
+      await new Promise((wake) => setTimeout(wake, 200));
+      isBusy = false;
+      answer('yes')(response);
+    });
+    const panel = await json(world, ['panel', '--agents', 'seat,seat,seat,seat,seat,seat', '--no-synthesis', 'Which?']);
+    expect([panel.code, panel.calls.map(({ text }) => text)]).toEqual([0, Array(6).fill('yes')]);
+  });
+
+  test('seats that are all refused do not wait for each other', async () => {
+    const { world, requests } = await seatWorld(refuse(429, 'slow down', { 'retry-after': '0' }));
+    const panel = await json(world, ['panel', '--agents', 'seat,seat,seat', 'Which?']);
+    expect([panel.error.code, requests.length]).toEqual(['rate_limit', 12]);
   });
 
   test('a short Retry-After is waited for, and is no silence', async () => {

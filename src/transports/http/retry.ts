@@ -14,7 +14,7 @@ const NO_SYSTEM_ROLE =
   /\b(system|developer)[ _'"`]+(role|message|prompt|instruction)s?\b.{0,40}\b(not |un)(supported|enabled|allowed)|(not|n't) (support|allow|accept)\b.{0,30}\bsystem|(unsupported|invalid|unknown|unexpected)\b.{0,30}\brole\b.{0,30}\bsystem|roles must alternate|only user and assistant roles/i;
 
 /** `Retry-After` is seconds or a date. */
-function askedWaitMs({ headers }: IncomingMessage): number | undefined {
+export function askedWaitMs({ headers }: IncomingMessage): number | undefined {
   const value = headers['retry-after']?.trim() ?? '';
   const ms = /^[\d.]+$/.test(value) ? Number(value) * 1000 : Date.parse(value) - Date.now();
   return Number.isNaN(ms) ? undefined : Math.max(0, ms);
@@ -27,9 +27,11 @@ export function retryWaitMs(
   retries: number,
   isAgent: boolean,
 ): number | undefined {
-  if (code === 'too_large' || code === 'auth' || isOutOfCredit(message) || retries >= BACKOFF_MS.length)
-    return undefined;
+  if (code === 'too_large' || code === 'auth' || retries >= BACKOFF_MS.length) return undefined;
   const { statusCode: status = 0 } = response;
+  // A gateway sends 402 while running requests hold the budget. Only its header tells that from an empty account.
+  if ((status === 402 || status === 408) && askedWaitMs(response) !== undefined) return askedWaitMs(response);
+  if (isOutOfCredit(message)) return undefined;
   const isLimit = isBriefLimit(message) && code === 'rate_limit';
   if (status !== 429 && status !== 503 && (isAgent || (status < 500 && !isLimit))) return undefined;
   const asked = askedWaitMs(response);

@@ -14,9 +14,10 @@ import type { Api, Exchange } from './api';
 import { cutPromptFailure, cutPromptWarning } from './cut-prompt';
 import { endpoint, keyWarnings, profileHeaders, readKeys } from './endpoint';
 import { type Failed, networkFailure, statusFailure } from './failures';
+import { noteRequest, oneServed } from './own-requests';
 import { readStream } from './read-stream';
 import { readBody, sendRequest } from './request';
-import { MAX_WAIT_MS, plainerBody, retryWaitMs } from './retry';
+import { askedWaitMs, MAX_WAIT_MS, plainerBody, retryWaitMs } from './retry';
 import { StreamedReply } from './streamed-reply';
 
 /** What the call itself sets, such as an effort, beats the profile's field. Null takes a field out. */
@@ -43,6 +44,7 @@ class ServerCall {
   private readonly headers: Record<string, string>;
   private readonly began = nowMs();
   private isAccepted = false;
+  private endRequest: ((wasServed: boolean) => void) | undefined;
 
   constructor(
     private readonly api: Api,
@@ -63,6 +65,7 @@ class ServerCall {
     watch.stop('exited');
     // It also tells the server to stop working.
     this.connection.abort();
+    this.endRequest?.(this.isAccepted);
     const ending = this.markedEnding() ?? (typeof outcome === 'string' ? this.stoppedFor(outcome) : outcome);
     const peer = endpoint(request.agent, '').host;
     return {
@@ -123,22 +126,37 @@ class ServerCall {
       connection: { signal },
     } = this;
     const url = endpoint(agent, exchange.path);
+    signal.throwIfAborted();
+    this.endRequest = noteRequest(url.origin);
     const response = await sendRequest({ url, headers, body: JSON.stringify(body), signal });
     this.watch.heard();
     const status = response.statusCode ?? 0;
     if (status >= 200 && status < 300) return response;
+    this.endRequest(false);
+    const served = oneServed(url.origin);
     const failure = statusFailure(agent, status, await readBody(response).catch(() => ''));
     const plainer = (status < 500 || !this.api.isAgent) && plainerBody(body, exchange, failure);
     if (plainer) return this.open(plainer, retries);
-    const waitMs = retryWaitMs(response, failure, retries, this.api.isAgent);
-    if (waitMs === undefined) return failure;
+    const refusedAt = nowMs();
+    const { isAgent } = this.api;
+    const isBusy = failure.code === 'rate_limit' && retryWaitMs(response, failure, 0, isAgent) !== undefined;
+    // Waiting for our own requests uses up no try.
+    const hasRoom = isBusy && (await this.waitFor(served));
+    const askedMs = hasRoom ? (askedWaitMs(response) ?? 0) : retryWaitMs(response, failure, retries, isAgent);
+    if (askedMs === undefined) return failure;
+    const waitMs = Math.max(0, askedMs - (nowMs() - refusedAt));
     if (waitMs > Math.min(MAX_WAIT_MS, agent.timeoutMs - (nowMs() - this.began)))
-      return { ...failure, message: `${failure.message}; it can be tried again in ${formatDuration(waitMs)}` };
+      return { ...failure, message: `${failure.message}; it can be tried again in ${formatDuration(askedMs)}` };
+    signal.throwIfAborted();
     this.onEvent({ type: 'retry', message: oneLine(this.masked(failure.message), 300) });
-    // Our own wait is no silence of the server's.
-    const patience = setInterval(() => this.watch.heard(), 20);
-    await sleep(waitMs, undefined, { signal }).finally(() => clearInterval(patience));
-    return this.open(body, retries + 1);
+    await this.waitFor(sleep(waitMs, undefined, { signal }));
+    return this.open(body, hasRoom ? retries : retries + 1);
+  }
+
+  /** Our own wait is no silence of the server's. */
+  private waitFor<Value>(event: Promise<Value>): Promise<Value> {
+    const patience = setInterval(() => this.watch.heard(), 20).unref();
+    return event.finally(() => clearInterval(patience));
   }
 }
 
