@@ -100,7 +100,7 @@ export function addRuns(program: Command, dispatch: Dispatch): void {
   runs
     .command('prune')
     .description('remove old runs, but never a live one')
-    .requiredOption('--older-than <time>', 'an age such as 12h, 30d or 2w; a bare number is seconds')
+    .requiredOption('--older-than <time>', 'an age such as 12h, 30d or 6mo, or a date')
     .option('--json', 'print the ids removed as JSON')
     .action((flags) => dispatch(async () => (await import('./commands/runs-list')).prune(flags)));
 }

@@ -27,15 +27,18 @@ function fromAge(text: string, now: Date): Date | undefined {
   const [, amount, unit] = CALENDAR_AGE.exec(text) ?? [];
   if (unit) return monthsBefore(now, Number(amount) * (unit === 'y' ? 12 : 1));
   // A bare number could be seconds, days or a year.
-  const ms = /\d$/.test(text) ? undefined : toMilliseconds(text);
+  const ms = /\d$/.test(text) && text !== '0' ? undefined : toMilliseconds(text.replace(/min$/, 'm'));
   return ms === undefined ? undefined : new Date(now.getTime() - ms);
 }
 
 /** The moment that an age, or a date in local time, stands for. */
 export function parseSince(option: string, value: string, now = new Date()): Date {
   const text = value.trim().toLowerCase();
+  const amount = /^([\d.]+)\s*m$/.exec(text)?.[1];
+  if (amount)
+    throw usageError(`${option} ${value} is ambiguous.`, `Write ${amount}mo for months, or ${amount}min for minutes.`);
   const time = fromDate(text) ?? fromAge(text, now);
-  const hint = 'Give an age such as 12h, 7d, 2w, 6mo or 1y, or a date such as 2025-03-31 or "2025-03-31 14:00".';
+  const hint = 'Give an age such as 30min, 12h, 7d, 2w, 6mo or 1y, or a date such as 2025-03-31 or "2025-03-31 14:00".';
   if (!time || Number.isNaN(time.getTime())) throw usageError(`${option} does not accept "${value}".`, hint);
   if (time > now) throw usageError(`${option} ${value} lies in the future.`, hint);
   return time;

@@ -21,10 +21,9 @@ function removeRun(id: string): boolean {
 }
 
 /** Returns the ids removed. A live run stays, and so does one that cannot be read, which might be live. */
-export function pruneRuns(olderThanMs: number, warn: (message: string) => void): string[] {
-  const cutoff = Date.now() - olderThanMs;
+export function pruneRuns(cutoff: Date, warn: (message: string) => void): string[] {
   const old = listHeaders((message) => warn(`${message} It was kept.`)).filter(
-    ({ startedAt }) => Date.parse(startedAt) <= cutoff,
+    ({ startedAt }) => Date.parse(startedAt) <= cutoff.getTime(),
   );
   return old
     .map(({ id }) => id)

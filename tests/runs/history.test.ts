@@ -31,8 +31,9 @@ describe.concurrent('history', () => {
     expect(total).toMatchObject({ calls: 5, inputTokens: 45, outputTokens: 5 });
     await world.cli(['runs', 'delete', 'last']);
     expect(await titles(world)).toHaveLength(2);
-    expect((await world.cli(['runs', 'prune', '--older-than', '3000'])).stderr).toContain('3000 seconds');
-    expect((await world.cli(['runs', 'prune', '--older-than', '30d'])).stderr).toBe('');
+    for (const age of ['3000', '3M', '3m'])
+      expect((await world.cli(['runs', 'prune', '--older-than', age])).code).toBe(2);
+    expect((await world.cli(['runs', 'prune', '--older-than', '6mo'])).stderr).toBe('');
   });
 
   test('show gives one seat, or the thread even after its start is deleted', async () => {

@@ -1,5 +1,5 @@
 import { parseChoice } from '../../core/choice';
-import { parseDuration, parseInteger } from '../../core/numbers';
+import { parseInteger } from '../../core/numbers';
 import { parseSince } from '../../core/since';
 import { count } from '../../core/text';
 import { KIND_NAMES } from '../../jobs/kinds';
@@ -45,10 +45,7 @@ export async function listRuns(flags: ListFlags): Promise<number> {
 }
 
 export function prune({ olderThan, json }: { olderThan: string; json?: boolean }): number {
-  const age = parseDuration('--older-than', olderThan);
-  if (age > 0 && /\d$/.test(olderThan.trim()))
-    printWarning(`--older-than ${olderThan} means ${olderThan} seconds. For days, write ${olderThan.trim()}d.`);
-  const removed = pruneRuns(age, printWarning);
+  const removed = pruneRuns(parseSince('--older-than', olderThan), printWarning);
   if (json) stdout.json({ version: 1, removed });
   else stdout.write(`Removed ${count(removed.length, 'run')}.\n`);
   return EXIT.ok;
