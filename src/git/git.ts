@@ -34,3 +34,12 @@ export const topFolder = (git: Git): Promise<string | null> => gitLine(git, ['re
 
 /** The git folder that all of a repository's worktrees share. It may be relative. */
 export const commonFolder = (git: Git): Promise<string | null> => gitLine(git, ['rev-parse', '--git-common-dir']);
+
+/** Empty outside a repository. */
+export async function remoteUrls(git: Git): Promise<{ name: string; url: string }[]> {
+  const lines = (await gitLine(git, ['config', '--get-regexp', '^remote\\..*\\.url$']))?.split('\n') ?? [];
+  return lines.flatMap((line) => {
+    const [, name, url] = /^remote\.(\S+)\.url (.*)$/.exec(line) ?? [];
+    return name && url ? { name, url } : [];
+  });
+}

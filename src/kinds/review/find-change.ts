@@ -15,7 +15,7 @@ import { baseOfDiff, baseOfRange } from './change/base';
 import type { Change, Range } from './change/change';
 import { changeFromDiff } from './change/from-diff';
 import { changeFromGit } from './change/from-git';
-import { pullRequestDiff, viewPullRequest } from './change/gh';
+import { fetchCommand, pullRequestDiff, viewPullRequest } from './change/gh';
 import { hintOnStaleBase, hintOnUncommitted, hintsOnUnnamed } from './change/hints';
 import { originOf } from './change/history';
 import { findInClone } from './change/pull-request';
@@ -167,10 +167,10 @@ async function fromPullRequest(number: number, options: ReviewOptions, context: 
   const alone = { ...context, parent: undefined };
   const found = await (from
     ? fromGit({ kind: 'base', ref: from, head, uncommitted: false }, options, alone)
-    : fromDiff({ name, read: () => pullRequestDiff(number, gh), rulesAt }, options, alone));
+    : fromDiff({ name, read: () => pullRequestDiff(number, request, gh), rulesAt }, options, alone));
   if (!head)
     warn(
-      `The reviewers get the diff of ${name}, and the files here may be another version. To let them read its own, first run \`git fetch origin pull/${number}/head\`.`,
+      `The reviewers get the diff of ${name}, and the files here may be another version. To let them read its own, first run \`${fetchCommand(number, request)}\`.`,
     );
   const [intent] = withinBytes(
     [{ path: `The text of ${name}`, text: redactor.content(request.text) }],

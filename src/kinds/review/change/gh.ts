@@ -2,7 +2,8 @@
 import { type Refusal, usageError } from '../../../core/errors';
 import { asObject, asString, type JsonObject } from '../../../core/json';
 import type { Redactor } from '../../../core/redactor';
-import { oneLine, paragraphs, withoutControls } from '../../../core/text';
+import { oneLine, paragraphs, shellQuoted, withoutControls } from '../../../core/text';
+import { remoteUrls } from '../../../git/git';
 import { type Capture, capture } from '../../../process/capture';
 import { findExecutable } from '../../../process/which';
 
@@ -21,12 +22,20 @@ export interface PullRequest {
   head?: string;
   base?: string;
   baseBranch?: string;
+  /** The remote of the repository that `gh` read it from, or else that repository's address. */
+  remote: string;
 }
 
 const TIMEOUT_MS = 30_000;
 const SIGNED_OUT_EXIT = 4;
 /** An older `gh` refuses a field that it does not know, as 2.23 does `baseRefOid`. */
-const FIELD_LISTS = ['title,body,baseRefName,headRefOid,baseRefOid', 'title,body,baseRefName,headRefOid', 'title,body'];
+const FIELD_LISTS = [
+  'title,body,url,baseRefName,headRefOid,baseRefOid',
+  'title,body,url,baseRefName,headRefOid',
+  'title,body,url',
+];
+const AS_IT_IS = '--allow-escape-sequences';
+const TOO_LARGE = /HTTP 406|too_large|diff exceeded|taking too long to generate/i;
 const WITHOUT_GH = 'Or fetch the branch, and review it with --base REF --head REF.';
 
 async function gh(args: string[], { cwd, signal, timeoutMs = TIMEOUT_MS }: GhContext): Promise<Capture> {
@@ -41,13 +50,11 @@ async function gh(args: string[], { cwd, signal, timeoutMs = TIMEOUT_MS }: GhCon
   return capture('gh', args, { cwd, env, signal, timeoutMs: Math.min(timeoutMs, TIMEOUT_MS) });
 }
 
-function refusal(number: number, { exitCode, stderr, overflowed }: Capture, { redactor }: GhContext): Refusal {
+export const fetchCommand = (number: number, { remote }: PullRequest): string =>
+  `git fetch ${/^[\w./:@-]+$/.test(remote) ? remote : shellQuoted(remote)} pull/${number}/head`;
+
+function refusal(number: number, { exitCode, stderr }: Capture, { redactor }: GhContext): Refusal {
   const cause = oneLine(withoutControls(redactor.text(stderr)), 300) || `exit code ${exitCode}`;
-  if (overflowed || /HTTP 406|too_large|diff exceeded|taking too long to generate/i.test(stderr))
-    return usageError(
-      `The diff of pull request #${number} is too large to get through gh.`,
-      `Run \`git fetch origin pull/${number}/head\` and fetch its base. Then review it with --base REF --head ID.`,
-    );
   const failed = (remedy: string): Refusal => usageError(`gh cannot read pull request #${number}: ${cause}`, remedy);
   if (exitCode === null) return failed(`Check the network, and that \`gh pr view ${number}\` answers. ${WITHOUT_GH}`);
   if (/git remotes|not a git repository|set-default/i.test(stderr))
@@ -69,6 +76,16 @@ function fieldsIn(stdout: Buffer): JsonObject {
 
 const commitId = (value: unknown): string | undefined => asString(value)?.match(/^[0-9a-f]{40,64}$/)?.[0];
 
+const ownerAndName = (url: string): string | undefined =>
+  /([^/:]+\/[^/]+?)(?:\.git)?\/?$/.exec(url)?.[1]?.toLowerCase();
+
+/** In a fork's clone, gh reads from `upstream`. The host is not compared, since ssh may know it by another name. */
+async function remoteFor(url: string | undefined, { cwd, signal }: GhContext): Promise<string> {
+  if (!url) return 'origin';
+  const remotes = await remoteUrls({ directory: cwd, signal });
+  return remotes.find((remote) => ownerAndName(remote.url) === ownerAndName(url))?.name ?? url;
+}
+
 export async function viewPullRequest(number: number, context: GhContext, tries = 0): Promise<PullRequest> {
   const reply = await gh(['pr', 'view', String(number), '--json', FIELD_LISTS[tries] ?? ''], context);
   if (reply.exitCode !== 0) {
@@ -76,7 +93,7 @@ export async function viewPullRequest(number: number, context: GhContext, tries 
       return viewPullRequest(number, context, tries + 1);
     throw refusal(number, reply, context);
   }
-  const { title, body, headRefOid, baseRefOid, baseRefName } = fieldsIn(reply.stdout);
+  const { title, body, url, headRefOid, baseRefOid, baseRefName } = fieldsIn(reply.stdout);
   if (typeof title !== 'string')
     throw usageError(
       `gh did not describe pull request #${number} in JSON.`,
@@ -87,11 +104,20 @@ export async function viewPullRequest(number: number, context: GhContext, tries 
     head: commitId(headRefOid),
     base: commitId(baseRefOid),
     baseBranch: asString(baseRefName),
+    remote: await remoteFor(asString(url)?.replace(/\/pull\/\d+$/, ''), context),
   };
 }
 
-export async function pullRequestDiff(number: number, context: GhContext): Promise<Buffer> {
-  const reply = await gh(['pr', 'diff', String(number)], context);
-  if (reply.exitCode !== 0 || reply.overflowed) throw refusal(number, reply, context);
+export async function pullRequestDiff(number: number, request: PullRequest, context: GhContext): Promise<Buffer> {
+  const args = ['pr', 'diff', String(number)];
+  const first = await gh(args, context);
+  // A new gh holds back a diff with a terminal escape in it, and names an option that an old one would refuse.
+  const reply = first.stderr.includes(AS_IT_IS) ? await gh([...args, AS_IT_IS], context) : first;
+  if (reply.overflowed || (reply.exitCode !== 0 && TOO_LARGE.test(reply.stderr)))
+    throw usageError(
+      `The diff of pull request #${number} is too large to get through gh.`,
+      `Run \`${fetchCommand(number, request)}\` and fetch its base. Then review it with --base REF --head ID.`,
+    );
+  if (reply.exitCode !== 0) throw refusal(number, reply, context);
   return reply.stdout;
 }

@@ -14,13 +14,14 @@ export interface InClone {
 
 const BRANCH_PLACES = ['refs/remotes/upstream', 'refs/remotes/origin', 'refs/heads'];
 
-export async function findInClone(git: Git, request: Omit<PullRequest, 'text'>): Promise<InClone> {
+export async function findInClone(git: Git, request: Partial<PullRequest>): Promise<InClone> {
   const held = async (ref?: string): Promise<string | undefined> => (ref && (await commitNamed(git, ref))) || undefined;
   const [head, base] = await Promise.all([held(request.head), held(request.base)]);
   const from = head && base && (await commonAncestor(git, base, head));
   if (from && from !== head) return { head, from };
+  const places = [...(request.remote ? [`refs/remotes/${request.remote}`] : []), ...BRANCH_PLACES];
   // A branch here may be behind GitHub's, so it cannot tell where the change begins.
-  const branches = request.baseBranch ? BRANCH_PLACES.map((place) => `${place}/${request.baseBranch}`) : [];
+  const branches = request.baseBranch ? places.map((place) => `${place}/${request.baseBranch}`) : [];
   for (const ref of [base, ...branches]) {
     const rulesAt = await held(ref);
     if (rulesAt && !(head && (await isAncestor(git, head, rulesAt)))) return { head, rulesAt };
