@@ -56,12 +56,13 @@ runs:
         USE_ID: ${{ steps.use.outputs.id }}
         AGENTS: ${{ inputs.agents }}
         ARGS: ${{ inputs.args }}
-        BASE_SHA: ${{ github.event.pull_request.base.sha }}
-        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     - name: Restore the last review
-      uses: actions/cache/restore@v4
+      if: github.event.pull_request
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/cli-agents/${{ steps.use.outputs.id }}/state
         key: cli-agents-${{ steps.use.outputs.id }}-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -77,8 +78,8 @@ runs:
         VERIFY: ${{ inputs.verify }}
         BASELINE: ${{ inputs.baseline }}
         ARGS: ${{ inputs.args }}
-        BASE_SHA: ${{ github.event.pull_request.base.sha }}
-        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
         PR_TITLE: ${{ github.event.pull_request.title }}
         PR_BODY: ${{ github.event.pull_request.body }}
       run: bash "$GITHUB_ACTION_PATH/action/review.sh"
@@ -95,8 +96,8 @@ runs:
       run: bash "$GITHUB_ACTION_PATH/action/post.sh"
 
     - name: Keep the review for the next push
-      if: always()
-      uses: actions/cache/save@v4
+      if: always() && github.event.pull_request
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/cli-agents/${{ steps.use.outputs.id }}/state
         key: cli-agents-${{ steps.use.outputs.id }}-${{ github.event.pull_request.number }}-${{ github.run_id }}-${{ github.run_attempt }}

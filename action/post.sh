@@ -4,6 +4,12 @@ id=$(from_result 'result.id ?? ""')
 # A request that was refused has no run, and the gate reports it.
 if [ -z "$id" ]; then exit 0; fi
 
+# A group in a merge queue has no pull request to comment on.
+if [ -z "$PR_NUMBER" ]; then
+  cli_agents runs show "$id" --format markdown >>"$GITHUB_STEP_SUMMARY"
+  exit 0
+fi
+
 if [ "${GITHUB_SERVER_URL:-https://github.com}" != https://github.com ]; then
   export GH_HOST=${GITHUB_SERVER_URL#https://} GH_ENTERPRISE_TOKEN=$GH_TOKEN
 fi

@@ -2,7 +2,7 @@ source "$GITHUB_ACTION_PATH/action/common.sh"
 unset GITHUB_TOKEN GH_TOKEN GH_ENTERPRISE_TOKEN GITHUB_ENTERPRISE_TOKEN
 
 if [ -z "$HEAD_SHA" ]; then
-  echo "::error::This Action reviews a pull request. Run it on the pull_request event."
+  echo "::error::This Action reviews a pull request. Run it on the pull_request or merge_group event."
   exit 2
 fi
 

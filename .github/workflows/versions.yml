@@ -17,8 +17,8 @@ jobs:
       matrix:
         set: [oldest-read-only, oldest, pinned, newest]
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - name: Let sandboxes start
@@ -42,8 +42,8 @@ jobs:
             tests: tests/call/streams.test.ts tests/files tests/process/systems.test.ts tests/review/merge.test.ts tests/structured
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 24
       - run: npm test -- ${{ matrix.tests }}

@@ -130,6 +130,15 @@ test("the base's .cli-agents.yaml counts wherever an input is not given", async 
   expect([given.code, asked()], given.log).toEqual([3, ['claude']]);
 }, 120_000);
 
+test('in a merge queue it gates the group, and posts nothing', async (context) => {
+  const { world, github, commit, queue } = await openPullRequest(context);
+  commit({ api: 1 });
+  const result = await queue();
+  expect(result, result.log).toMatchObject({ code: 3, failedStep: 'Gate' });
+  expect(readFileSync(join(world.root, 'runner-temp/summary'), 'utf8')).toContain('api1');
+  expect([github.reviews, github.comments]).toEqual([[], []]);
+}, 120_000);
+
 test('pre-commit runs the hook, which stops a commit with a finding and lets a clean one pass', async (context) => {
   needs(context, 'pre-commit');
   const world = await createWorld((request) => ({ text: JSON.stringify(scriptedReply(request.user)) }));

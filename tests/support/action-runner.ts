@@ -25,17 +25,17 @@ export async function runAction(
     steps: {},
     'toJSON(matrix)': JSON.stringify(matrix, null, 2),
   };
+  const lookUp = (path: string) => path.split('.').reduce((value, key) => value?.[key], context);
   const evaluate = (template: string) =>
-    template.replace(
-      /\$\{\{ (\S+) \}\}/g,
-      (_, path) => path.split('.').reduce((value, key) => value?.[key], context) ?? '',
-    );
+    template.replace(/\$\{\{ (.+?) \}\}/g, (_, paths) => paths.split(' || ').map(lookUp).find(Boolean) ?? '');
   for (const [name, input] of Object.entries(ACTION.inputs))
     context.inputs[name] = given[name] ?? evaluate(input.default);
 
   let [code, failedStep, log] = [0, undefined, ''];
   for (const step of ACTION.runs.steps) {
-    if (code !== 0 && step.if !== 'always()') continue;
+    const conditions = step.if?.split(' && ') ?? [];
+    if (code !== 0 && !conditions.includes('always()')) continue;
+    if (!conditions.every((each) => each === 'always()' || lookUp(each))) continue;
     if (step.uses) {
       const [path, key] = [evaluate(step.with.path), evaluate(step.with.key)];
       if (step.uses.includes('restore')) {

@@ -47,6 +47,10 @@ export async function openPullRequest(context, settings?: string) {
       world.git('add', '.');
       world.git('commit', '-qm', 'Scripted change');
     },
+    queue() {
+      const event = { merge_group: { base_sha: base, head_sha: world.git('rev-parse', 'HEAD').trim() } };
+      return runAction(world, { token: TOKEN, job: 'review', run_id: 1, event }, { verify: 'false' }, {});
+    },
     use(run: number, args: string, place = {}, given: object = { agents: 'claude', verify: 'false' }) {
       const head = { sha: world.git('rev-parse', 'HEAD').trim() };
       const event = { pull_request: { number: 7, title: 'Change', base: { sha: base }, head } };
