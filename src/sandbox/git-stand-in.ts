@@ -5,6 +5,7 @@ import type { Place } from '../core/agent';
 import { shellQuoted } from '../core/text';
 import { isInside, realPathIfThere, repositoryTop } from '../files/folders';
 import { assumingUnchanged } from '../git/index-file';
+import { indexWithoutStaged } from '../git/unstaged';
 import { findExecutable } from '../process/which';
 
 /** A pattern has no escape that every git knows, so a wildcard stands for each odd byte. */
@@ -28,7 +29,7 @@ for word do
   esac
   before=$word
 done
-case $command in diff|diff-*|status|grep|ls-files|show|log|describe)
+case $command in diff|diff-*|status|grep|ls-files|show|log|describe|cat-file|rev-parse|blame)
   if [ "$(${shellQuoted(git)} -C "$place" rev-parse --absolute-git-dir 2>/dev/null)" = ${shellQuoted(gitFolder)} ]; then
     export GIT_INDEX_FILE=${shellQuoted(join(folder, 'index'))}
     set -- -c core.attributesFile=${shellQuoted(join(folder, 'attributes'))} "$@"
@@ -38,8 +39,8 @@ exec ${shellQuoted(git)} "$@"
 `;
 
 /**
- * The files of `folder`, which goes first on PATH: a `git` that takes the hidden files for unchanged, and shows no
- * lines of their history in a diff. Undefined if none is tracked.
+ * The files of `folder`, which goes first on PATH: a `git` that takes the hidden files for unchanged and unstaged, and
+ * shows no lines of their history in a diff. Undefined if none is tracked.
  */
 export function gitStandIn(
   hidden: string[],
@@ -50,9 +51,10 @@ export function gitStandIn(
   const names = top ? hidden.filter((path) => isInside(top, path)).map((path) => relative(top, path)) : [];
   const gitFolder = top && names.length > 0 && realPathIfThere(gitFolderOf(top));
   if (!gitFolder || !existsSync(join(gitFolder, 'index'))) return undefined;
-  const index = assumingUnchanged(readFileSync(join(gitFolder, 'index')), names);
-  const git = index && findExecutable('git', env);
-  if (!index || !git) return undefined;
+  const git = assumingUnchanged(readFileSync(join(gitFolder, 'index')), names) && findExecutable('git', env);
+  if (!git) return undefined;
+  const unstaged = indexWithoutStaged(gitFolder, names, { cwd: top, env });
+  const index = assumingUnchanged(unstaged, names) ?? unstaged;
   const attributes = names.map(asPattern).map((pattern) => `${pattern} -diff\n${pattern}/** -diff\n`);
   return { git: script(realPathIfThere(git) ?? git, gitFolder, folder), index, attributes: attributes.join('') };
 }

@@ -31,6 +31,26 @@ test.for([
   expect(gitStandIn([join(cwd, 'untracked')], { cwd, env }, folder)).toBeUndefined();
 });
 
+test.for([true, false])('git shows nothing that is staged of a hidden file (with a commit: %s)', async (hasCommit) => {
+  const { root, env, put, git, run } = await createWorld(undefined, { vendors: false });
+  const [cwd, folder] = [join(root, 'project'), join(root, 'stand-in')];
+  put(cwd, { '.npmrc': 'committed\n' });
+  git('-C', cwd, 'init', '-q');
+  git('-C', cwd, 'add', '.');
+  if (hasCommit) git('-C', cwd, 'commit', '-qm', 'start');
+  put(cwd, { '.npmrc': 'PLANTED\n', '[é]/.env': 'PLANTED\n', 'vault/a': 'PLANTED\n', notes: 'ordinary\n' });
+  git('-C', cwd, 'add', '.');
+  const paths = ['.npmrc', '[é]/.env', 'vault'].map((name) => join(cwd, name));
+  put(folder, gitStandIn(paths, { cwd, env }, folder));
+  chmodSync(join(folder, 'git'), 0o700);
+  const ask = async (line) => (await run(join(folder, 'git'), ['-C', cwd, ...line.split(' ')])).stdout;
+  for (const line of ['show :.npmrc', 'cat-file -p :[é]/.env', 'diff --cached --text', 'grep -a --cached PLANT']) {
+    expect(git('-C', cwd, ...line.split(' '))).toContain('PLANTED');
+    expect(await ask(line)).not.toContain('PLANTED');
+  }
+  expect(await ask('diff --cached --name-only')).toBe('notes\n');
+});
+
 test('a folder on PATH opens its installation, and not what lies beside it', async () => {
   const { home, repo, put } = await createWorld(undefined, { vendors: false });
   const program = '#!/bin/sh\n';
