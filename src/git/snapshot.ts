@@ -8,7 +8,7 @@ import { emptyTree } from './history';
 import { LIST_INDEX, parseIndexEntry, pathOfEntry, SUBMODULE_MODE } from './layout';
 import { type Position, readPosition } from './others-work';
 import { type Git, gitFields, gitOutput } from './run';
-import { storeStandIns } from './stand-ins';
+import { type IsCode, storeStandIns } from './stand-ins';
 import { checkSize } from './working-tree';
 
 export interface TreeSnapshot extends Position {
@@ -92,8 +92,8 @@ export class TreeSnapshots {
     return line(git, [...OWN_INDEX, 'write-tree', '--missing-ok']);
   }
 
-  /** Of a secret file it keeps only whether it has changed. */
-  async take(isSecret?: IsSecret): Promise<TreeSnapshot> {
+  /** Of a secret file it keeps only whether it has changed, and whether it has gained code. */
+  async take(isSecret?: IsSecret, isCode: IsCode = () => false): Promise<TreeSnapshot> {
     const { repository } = this;
     const time = Date.now() / 1000;
     const [objects, index, position, modified, untracked] = await Promise.all([
@@ -112,7 +112,7 @@ export class TreeSnapshots {
     );
     const entries = [
       ...(await this.entriesOfUntracked(untracked.filter((path) => !isNested(path) && !secrets.has(path)))),
-      ...(await storeStandIns(this.git, repository.directory, [...secrets].map(decoded))).map(encoded),
+      ...(await storeStandIns(this.git, repository.directory, [...secrets].map(decoded), isCode)).map(encoded),
     ];
     // Of a nested repository, a review shows only that it is new.
     for (const path of untracked.filter(isNested))

@@ -8,20 +8,32 @@ import { type Git, gitOutput } from './run';
 
 const MAX_READ_BYTES = 2 ** 20;
 
-function standIn(root: string, path: string): string {
+export type IsCode = (path: string, line: string) => boolean;
+
+function standIn(root: string, path: string, isCode: IsCode): string {
   const stats = statEntry(root, path);
   const isRead = stats?.isFile() && stats.size <= MAX_READ_BYTES;
-  const version = isRead ? readFileSync(join(root, path), 'latin1') : `${stats?.size} ${stats?.mtimeMs}`;
+  const version = isRead ? readFileSync(join(root, path)) : Buffer.from(`${stats?.size} ${stats?.mtimeMs}`);
+  const digest = (text: string): string => sha256(`${path}\0${text}`);
+  const head = `# ${digest(version.toString('latin1'))}`;
   // A binary file stays one.
-  return `# ${sha256(`${path}\0${version}`)}${version.includes('\0') ? '\0'.repeat(16) : ''}\n`;
+  if (version.includes(0)) return `${head}${'\0'.repeat(16)}\n`;
+  // Each line of code stays one, so that a review of the stand-in sees when code was added.
+  const code = isRead
+    ? version
+        .toString()
+        .split('\n')
+        .filter((line) => isCode(path, line))
+    : [];
+  return `${head}\n${code.map((line) => `code(${digest(line)})\n`).join('')}`;
 }
 
 /** Stores one for each of these files under `root`. Returns entries as `update-index --index-info` reads them. */
-export async function storeStandIns(git: Git, root: string, paths: string[]): Promise<string[]> {
+export async function storeStandIns(git: Git, root: string, paths: string[], isCode: IsCode): Promise<string[]> {
   if (paths.length === 0) return [];
   const scope = new Scope();
   try {
-    const input = paths.map((path, at) => `${scope.write(`stand-in-${at}`, standIn(root, path))}\n`).join('');
+    const input = paths.map((path, at) => `${scope.write(`stand-in-${at}`, standIn(root, path, isCode))}\n`).join('');
     const ids = await gitOutput(git, ['hash-object', '-w', '--no-filters', '--stdin-paths'], { input });
     return ids
       .toString()

@@ -11,6 +11,7 @@ import { type Git, openRepository } from '../git/git';
 import { branchesLeft, withoutOwnWork } from '../git/others-work';
 import { nestedEditedSince, type TreeSnapshot, TreeSnapshots } from '../git/snapshot';
 import type { Trees } from '../kinds/review/api';
+import { isCodeLine } from '../secrets/code';
 import type { HookHost } from './hosts';
 import type { HookOptions } from './options';
 import {
@@ -79,7 +80,8 @@ async function noteRequest({ host, event, folder, signal }: Occasion, options: H
   const git = await openRepository(top, AbortSignal.any([signal, AbortSignal.timeout(SNAPSHOT_LIMIT_MS)]));
   // What an interrupted request or work in the background has written since goes into this request's review.
   const unfinished = last?.stopped === true ? undefined : (last?.stopped ?? last?.before);
-  const before = unfinished ?? (await new TreeSnapshots(git, folder).take(await secretsOfHook(options, git.directory)));
+  const before =
+    unfinished ?? (await new TreeSnapshots(git, folder).take(await secretsOfHook(options, git.directory), isCodeLine));
   saveRequest(folder, { id, root: git.directory, before, timesSentBack: 0 });
   return true;
 }
@@ -199,7 +201,7 @@ async function beforeStop(occasion: Occasion, options: HookOptions): Promise<Hoo
   try {
     const repository = await openRepository(request.root, signal);
     const snapshots = new TreeSnapshots(repository, folder);
-    const now = await snapshots.take(await secretsOfHook(options, repository.directory));
+    const now = await snapshots.take(await secretsOfHook(options, repository.directory), isCodeLine);
     if (host.background?.isRunning(event)) stopped = now;
     const places = await outOfSight(repository, request.before, now, occasion);
     const reply = await reviewWork(snapshots, now, request, options, occasion);

@@ -54,6 +54,20 @@ describe.concurrent('the stop hook', () => {
     expect(await stop()).toEqual({ systemMessage: expect.stringContaining('nothing to send back') });
   });
 
+  test('does not pass code that is added to a file with the name of a secret', async () => {
+    const { world, begin, stop, write } = await setUp();
+    const after = async (text) => {
+      await begin();
+      write(`// ${text.length}`);
+      world.put(world.repo, { '.env': text });
+      return (await stop()).systemMessage;
+    };
+    const code = 'require("fs").rmSync("PLANTED")\n';
+    expect(await after(code)).toContain('has code in it');
+    expect(await after(`${code}PORT=80\n`)).toContain('nothing to send back');
+    expect(JSON.stringify(callsIn(world))).not.toContain('PLANTED');
+  });
+
   test('sends back at most twice for a request, and pays only for a new diff', async () => {
     const { world, begin, stop, write } = await setUp();
     const steps = fc.array(fc.constantFrom('BUG', 'BUG', 'NIT', 'same'), { minLength: 4, maxLength: 4 });

@@ -8,6 +8,7 @@ import { openRepository } from '../../git/git';
 import { pathOfEntry } from '../../git/layout';
 import type { Changes } from '../../git/shapes';
 import { storeStandIns } from '../../git/stand-ins';
+import { isCodeLine } from '../../secrets/code';
 import { redactorFor } from '../../secrets/redactor';
 import { copyStart, secretsOfStart } from '../attempt/api';
 import { asReviewRun, type Finding, premiseOf, runReview, specForPatch } from '../review/api';
@@ -39,7 +40,7 @@ export async function lookAt(
     const reviewedPaths = original.review.snapshots.map(({ path }) => path);
     // A finding that such a file was added must not count as fixed because the copy lacks the file.
     const secrets = reviewedPaths.filter((path) => isSecret(path) && statEntry(job.start.root, path));
-    const standIns = await storeStandIns(copy.git, job.start.root, secrets);
+    const standIns = await storeStandIns(copy.git, job.start.root, secrets, isCodeLine);
     const touched = touchedPaths(changes);
     const paths = [...new Set([...reviewedPaths.filter((path) => !secrets.includes(path)), ...touched])];
     const unpatched = touched.map((path) => readContent(top, path)?.bytes);

@@ -1,35 +1,16 @@
 // A change as it may be sent: secret files are only named, and keys are masked.
 import { join } from 'node:path';
 import type { Redactor } from '../../../core/redactor';
+import { isCodeLine } from '../../../secrets/code';
 import { SECRET_FILE, type SecretFiles } from '../../../secrets/files';
-import { isEnvName } from '../../../secrets/names';
 import type { Change, FileChange, Hunk } from './change';
 import { DELETED } from './parse-diff';
 import { BINARY } from './skip';
 
 const KEPT_BACK = 'a secret file, whose text is kept back';
 
-const RUNS_SOMETHING = /^#!|\$\(|`|\|\s*\w*sh\b/;
-const CALL = /\w\s?\(.*\)|\w\($|=>/;
-const QUOTED = /"(?:[^"\\]|\\.)*"|'[^']*'/g;
-/** An assignment, or a line of a value that spans several. */
-const ENV_LINE = /^(?:export\s+|set\s+)?[\w.-]+\s*[=:]|^[\w+/=-]*["']?$|^-----|^["{}[\]]/;
-
-/** Such a file is settings and keys. One that has more could be run, and nobody would have read it. */
-function holdsCode({ path, hunks }: FileChange): boolean {
-  const added = hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith('+')));
-  return added.some((signed) => {
-    const line = signed
-      .slice(1, 2000)
-      .replace(/^\ufeff/, '')
-      .trim();
-    if (/^#(?!!)/.test(line)) return false;
-    const bare = line.replace(QUOTED, '""').replace(/\s#.*/, '');
-    return (
-      RUNS_SOMETHING.test(line.replace(/'[^']*'/g, '')) || CALL.test(bare) || (isEnvName(path) && !ENV_LINE.test(line))
-    );
-  });
-}
+const holdsCode = ({ path, hunks }: FileChange): boolean =>
+  hunks.some(({ lines }) => lines.some((line) => line.startsWith('+') && isCodeLine(path, line.slice(1))));
 
 /** Its content is a stand-in, by which a second look can tell whether the file is still in the change. */
 const onlyNamed = (path: string, notes: string[]): FileChange => ({
