@@ -17,6 +17,8 @@ export interface ProcessTable {
   all(recent?: number): ProcessRow[];
   get(pid: number): ProcessRow | undefined;
   hasVariable(pid: number, name: string): boolean;
+  /** It shows no sessions or variables, so a tree is only found from its group. */
+  knowsOnlyGroups?: boolean;
 }
 
 const statBuffer = Buffer.allocUnsafe(1024);
@@ -80,11 +82,18 @@ function ps(...selection: string[]): ProcessRow[] {
   }
 }
 
+let ownRow: ProcessRow | undefined;
+
 /** For macOS and the BSDs, which have no /proc. */
 export const psTable: ProcessTable = {
   all: () => ps('-A'),
-  get: (pid) => ps('-p', String(pid))[0],
+  get(pid) {
+    if (pid !== process.pid) return exists(pid) ? ps('-p', String(pid))[0] : undefined;
+    ownRow ??= ps('-p', String(pid))[0];
+    return ownRow;
+  },
   hasVariable: () => false,
+  knowsOnlyGroups: true,
 };
 
 export const processTable: ProcessTable = process.platform === 'linux' ? procTable : psTable;

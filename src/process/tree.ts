@@ -32,6 +32,9 @@ const processKey = (row: ProcessRow): string => `${row.pid}@${row.startedAt}`;
 
 /** `known` remembers members between looks, since one is harder to find once its parent has ended. */
 function findMembers(root: TreeRoot, known: Set<string>, table: ProcessTable): ProcessRow[] {
+  // Reading such a table starts a program, and with nothing to start from it could show no member.
+  if (table.knowsOnlyGroups && !exists(-root.pid) && ![...known].some((key) => exists(Number.parseInt(key, 10))))
+    return [];
   const isRecent = root.launchedAt !== undefined && nowMs() - root.launchedAt < RECENT_MS;
   const rows = table.all(isRecent ? root.pid : undefined);
   // We are in any table that can be read. Without one, the process group is all that can be found.
