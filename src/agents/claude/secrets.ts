@@ -1,4 +1,5 @@
 // Claude Code's deny rules hold for Read and Grep. Its shell commands pass through a script of ours.
+
 import { join } from 'node:path';
 import { shellQuoted } from '../../core/text';
 import { isAtOrInside, realPathIfThere } from '../../files/folders';
@@ -9,6 +10,7 @@ import { type Hidden, SCREEN_FILE } from '../guards/screen';
 import { SECRET_GLOBS } from '../guards/secret-globs';
 import { storesOf, tokenVariables } from '../guards/secrets';
 import type { Guard } from '../shared/arguments';
+import { emptySettings } from './empty-settings';
 import { claudeHome, rulePath } from './settings';
 
 const SCRIPT = 'shell.sh';
@@ -43,9 +45,11 @@ export function shellScreen(
 ): Pick<Guard, 'env' | 'files'> {
   const unset = ['unset', 'CLAUDE_CODE_SHELL_PREFIX', ...tokenVariables(variables)].join(' ');
   const screen = [...selfCommand(), SCREEN_COMMAND, 'claude', join(scratchDir, SCREEN_FILE)].map(shellQuoted).join(' ');
+  const yarn = isConfined ? emptySettings(scratchDir) : undefined;
   const script = [
     unset,
     hidden ? `line=$(${screen} "$1"${isConfined ? ' 2>/dev/null) || line=$1' : ') || exit 1'}` : 'line=$1',
+    ...(yarn ? [yarn.line] : []),
     'case $SHELL in *bash | *zsh) shell=$SHELL ;; *) shell=bash ;; esac',
     // A start-up file may set them again.
     `exec "$shell" -c "${unset}; $line"`,
@@ -55,6 +59,7 @@ export function shellScreen(
   return {
     env: { CLAUDE_CODE_SHELL_PREFIX: `/bin/sh -- ${path}` },
     files: {
+      ...yarn?.files,
       [SCRIPT]: `${script.join('\n')}\n`,
       ...(hidden && { [SCREEN_FILE]: JSON.stringify({ ...hidden, allowCommands }) }),
     },
