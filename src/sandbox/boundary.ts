@@ -57,7 +57,10 @@ export interface Backend {
   signIn: SignInCopy[];
   env: Record<string, string>;
   /** `fragile` are the paths whose replacement from outside would uncover something hidden. */
-  argumentsFor(launch: Launch, outerEnv: NodeJS.ProcessEnv): { args: string[]; cwd: string; fragile: string[] };
+  argumentsFor(
+    launch: Launch,
+    outerEnv: NodeJS.ProcessEnv,
+  ): { args: string[]; cwd: string; fragile: string[]; env?: Record<string, string> };
 }
 
 function otherAgentsFolders({ env, cwd, needs, footprints }: Confinement): string[] {

@@ -1,6 +1,6 @@
 // What has to be done outside once the sandbox has closed. It is noted in a file, so that the reaper can do it too.
 
-import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage } from '../core/errors';
 import { asArray, asObject, parseJson } from '../core/json';
@@ -23,6 +23,8 @@ export interface CleanUp {
   signIn: SignInCopy[];
   /** This call's folders inside the placeholders of protected names. */
   holds: string[];
+  /** What it made outside its scratch folder. */
+  folders?: string[];
 }
 
 /** Undefined unless it is a small, regular file. The agent could have put a link or a pipe in its place. */
@@ -56,11 +58,20 @@ export function syncSignIn({ outer, inner, last }: SignInCopy): void {
 
 export const noteCleanUp = (scope: Scope, cleanUp: CleanUp): void => void scope.write(NOTE, JSON.stringify(cleanUp));
 
+function removeQuietly(folder: string): void {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch {
+    // The system empties its temporary folders by itself.
+  }
+}
+
 /** Returns what went wrong. */
 export function cleanUpSandbox(scratchDir: string): string[] {
   const note = join(scratchDir, NOTE);
-  const { signIn, holds } = asObject(parseJson(existsSync(note) ? readFileSync(note, 'utf8') : ''));
+  const { signIn, holds, folders } = asObject(parseJson(existsSync(note) ? readFileSync(note, 'utf8') : ''));
   for (const hold of asArray(holds)) releaseHold(String(hold));
+  for (const folder of asArray(folders)) removeQuietly(String(folder));
   return asArray(signIn)
     .map(asObject)
     .flatMap(({ outer, inner, last }) => {

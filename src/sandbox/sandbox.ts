@@ -61,9 +61,9 @@ async function build(confinement: Confinement, scope: Scope): Promise<Sandbox> {
     wrap(launch) {
       const path = gitFolder && { PATH: [gitFolder, launch.env.PATH ?? []].flat().join(delimiter) };
       const env = { ...withoutForeignTokens(launch.env, needs), ...backendEnv, ...needs.env, ...tempEnv, ...path };
-      const { args, cwd, fragile } = argumentsFor({ ...launch, env }, launch.env);
+      const { args, cwd, fragile, env: own } = argumentsFor({ ...launch, env }, launch.env);
       replacements.add(fragile);
-      return { file, args, cwd, env };
+      return { file, args, cwd, env: { ...env, ...own } };
     },
     endingOnBreach: (signal) => (signal ? AbortSignal.any([signal, replacements.signal]) : replacements.signal),
     breach() {

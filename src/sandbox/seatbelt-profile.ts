@@ -12,11 +12,14 @@ export interface Policy {
   /** The only folders whose sockets can be reached. */
   sockets: string[];
   keychain: boolean;
+  /** Lets `pgrep` work, by which tests end their servers. It also shows other programs' arguments. */
+  listsProcesses?: boolean;
 }
 
-/** Users, logging, name lookup and certificates. None of them starts a program for its caller. */
+/** Users, logging, name lookup, certificates and file watching. None of them starts a program for its caller. */
 const SERVICES = [
   'bsd.dirhelper',
+  'FSEvents',
   'logd',
   'networkd',
   'ocspd',
@@ -32,6 +35,7 @@ const SERVICES = [
 ];
 const KEYCHAIN_SERVICES = ['SecurityServer', 'securityd.xpc'];
 
+// `/bin/ps` is setuid, so it could only be started outside the sandbox, where it shows every program's environment.
 const BASE = `(version 1)
 (deny default)
 (allow process-exec process-fork)
@@ -40,15 +44,15 @@ const BASE = `(version 1)
 (allow process-info* (target same-sandbox))
 (allow sysctl-read)
 (deny sysctl-read (sysctl-name-prefix "kern.procargs"))
-(allow sysctl-write (sysctl-name "kern.tcsm_enable"))
-(allow ipc-posix-sem)
+(allow sysctl-write (sysctl-name "kern.tcsm_enable") (sysctl-name "kern.grade_cputype"))
+(allow ipc-posix-sem ipc-posix-shm)
 (allow user-preference-read)
 (allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))
 (allow system-socket)
 (allow network-bind network-inbound (local ip "*:*"))
 (allow network-outbound (remote ip "*:*"))
 (allow network-outbound (remote unix-socket (literal "/private/var/run/mDNSResponder")))
-(allow file-read*)
+(allow file-read* file-test-existence)
 (deny file-read* (regex #"^/dev/ttys"))
 (allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/dtracehelper"))
 (allow file-write-data (subpath "/dev/fd"))
@@ -56,31 +60,43 @@ const BASE = `(version 1)
 (allow file-read* file-write* file-ioctl (literal "/dev/ptmx"))
 (allow file-read* file-write* file-ioctl (require-all (regex #"^/dev/ttys") (extension "com.apple.sandbox.pty")))`;
 
+const READ = 'file-read* file-test-existence';
+const LOOK = 'file-read-metadata file-test-existence';
+
 const STATEMENTS: Record<Right, (path: string) => string[]> = {
-  read: (path) => [`(allow file-read* (subpath ${path}))`, `(deny file-write* (subpath ${path}))`],
-  write: (path) => [`(allow file-read* file-write* (subpath ${path}))`],
+  read: (path) => [`(allow ${READ} (subpath ${path}))`, `(deny file-write* (subpath ${path}))`],
+  write: (path) => [`(allow ${READ} file-write* (subpath ${path}))`],
   // A link left there would lead a later, unconfined run to write elsewhere.
   rewrite: (path) => [
-    `(allow file-read* file-write* (prefix ${path}))`,
+    `(allow ${READ} file-write* (prefix ${path}))`,
     `(deny file-write-create (require-all (prefix ${path}) (vnode-type SYMLINK)))`,
   ],
-  hidden: (path) => [`(deny file-read* file-write* (subpath ${path}))`],
+  // Yarn and git pass over a file that is missing, and stop at one that is forbidden.
+  hidden: (path) => [`(deny ${READ} (with errno ENOENT) (subpath ${path}))`, `(deny file-write* (subpath ${path}))`],
 };
 
 /** Seatbelt judges a path after its links, as `/tmp` and `/var` are, so a rule on any other name would never apply. */
 const resolved = (path: string): string => realPathIfThere(path) ?? join(resolved(dirname(path)), basename(path));
 
+const rightAt = (path: string, rights: Map<string, Right>): Right | undefined =>
+  foldersUp(path)
+    .map((each) => rights.get(each))
+    .find(Boolean);
+
 /** A rule holds for a name, so moving a folder above it would take the file out of its reach. */
-function pinnedFolders(rights: Map<string, Right>): Set<string> {
-  const isWritable = (folder: string): boolean =>
-    foldersUp(folder)
-      .map((each) => rights.get(each))
-      .find(Boolean) === 'write';
-  return new Set([...rights.keys()].flatMap(foldersUp).filter(isWritable));
-}
+const pinnedFolders = (rights: Map<string, Right>): Set<string> =>
+  new Set([...rights.keys()].flatMap(foldersUp).filter((folder) => rightAt(folder, rights) === 'write'));
+
+/** The hidden folders above what is in sight. Resolving a path looks at each of them. */
+const passages = (rights: Map<string, Right>): Set<string> =>
+  new Set(
+    [...rights]
+      .flatMap(([path, right]) => (right === 'hidden' ? [] : foldersUp(path)))
+      .filter((folder) => rightAt(folder, rights) === 'hidden'),
+  );
 
 /** The arguments of `sandbox-exec`, up to the program. */
-export function seatbeltArguments({ rules, sockets, keychain }: Policy): string[] {
+export function seatbeltArguments({ rules, sockets, keychain, listsProcesses }: Policy): string[] {
   const names = new Map<string, string>();
   const parameter = (path: string): string => {
     if (!names.has(path)) names.set(path, `P${names.size}`);
@@ -88,7 +104,7 @@ export function seatbeltArguments({ rules, sockets, keychain }: Policy): string[
   };
   const rights = new Map(rules.map(([right, path]) => [resolved(path), right]));
   rights.delete('/');
-  const services = [...SERVICES, ...(keychain ? KEYCHAIN_SERVICES : [])];
+  const services = [...SERVICES, ...(keychain ? KEYCHAIN_SERVICES : []), ...(listsProcesses ? ['sysmond'] : [])];
   const profile = [
     BASE,
     `(allow mach-lookup ${services.map((name) => `(global-name "com.apple.${name}")`).join(' ')})`,
@@ -103,8 +119,9 @@ export function seatbeltArguments({ rules, sockets, keychain }: Policy): string[
       .sort(([a], [b]) => a.length - b.length)
       .flatMap(([path, right]) => STATEMENTS[right](parameter(path))),
     ...[...pinnedFolders(rights)].map((folder) => `(deny file-write-unlink (literal ${parameter(folder)}))`),
-    // Resolving a path looks at each folder above it, hidden or not.
-    '(allow file-read-metadata)',
+    ...[...passages(rights)].map((folder) => `(allow ${LOOK} (literal ${parameter(folder)}))`),
+    // A link is judged by where it leads.
+    `(allow ${LOOK} (vnode-type SYMLINK))`,
   ];
   return ['-p', profile.join('\n'), ...[...names].map(([path, name]) => `-D${name}=${path}`), '--'];
 }

@@ -1,4 +1,5 @@
 // Turns a boundary into Seatbelt's rules. It has no mounts, so what Linux replaces is denied here.
+import { realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { StateFolder } from '../core/agent';
 import { homeFolder, isInside, repositoryTop } from '../files/folders';
@@ -7,6 +8,7 @@ import type { Backend, Boundary } from './boundary';
 import { noteCleanUp } from './clean-up';
 import { holdsFor, takeHold } from './placeholders';
 import { type Right, type Rule, seatbeltArguments } from './seatbelt-profile';
+import { makeOwnTemp, TOOL_CACHE, userTempFolder } from './seatbelt-temp';
 import { pathsNamedBy, temporaryEntry, temporaryFolders } from './shared-folders';
 import { makeStateFolders } from './state-folder';
 import { borrowedObjects, type View } from './view';
@@ -35,19 +37,20 @@ export function prepareSeatbelt(boundary: Boundary, temp: string, scope: Scope):
   const { cwd, projects, view, state, hidden, blanked } = boundary;
   // Where letter case is ignored, a name that does not exist yet could be made in another spelling.
   const holds = holdsFor(boundary.protected, scope);
-  noteCleanUp(scope, { signIn: [], holds });
+  const userTemp = userTempFolder();
+  const own = makeOwnTemp(userTemp);
+  noteCleanUp(scope, { signIn: [], holds, folders: own.folders });
   holds.forEach(takeHold);
   if (state) makeStateFolders(state);
-  const temporary = temporaryFolders();
+  const temporary = [...new Set([realpathSync(userTemp), ...temporaryFolders()])];
   const tops = projects.map((project) => repositoryTop(project) ?? project);
   return {
     signIn: [],
     // zsh puts its here-documents in /tmp otherwise.
-    env: { TMPPREFIX: join(temp, 'zsh') },
+    env: { ...own.env, TMPPREFIX: join(temp, 'zsh') },
     argumentsFor(launch, outerEnv) {
       const named = [...pathsNamedBy(launch), ...projects].flatMap((path) => temporaryEntry(path, temporary) ?? []);
-      // Apple's git and compilers look their real places up in this file.
-      const toolCaches = temporary.map((folder) => join(folder, 'xcrun_db'));
+      const toolCaches = temporary.map((folder) => join(folder, TOOL_CACHE));
       const rules: Rule[] = [
         ...each('hidden', temporary),
         ...each('read', [...named, ...toolCaches, ...tops, ...boundary.protected]),
@@ -58,10 +61,17 @@ export function prepareSeatbelt(boundary: Boundary, temp: string, scope: Scope):
         ...each('read', boundary.frozen),
         ...(state ? stateRules(state) : []),
         [boundary.writesCwd ? 'write' : 'read', cwd],
-        ['write', temp],
+        ...each('write', [temp, ...own.folders]),
       ];
-      const policy = { rules, sockets: view ? [temp, cwd] : [temp], keychain: !view };
-      return { args: [...seatbeltArguments(policy), launch.file, ...launch.args], cwd: launch.cwd, fragile: [] };
+      const policy = {
+        rules,
+        sockets: [temp, own.path, ...(view ? [cwd] : [])],
+        keychain: !view,
+        listsProcesses: Boolean(view),
+      };
+      // An agent that was given this folder by name may have guards that allow no other.
+      const env = { TMPDIR: outerEnv.TMPDIR === temp ? temp : own.path };
+      return { env, args: [...seatbeltArguments(policy), launch.file, ...launch.args], cwd: launch.cwd, fragile: [] };
     },
   };
 }

@@ -13,7 +13,15 @@ import { needs } from '../support/needs';
 import { createWorld } from '../support/world';
 
 const PROGRAM = process.platform === 'darwin' ? 'sandbox-exec' : 'bwrap';
-const ALLOWED = ['echo x > new', 'echo x > "$TMPDIR/new"', 'git status', `"${process.execPath}" -e 'os.cpus()'`];
+const ALLOWED = [
+  'echo x > new',
+  'echo x > "$TMPDIR/new"',
+  'git status',
+  'test ! -e "$HOME/.npmrc" || cat "$HOME/.npmrc"',
+  'echo x > "$(mktemp)"',
+  `cd "$TMPDIR" && "${process.execPath}" -e 'net.createServer().listen("s").close(); fs.watch(".").close()'`,
+  `"${process.execPath}" -e 'os.cpus()'`,
+];
 const FORBIDDEN = [
   'echo >> .git/config',
   'echo x > "$HOME/.ssh/new"',
@@ -26,7 +34,7 @@ const FORBIDDEN = [
 test("this system's sandbox enforces a boundary", async (context) => {
   needs(context, PROGRAM);
   const world = await createWorld(undefined, { vendors: false });
-  world.put(world.home, { '.ssh/id': 'SECRET' });
+  world.put(world.home, { '.ssh/id': 'SECRET', '.npmrc': 'SECRET' });
   world.put(world.repo, { 'deep/a "b\\ é.pem': 'SECRET' });
   const place = { cwd: realpathSync(world.repo), env: { HOME: world.home, PATH: process.env.PATH } };
   const working = (wrap) =>

@@ -1,6 +1,8 @@
 // What can be shown without a Mac. seatbelt-real.test.ts has the rest.
+
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { FOOTPRINTS } from '../../src/agents';
 import { guardClaude } from '../../src/agents/claude/guard';
@@ -52,7 +54,7 @@ function rights(args, path) {
   const values = parameters(args);
   const may = { 'file-read*': true, 'file-write*': false, 'file-write-unlink': true };
   for (const [, verdict, operations, filter, name] of args[1].matchAll(
-    /^\((allow|deny) ([^(]+) \((\w+) \(param "(\w+)"\)\)\)$/gm,
+    /^\((allow|deny) ([^(]+) (?:\(with errno ENOENT\) )?\((\w+) \(param "(\w+)"\)\)\)$/gm,
   )) {
     const start = { subpath: `${values[name]}/`, prefix: values[name] }[filter];
     if (path === values[name] || (start && path.startsWith(start)))
@@ -89,6 +91,18 @@ describe('the profile', () => {
     }
     const args = argumentsOf(['write', join(root, 'tmp')], ['hidden', join(root, 'var/not/yet')]);
     expect(Object.values(parameters(args))).toEqual([join(root, 'private/tmp'), join(root, 'private/var/not/yet')]);
+  });
+
+  test('makes what is hidden look absent, but for the folders on the way to what is not', () => {
+    const args = argumentsOf(['hidden', '/h/.npmrc'], ['hidden', '/t'], ['write', '/t/a/own']);
+    const values = parameters(args);
+    const named = (pattern) => [...args[1].matchAll(pattern)].map(([, name]) => values[name]).sort();
+    expect(named(/deny file-read\* file-test-existence \(with errno ENOENT\) \(subpath \(param "(\w+)/g)).toEqual([
+      '/h/.npmrc',
+      '/t',
+    ]);
+    expect(named(/allow file-read-metadata file-test-existence \(literal \(param "(\w+)/g)).toEqual(['/t', '/t/a']);
+    expect(args[1]).not.toMatch(/\(allow file-read-metadata\)|no-sandbox|sysmond/);
   });
 
   test('lets the deeper rule win, and keeps the folders above it from moving', () => {
@@ -149,12 +163,17 @@ describe('on macOS', () => {
       { ...place, footprints: FOOTPRINTS, writes: true, hide: [], projects: [], needs },
       scope,
     );
-    const { args } = sandbox.wrap({ ...place, file: '/bin/echo', args: ['hi'] });
+    const { args, env } = sandbox.wrap({ ...place, file: '/bin/echo', args: ['hi'] });
+    const temp = realpathSync(env.TMPDIR);
     sandbox.close();
+    expect([basename(temp), existsSync(temp)]).toEqual([env.DIRHELPER_USER_DIR_SUFFIX, false]);
+    const onMac = `/private/var/folders/ab/${'c'.repeat(30)}/T/${basename(temp)}`;
+    expect(`${onMac}/pymp-12345678/listener-12345678`.length).toBeLessThanOrEqual(103);
     pretend(platform);
     scope.close();
     const expected = {
       [`${cwd}/new`]: 'write',
+      [`${temp}/new`]: 'write',
       [`${cwd}/.git/config`]: 'read',
       [`${cwd}/.claude/settings.json`]: 'read',
       [`${home}/.ssh/id`]: 'hidden',
@@ -197,6 +216,24 @@ describe('on macOS', () => {
       expect(existsSync(copy)).toBe(false);
     },
   );
+
+  test("a check finds Poetry's environment under the name of its copy", async () => {
+    const world = await setUp(`${TO_PROGRAM}; exec "$@"`);
+    const repo = realpathSync(world.repo);
+    const tag = createHash('sha256').update(join(repo, 'api')).digest('base64url').slice(0, 8);
+    world.put(repo, { 'api/pyproject.toml': '' });
+    world.put(join(world.home, 'Library/Caches/pypoetry/virtualenvs'), {
+      [`api-${tag}-py3.12/own.pth`]: join(repo, 'api'),
+      'other-12345678-py3.12/own.pth': '',
+    });
+    const start = await readWorkingTree(await openRepository(repo, signal), signal);
+    const hash = `crypto.createHash("sha256").update(process.cwd()).digest("base64url").slice(0, 8)`;
+    const check = `cd api && here=$(pwd -P) && name=api-$("${process.execPath}" -p '${hash}')-py3.12 &&
+      cd "$POETRY_VIRTUALENVS_PATH" && test "$(ls)" = "$name" && test "$(cat "$name/own.pth")" = "$here"`;
+    pretend('darwin');
+    const job = { cwd: repo, start, setup: null, check, checkTimeoutMs: 20_000 };
+    expect(await checkPatch(job, null, { signal, warn() {} })).toMatchObject({ passed: true });
+  });
 
   test('no second sandbox is started inside ours', async () => {
     const world = await setUp();

@@ -15,6 +15,7 @@ import { isAtOrInside, listFolder, realPathIfThere } from '../../files/folders';
 import { capture } from '../../process/capture';
 import { type EnvChanges, normalEnv } from '../../process/environment';
 import { copyTree, hasRoomFor, type Installed, isSmall, isVirtualEnvironment } from './installed';
+import { poetryBeside } from './poetry';
 import { activeEnvironments, POINTER, pointersTo, SCRIPTS, sharedPython } from './python';
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
@@ -32,6 +33,7 @@ function withMoves(text: string, moves: [string, string][]): string {
 export class Redirection {
   private readonly moves: [string, string][];
   private readonly added: string[] = [];
+  private poetryEnv: EnvChanges = {};
   private sharedFolders: string[] = [];
 
   private constructor(private readonly place: CopyPlace) {
@@ -44,6 +46,10 @@ export class Redirection {
   /** @param installs Whether a set-up will run, which may install into the Python that it finds. */
   static async open(place: CopyPlace, installs: boolean, signal: AbortSignal): Promise<Redirection> {
     const redirection = new Redirection(place);
+    const poetry = await poetryBeside(place, signal);
+    redirection.poetryEnv = poetry.env;
+    redirection.moves.push(...poetry.moves);
+    for (const [folder, own] of poetry.moves) redirection.bring(folder, own);
     for (const [index, folder] of activeEnvironments(normalEnv()).entries()) {
       const own = `${place.top}.python-${index}`;
       redirection.moves.push([folder, own], [realpathSync.native(folder), own]);
@@ -62,7 +68,7 @@ export class Redirection {
     const env: EnvChanges = Object.fromEntries(moved);
     // Cargo would take the checkout's build for the copy's, and write over it.
     if (env.CARGO_TARGET_DIR) env.CARGO_TARGET_DIR = `${this.place.top}.target`;
-    return { ...env, PATH: [...this.added, env.PATH].join(delimiter) };
+    return { ...env, ...this.poetryEnv, PATH: [...this.added, env.PATH].join(delimiter) };
   }
 
   /** What still leads to the checkout: installs outside it that are too much to copy. */
