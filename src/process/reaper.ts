@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { rmSync } from 'node:fs';
+import { removeTree } from '../files/remove';
 import { REAP_COMMAND, SWEEP_COMMAND, selfCommand } from './self';
 import { endTree, GRACE_MS, type TreeRoot } from './tree';
 
@@ -42,7 +42,7 @@ export async function sweep(
     await endTree({ marker, pid: Number(pid) || -1, notBefore: Number(notBefore) || 0 }, GRACE_MS);
   if (!scratchDir?.endsWith(marker.slice(marker.lastIndexOf('_') + 1))) return;
   beforeRemoval?.(scratchDir);
-  rmSync(scratchDir, { recursive: true, force: true, maxRetries: 10 });
+  removeTree(scratchDir, 10);
 }
 
 /** The script above for Windows, which has no shell to run it. */

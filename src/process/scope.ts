@@ -1,6 +1,7 @@
-import { mkdirSync, rmSync, statfsSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { removeTree } from '../files/remove';
 import { type Reaper, startReaper } from './reaper';
 import type { TreeRoot } from './tree';
 
@@ -46,7 +47,7 @@ export class Scope {
 
   close(): void {
     try {
-      if (this.hasScratchDir) rmSync(this.scratchDir, { recursive: true, force: true, maxRetries: 2 });
+      if (this.hasScratchDir) removeTree(this.scratchDir, 2);
     } catch {
       // A folder that cannot be removed must not cost the answer.
     }
