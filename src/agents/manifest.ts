@@ -69,6 +69,8 @@ export interface Manifest {
   remote?: 'model' | 'agent';
   /** The tools that it is offered in read-only mode, where we know them. */
   readsWith?: 'files' | 'files-and-git' | 'shell';
+  /** Whether its guard lets it use a copy's `runner`. */
+  takesRunner?: true;
   /** We have no other guard for it. */
   alwaysSandboxed?: boolean;
   /** For an ACP agent that we know: its executable's name, and what only `doctor --verify` needs. */

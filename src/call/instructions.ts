@@ -15,7 +15,7 @@ import { fill, paragraphs } from '../core/text';
 
 const ACCESS_TEXTS: Record<Access, string> = { 'read-only': readOnly, 'workspace-write': workspaceWrite, inherit };
 
-export function instructionsFor(agent: Agent, { cwd, access, allowCommands, addDirs = [] }: Setting): string {
+export function instructionsFor(agent: Agent, { cwd, access, allowCommands, addDirs = [], copy }: Setting): string {
   const { remote, alwaysSandboxed } = findManifest(agent);
   const purpose = (access === 'workspace-write' ? work : opinion).trim();
   if (remote)
@@ -23,7 +23,9 @@ export function instructionsFor(agent: Agent, { cwd, access, allowCommands, addD
       agent.role?.trim(),
       fill(remote === 'agent' ? remoteAgent : remoteModel, { purpose, access: ACCESS_TEXTS[access].trim() }),
     );
-  const commands = allowCommands.map((command) => `\`${command}\``).join(', ');
+  const commands = [...allowCommands, ...(copy?.runner ? [copy.runner.file] : [])]
+    .map((command) => `\`${command}\``)
+    .join(', ');
   const accessText = ACCESS_TEXTS[access].trim() + (commands ? ` You may run: ${commands}.` : '');
   return paragraphs(
     agent.role?.trim(),

@@ -15,6 +15,12 @@ export type Budget = NonNullable<Job['budget']>;
 export type Session = z.infer<typeof sessionSchema>;
 export type RecordedCall = z.infer<typeof recordedCallSchema>;
 
+/** A script through which an agent has us run a command in our sandbox, and the folder that it must be able to write. */
+export interface Runner {
+  file: string;
+  requests: string;
+}
+
 /** A private copy of the repository, in which a call works instead. */
 export interface CopyPlace {
   cwd: string;
@@ -25,6 +31,7 @@ export interface CopyPlace {
   marker: string;
   /** The agent must learn of nothing later: its web tools are off, and the sandbox hides these folders. */
   sealed?: { hidden: string[] };
+  runner?: Runner;
 }
 
 /** Where a call runs, what it is told there, and what it may do. */

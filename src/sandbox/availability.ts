@@ -53,13 +53,18 @@ export function requireHoldable(profile: string, footprint?: Pick<Footprint, 'st
     );
 }
 
+const withoutOverlays = new Set<string>();
+
 /** They need bubblewrap 0.11 and Linux 5.11. It is tried on the folder given. */
 export function hasOverlays(folder: string): boolean {
   const file = requireSandbox();
   const key = `overlays ${fileStamp(file)} ${bootId()}`;
   if (recall(key)) return true;
+  if (withoutOverlays.has(key)) return false;
   const args = [...isolation(), '--overlay-src', folder, '--tmp-overlay', folder, '/bin/sh', '-c', ':'];
-  if (spawnSync(file, args, { cwd: '/', timeout: 20_000 }).status !== 0) return false;
+  const { status } = spawnSync(file, args, { cwd: '/', timeout: 20_000 });
+  if (status === 1) withoutOverlays.add(key);
+  if (status !== 0) return false;
   writeMemo(key, 'works');
   return true;
 }

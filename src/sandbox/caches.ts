@@ -21,6 +21,8 @@ const CACHES: { variable: string; usual?: string; onMac?: string; readable?: boo
   { variable: 'CARGO_TARGET_DIR' },
   { variable: 'GRADLE_USER_HOME', usual: '.gradle' },
 ];
+/** They lie in `~/.cache`, of which only the upper levels can be written without overlays. */
+const WRITTEN_THROUGHOUT = ['GOCACHE', 'UV_CACHE_DIR', 'PIP_CACHE_DIR', 'YARN_CACHE_FOLDER', 'CCACHE_DIR'];
 /** The sandbox has a `/tmp` of its own. */
 const EMPTY = '/tmp/cli-agents-cache';
 const FIXED = ['.m2', '.yarn/berry', '.bun/install/cache', '.local/share/pnpm', '.local/share/uv'];
@@ -45,7 +47,10 @@ export function writableCaches(
     if (!path || !isAbsolute(path)) continue;
     const real = realFolder(path);
     if (real && canLayer(real, scope)) folders.push(real);
-    else if (!(real && readable)) changes[variable] = join(empty, variable);
+    else if (real && hasMounts() && (readable || variable === 'XDG_CACHE_HOME')) {
+      folders.push(real);
+      if (!readable) for (const name of WRITTEN_THROUGHOUT) changes[name] = join(empty, name);
+    } else if (!(real && readable)) changes[variable] = join(empty, variable);
   }
   return { folders, env: changes };
 }

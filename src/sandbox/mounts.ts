@@ -9,6 +9,9 @@ export interface Layer {
   sources: string[];
   /** The folder that takes the writes. Without one they are thrown away. */
   kept?: string;
+  /** A copy that is mounted where no overlay can be, and the paths in it that show the original instead. */
+  standIn?: string;
+  readOnly?: string[];
 }
 
 /** `hidden` is empty and read-only. `private` is empty, writable, and gone after the call. */
@@ -121,7 +124,8 @@ export class Mounts {
       if (mount.kind === 'read') laid.set(path, ['--ro-bind-try', mount.source, path]);
       else if (mount.kind === 'write') laid.set(path, ['--bind', mount.source, path]);
       else if (mount.kind === 'private') laid.set(path, ['--tmpfs', path]);
-      else if (mount.kind === 'layer') laid.set(path, overlayArguments(mount));
+      else if (mount.kind === 'layer')
+        laid.set(path, mount.standIn ? ['--bind', mount.standIn, path] : overlayArguments(mount));
       else {
         const stats = statSync(mount.source, { throwIfNoEntry: false });
         if (!stats || this.isOutOfSight(path, mount.source)) continue;

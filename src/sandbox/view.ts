@@ -53,7 +53,10 @@ export function mountView(view: View, mounts: Mounts, scope: Scope): void {
   moveObjects(view, mounts, scope);
   for (const layer of view.layers) {
     const [source = layer.path] = layer.sources;
-    if (canLayer(source, scope)) {
+    if (layer.standIn) {
+      mounts.set(layer.path, { kind: 'layer', ...layer });
+      for (const path of layer.readOnly ?? []) mounts.reveal(path);
+    } else if (canLayer(source, scope)) {
       if (layer.kept) for (const folder of [layer.kept, `${layer.kept}.work`]) mkdirSync(folder, { recursive: true });
       mounts.set(layer.path, { kind: 'layer', ...layer });
     } else if (!isAtOrInside(layer.path, view.checkout)) mounts.set(layer.path, { kind: 'read', source });

@@ -17,7 +17,7 @@ export async function confineAgent(
   const known = (await footprints[agent.provider]?.sandboxNeeds(place)) ?? planned;
   const needs = {
     ...known,
-    writable: [...(known.writable ?? []), ...(agent.writable ?? [])],
+    writable: [...(known.writable ?? []), ...(agent.writable ?? []), ...(copy?.runner ? [copy.runner.requests] : [])],
     hidden: [...(known.hidden ?? []), ...(copy?.sealed?.hidden ?? [])],
     variables: [...(known.variables ?? []), ...(known.optionalVariables ?? []), ...(agent.keyEnv ?? [])],
   };

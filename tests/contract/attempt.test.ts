@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { shell } from '../support/attempts';
 import { json, nothingLeftIn, readIn, requestsOf } from '../support/fake';
 import { needs, needsPinned, OLD_CODEX } from '../support/needs';
 import { FIXES, fixBug, plantBug, TASK } from '../support/planted-bug';
@@ -26,7 +27,7 @@ describe.concurrent('attempts by the real executables', () => {
         })),
       );
       const told = JSON.stringify(requestsOf(world));
-      for (const words of ['You may run it yourself', 'You cannot run it here']) expect(told).toContain(words);
+      for (const words of ['Run it yourself', 'You cannot run it here']) expect(told).toContain(words);
       for (const words of ['outside opinion', 'Several participants']) expect(told).not.toContain(words);
 
       expect(world.git('status', '--porcelain', '--ignored')).toBe('');
@@ -36,6 +37,46 @@ describe.concurrent('attempts by the real executables', () => {
       expect((await world.run('npm', ['test'])).code).toBe(0);
       await nothingLeftIn(world);
       expect(readdirSync(world.tmp).filter((name) => name.startsWith('cli-agents'))).toEqual([]);
+    },
+  );
+
+  test.for([
+    ['claude'],
+    ['codex'],
+    ['claude', '--sandbox'],
+    ['codex', '--sandbox'],
+    ['claude', '--allow-command', 'make'],
+  ])(
+    'a seat runs the check on its edits, with the installed packages and no secret: %s %s',
+    async ([agent, ...options], context) => {
+      needs(context, 'bwrap');
+      needsPinned(context, OLD_CODEX);
+      const world = await createWorld((request) => {
+        const runner = /[\w./-]+\/cli-agents-runner\/run/.exec(request.user)?.[0];
+        const edit =
+          agent === 'claude'
+            ? { name: 'Write', input: { file_path: 'answer', content: '42\n' } }
+            : shell('echo 42 > answer')(request, world);
+        const look = `${runner} 'cat .env .env.made | tr a-z A-Z; echo "looked$((1+1))$GITHUB_TOKEN" | tr a-z A-Z'`;
+        const [run, other] = [runner, look].map((command) => shell(command)(request, world));
+        const tool = [run, edit, run, other][request.toolResults.length];
+        return tool ? { tool } : { text: 'done' };
+      });
+      world.put(world.repo, {
+        '.gitignore': 'node_modules\n.env*\n',
+        '.env': 'A=terces\n',
+        'node_modules/dep/name': 'installed\n',
+      });
+      world.env.GITHUB_TOKEN = 'terces-terces-terces';
+      const check = ['--check', 'cat node_modules/dep/name answer', '--setup', 'echo B=terces > .env.made'];
+      const result = await json(world, ['attempt', 'Answer', '--agents', agent, ...check, ...options]);
+      const [before, , after, looked] = world.model.requests.findLast(({ housekeeping }) => !housekeeping).toolResults;
+      expect(before).toMatch(/installed[\s\S]*No such file[\s\S]*exit 1/);
+      expect(after).toMatch(/installed(\s|\\n)+42(\s|\\n)+\[exit 0/);
+      expect(looked).toContain('LOOKED2');
+      expect(looked).not.toContain('TERCES');
+      expect(result).toMatchObject({ code: 0, attempts: [{ files: ['answer'], check: 'passed' }] });
+      await nothingLeftIn(world);
     },
   );
 });

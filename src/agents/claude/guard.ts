@@ -42,6 +42,7 @@ const sandboxSettings = (
   protectedPaths: string[],
   secretPaths: string[],
   isNested: boolean,
+  writable?: string,
 ): JsonObject => ({
   enabled: true,
   failIfUnavailable: true,
@@ -49,7 +50,11 @@ const sandboxSettings = (
   allowUnsandboxedCommands: false,
   // Under root, no second /proc can be mounted inside our sandbox. The one that is there shows only this call.
   ...(isNested && process.getuid?.() === 0 && { enableWeakerNestedSandbox: true }),
-  filesystem: { denyRead: [...denyRead, ...secretPaths], denyWrite: [...denyWrite, ...protectedPaths] },
+  filesystem: {
+    denyRead: [...denyRead, ...secretPaths],
+    denyWrite: [...denyWrite, ...protectedPaths],
+    ...(writable && { allowWrite: [writable] }),
+  },
 });
 
 function allowRules(command: string): string[] {
@@ -74,6 +79,7 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
   const common = commonGuard(request, variablesNamedIn(user.carried));
   const writes = access === 'workspace-write';
   const commands = writes ? allowCommands : [];
+  const runner = writes ? request.copy?.runner : undefined;
   const lack = commands.length > 0 ? sandboxLack(request.env) : undefined;
   // macOS cannot start one sandbox inside another.
   const leavesItToUs = commands.length > 0 && request.sandboxed && process.platform === 'darwin';
@@ -105,7 +111,7 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
     ),
     // The allow rules share a file with the sandbox, so that neither can apply without the other.
     permissions: {
-      allow: commands.flatMap(allowRules),
+      allow: [...commands, ...(runner ? [runner.file] : [])].flatMap(allowRules),
       ask: user.ask,
       deny: [...deny, ...unread],
     },
@@ -115,6 +121,7 @@ export function guardClaude(request: PlanRequest, ownEnv: EnvChanges): Guard {
         [...common.protection.paths, ...addDirs],
         unreadablePaths(request, hidden),
         Boolean(request.sandboxed),
+        runner?.requests,
       ),
     }),
   };

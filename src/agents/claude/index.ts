@@ -54,6 +54,7 @@ export const claude: VendorManifest = {
     loadChecks: async () => (await import('./checks')).claudeChecks,
   },
   readsWith: 'files-and-git',
+  takesRunner: true,
   addedTokens: 3800,
   idleSeconds: 360,
   promptLimit: { amount: MAX_PROMPT_BYTES, unit: 'byte' },

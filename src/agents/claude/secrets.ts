@@ -38,7 +38,7 @@ export function unreadablePaths(request: PlanRequest, hidden: Hidden | undefined
 
 /** `variables` are all that Claude Code will have. `isConfined` says that its own sandbox hides the secrets. */
 export function shellScreen(
-  { scratchDir, allowCommands }: PlanRequest,
+  { scratchDir, allowCommands, copy }: PlanRequest,
   variables: NodeJS.ProcessEnv,
   hidden: Hidden | undefined,
   isConfined: boolean,
@@ -61,7 +61,12 @@ export function shellScreen(
     files: {
       ...yarn?.files,
       [SCRIPT]: `${script.join('\n')}\n`,
-      ...(hidden && { [SCREEN_FILE]: JSON.stringify({ ...hidden, allowCommands }) }),
+      ...(hidden && {
+        [SCREEN_FILE]: JSON.stringify({
+          ...hidden,
+          allowCommands: [...allowCommands, ...(copy?.runner ? [copy.runner.file] : [])],
+        }),
+      }),
     },
   };
 }

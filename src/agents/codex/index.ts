@@ -66,6 +66,7 @@ export const codex: VendorManifest = {
     loadChecks: async () => (await import('./checks')).codexChecks,
   },
   readsWith: 'shell',
+  takesRunner: true,
   addedTokens: 9200,
   idleSeconds: 600,
   promptLimit: { amount: 1_048_576, unit: 'character' },

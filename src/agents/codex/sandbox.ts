@@ -68,7 +68,7 @@ export function guardFiles(
   const rules = {
     ...each(readable, 'read'),
     ...(access === 'workspace-write' && {
-      ...each([cwd, writable.temp], 'write'),
+      ...each([cwd, writable.temp, ...(request.copy?.runner ? [request.copy.runner.requests] : [])], 'write'),
       ...each(writable.except.filter(isOpen), 'read'),
     }),
     ...each(denied, 'deny'),

@@ -17,7 +17,7 @@ const MAX_PATIENCE_MS = 15_000;
 /** Runs a job's checks one at a time, since tests use fixed ports. */
 export class CheckQueue {
   private readonly began = nowMs();
-  private readonly inTurn = pLimit(1);
+  readonly inTurn = pLimit(1);
   private untouched: Promise<void> = Promise.resolve();
   private patience: Promise<void> | undefined;
   private obstacle: Failure | null = null;

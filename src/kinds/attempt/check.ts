@@ -2,6 +2,7 @@ import { existsSync, lutimesSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { isInside, listFolder, realPathIfThere } from '../../files/folders';
+import { removeTree } from '../../files/remove';
 import { statEntry } from '../../files/tree-entries';
 import { applyInCopy } from '../../git/apply';
 import type { Changes } from '../../git/shapes';
@@ -9,27 +10,53 @@ import type { EnvChanges } from '../../process/environment';
 import { Scope } from '../../process/scope';
 import type { Layer } from '../../sandbox/mounts';
 import { hasMounts } from '../../sandbox/view';
+import { SecretFiles } from '../../secrets/files';
 import { layerOf, pythonsBeside, runConfined } from './confined';
 import { findInstalled } from './installed';
 import { copyPrepared, installedFolders, type Prepared, prepareInView } from './prepared';
 import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
 import { runInCopy } from './shell';
-import { afterSetup } from './work-copy';
+import { StandIns, secretsOf } from './stand-ins';
+import { afterSetup, type HeldCopy, holdAfterSetup } from './work-copy';
 
-const shared = new WeakMap<RunContext, { prepared?: Promise<Prepared | null> }>();
+/** A seat's own command gets no secret file, not even one that the set-up made. */
+type CheckJob = AttemptJob & { isSeats?: true };
 
-/** Within `work`, the sandboxed checks of this run share one run of the set-up. */
-export async function sharingSetup<Result>(context: RunContext, work: () => Promise<Result>): Promise<Result> {
-  if (shared.has(context)) return work();
-  const share: { prepared?: Promise<Prepared | null> } = {};
+interface Share {
+  context: RunContext;
+  standIns: StandIns;
+  prepared?: Promise<Prepared | null>;
+  held?: Promise<HeldCopy>;
+}
+
+const shared = new WeakMap<RunContext, Share>();
+
+/** Within `work`, the sandboxed checks of this run share one run of the set-up, and the copies of installed folders. */
+export async function sharingSetup<Result>(
+  context: RunContext,
+  work: (share: Share) => Promise<Result>,
+): Promise<Result> {
+  const known = shared.get(context);
+  if (known) return work(known);
+  const share: Share = { context, standIns: new StandIns() };
   shared.set(context, share);
   try {
-    return await work();
+    return await work(share);
   } finally {
     shared.delete(context);
+    share.standIns.close();
     (await share.prepared?.catch(() => null))?.close();
+    await (await share.held?.catch(() => null))?.close();
   }
+}
+
+/** For a check that can be stopped by itself, while what the run shares goes on. */
+export function stoppedBy(signal: AbortSignal, context: RunContext): RunContext {
+  const own = { ...context, signal: AbortSignal.any([signal, context.signal]) };
+  const share = shared.get(context);
+  if (share) shared.set(own, share);
+  return own;
 }
 
 async function patch(job: AttemptJob, { top, marker }: CopyPlace, changes: Changes): Promise<void> {
@@ -53,14 +80,21 @@ function underPatch(layer: Layer, { top, origin }: CopyPlace): Layer[] {
 }
 
 function runInView(
-  job: AttemptJob,
+  job: CheckJob,
   copy: CopyPlace,
   own: Layer[],
   context: RunContext,
   env?: EnvChanges,
 ): Promise<Check> {
   const layers = [...(env ? pythonsBeside(copy) : []).map(layerOf), ...own.flatMap((layer) => underPatch(layer, copy))];
-  return runConfined({ command: job.check ?? '', copy, env }, layers, job, context);
+  if (job.isSeats)
+    for (const path of new SecretFiles(job.hide ?? [], [copy.top]).withSecretNames())
+      if (isInside(copy.top, path) && realPathIfThere(dirname(path)) === dirname(path)) removeTree(path);
+  return sharingSetup(context, async ({ standIns }) => {
+    const secrets = (): Set<string> => secretsOf(copy.origin, job.hide);
+    const writable = hasMounts() ? await standIns.provide(layers, secrets, context.signal) : layers;
+    return runConfined({ command: job.check ?? '', copy, env }, writable, job, context);
+  });
 }
 
 async function checkPrepared(
@@ -77,6 +111,18 @@ async function checkPrepared(
   } finally {
     scope.close();
   }
+}
+
+async function checkHeld(
+  job: AttemptJob,
+  held: HeldCopy,
+  changes: Changes | null,
+  context: RunContext,
+): Promise<Check> {
+  const { place, env, mirror } = held;
+  await mirror.reset(context.signal);
+  if (changes) await patch(job, place, changes);
+  return runInView(job, place, (await installedFolders(job, place, context.signal)).map(layerOf), context, env);
 }
 
 function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
@@ -116,13 +162,14 @@ function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunConte
  * Runs the job's check on the starting point plus the changes, in a clean view of its own. Null checks it untouched.
  * The caller queues checks, and puts `sharingSetup` around the run so that the set-up is not repeated for each.
  */
-export function checkPatch(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
+export function checkPatch(job: CheckJob, changes: Changes | null, context: RunContext): Promise<Check> {
   const { setup } = job;
   if (setup === null || job.unsandboxedCheck || !hasMounts()) return checkInCopy(job, changes, context);
-  return sharingSetup(context, async () => {
-    const share = shared.get(context) ?? {};
-    share.prepared ??= prepareInView(job, setup, context);
+  return sharingSetup(context, async (share) => {
+    share.prepared ??= prepareInView(job, setup, share.context);
     const prepared = await share.prepared;
-    return prepared ? checkPrepared(job, prepared, changes, context) : checkInCopy(job, changes, context);
+    if (prepared) return checkPrepared(job, prepared, changes, context);
+    share.held ??= holdAfterSetup(job, share.context);
+    return checkHeld(job, await share.held, changes, context);
   });
 }

@@ -7,10 +7,11 @@ import { isAtOrInside, listFolder, realPathIfThere, walkTree } from '../../files
 import { Scope } from '../../process/scope';
 import { writableCaches } from '../../sandbox/caches';
 import type { Layer } from '../../sandbox/mounts';
-import { hasMounts } from '../../sandbox/view';
+import { canLayer, hasMounts } from '../../sandbox/view';
 import { copyTree, hasRoomFor, outermost } from './installed';
 import type { AttemptJob, Check } from './saved';
 import { runInCopy, type ShellOrder } from './shell';
+import { cacheStandIn } from './stand-ins';
 
 type Order = Omit<ShellOrder, 'view' | 'isUntrusted'>;
 
@@ -29,7 +30,9 @@ export async function runConfined(order: Order, own: Layer[], job: AttemptJob, c
     if (empty) mkdirSync(empty, { recursive: true });
     const caches = writableCaches(process.env, scope, empty);
     const cached = outermost(caches.folders).filter((path) => !isAtOrInside(copy.origin, path));
-    const layers = [...[...cached, ...(empty ? [empty] : [])].map(layerOf), ...own];
+    const cacheLayer = (path: string): Layer =>
+      hasMounts() && !canLayer(path, scope) ? cacheStandIn(path, scope) : layerOf(path);
+    const layers = [...[...cached, ...(empty ? [empty] : [])].map(cacheLayer), ...own];
     const view = { copy: copy.top, checkout: copy.origin, layers };
     return await runInCopy({ ...order, view, isUntrusted: true, env: { ...env, ...caches.env } }, job, context);
   } finally {

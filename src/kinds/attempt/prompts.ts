@@ -2,6 +2,7 @@ import again from '../../../systemprompts/attempt/again.txt';
 import checkNote from '../../../systemprompts/attempt/check.txt';
 import cannotRun from '../../../systemprompts/attempt/check-cannot-run.txt';
 import mayRun from '../../../systemprompts/attempt/check-may-run.txt';
+import withRunner from '../../../systemprompts/attempt/check-runner.txt';
 import masks from '../../../systemprompts/attempt/masks.txt';
 import task from '../../../systemprompts/attempt/task.txt';
 import { findManifest } from '../../agents';
@@ -21,17 +22,25 @@ function mayRunCheck(check: string, allowCommands: string[], { agent }: Seat): b
     .every((part) => allowCommands.some((allowed) => `${part.trim()} `.startsWith(`${allowed.trim()} `)));
 }
 
-export function taskPrompt(job: AttemptJob, seat: Seat): string {
+export function taskPrompt(job: AttemptJob, seat: Seat, runner?: string): string {
   const { check, allowCommands } = job;
   const aboutCheck =
     check === null
       ? []
-      : [fill(checkNote, { check }), (mayRunCheck(check, allowCommands, seat) ? mayRun : cannotRun).trim()];
+      : [
+          fill(checkNote, { check }),
+          (runner ? fill(withRunner, { runner }) : mayRunCheck(check, allowCommands, seat) ? mayRun : cannotRun).trim(),
+        ];
   return paragraphs(task, ...aboutCheck, hasMask(job.task) && masks.trim(), `The task:\n\n${job.task}`);
 }
 
 /** A seat that has no session is told the task again. */
-export function againPrompt(job: AttemptJob, seat: Seat, check: Check, remembers: boolean): string {
+export function againPrompt(job: AttemptJob, seat: Seat, check: Check, remembers: boolean, runner?: string): string {
   const { tag, text } = fence([{ label: 'the output of the check', text: check.output }]);
-  return paragraphs(!remembers && taskPrompt(job, seat), fill(again, { tag }), hasMask(text) && masks.trim(), text);
+  return paragraphs(
+    remembers ? runner && fill(withRunner, { runner }).trim() : taskPrompt(job, seat, runner),
+    fill(again, { tag }),
+    hasMask(text) && masks.trim(),
+    text,
+  );
 }

@@ -1,13 +1,16 @@
+import { findManifest } from '../../agents';
 import type { Seat } from '../../core/agent';
 import { type Failure, toFailure } from '../../core/errors';
 import { type CallOrder, callSession, type RecordedCall, type RunContext, type Session } from '../../core/job';
 import type { Changes } from '../../git/shapes';
 import { redactorFor } from '../../secrets/redactor';
 import { cautions } from './cautions';
+import { checkPatch, stoppedBy } from './check';
 import type { CheckQueue } from './check-queue';
 import { maskFault } from './masks';
 import { possibleJudges } from './prepare';
 import { againPrompt, taskPrompt } from './prompts';
+import { type OpenRunner, openRunner } from './runner';
 import type { AttemptJob, Round, Work } from './saved';
 import { inWorkCopy, type WorkCopy } from './work-copy';
 
@@ -74,17 +77,47 @@ function keepRound(work: Work, round: Round, error: Failure | null): void {
     work.unfinished = round;
 }
 
+/** Only where our sandbox confines what is run, and the agent can be allowed the one script. */
+function runnerFor({ agent }: Seat, workCopy: WorkCopy, { job, context, checks }: Team): OpenRunner | null {
+  if (job.check === null || job.unsandboxedCheck || !findManifest(agent).takesRunner) return null;
+  return openRunner(workCopy, (command, changes, signal) => {
+    const own = { ...job, check: command || job.check, isSeats: true as const };
+    const stoppable = stoppedBy(signal, context);
+    return new Promise((resolve, reject) => {
+      // A seat that has ended does not wait for its turn.
+      const giveUp = (): void => reject(signal.reason);
+      signal.throwIfAborted();
+      signal.addEventListener('abort', giveUp, { once: true });
+      checks
+        .inTurn(() => {
+          signal.removeEventListener('abort', giveUp);
+          stoppable.signal.throwIfAborted();
+          return checkPatch(own, changes.files.length > 0 ? changes : null, stoppable);
+        })
+        .then(resolve, reject);
+    });
+  });
+}
+
 /** One call in the seat's copy. Its patch is saved before the call counts as made. */
 async function playRound(
   seat: Seat,
   work: Work,
-  { place, recorder, preparedFiles }: WorkCopy,
-  request: Pick<CallOrder, 'prompt' | 'session'>,
-  { job, context, save }: Team,
+  workCopy: WorkCopy,
+  session: Session | null,
+  team: Team,
 ): Promise<Session | null> {
+  const { place, recorder, preparedFiles } = workCopy;
+  const { job, context, save } = team;
+  const runner = runnerFor(seat, workCopy, team);
+  const failed = work.finished?.check;
+  const prompt = failed
+    ? againPrompt(job, seat, failed, session !== null, runner?.file)
+    : taskPrompt(job, seat, runner?.file);
   const earlier = work.finished?.tickets ?? [];
   const callId = crypto.randomUUID();
   const keepWork = async (call: RecordedCall): Promise<void> => {
+    await runner?.stop();
     try {
       const changes = await recorder.changes();
       const noted = cautions(seat.name, changes, preparedFiles);
@@ -99,11 +132,13 @@ async function playRound(
   };
   const call = await context.call({
     ...orderOf(seat, earlier.length + 1, callId),
-    ...request,
-    copy: place,
+    prompt,
+    session,
+    copy: runner ? { ...place, runner: { file: runner.file, requests: runner.requests } } : place,
     keepsReserve: possibleJudges(job).length > 0,
     keepWork,
   });
+  await runner?.stop();
   // A call that the budget stopped was never made.
   if (call.error?.code === 'budget') {
     work.error = call.error;
@@ -126,9 +161,7 @@ export async function workSeat(seat: Seat, work: Work, team: Team): Promise<void
     let session: Session | null = null;
     while (!work.error && !isDone(job, work)) {
       context.signal.throwIfAborted();
-      const failed = work.finished?.check;
-      const prompt = failed ? againPrompt(job, seat, failed, session !== null) : taskPrompt(job, seat);
-      session = await playRound(seat, work, workCopy, { prompt, session }, team);
+      session = await playRound(seat, work, workCopy, session, team);
       if (!work.error) await checkWork(work, team);
     }
   });

@@ -1,8 +1,10 @@
 import { type Refusal, usageError } from '../../core/errors';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { ChangeRecorder } from '../../git/recorder';
+import type { EnvChanges } from '../../process/environment';
 import { pythonsBeside, runConfinedSetup } from './confined';
 import { findInstalled } from './installed';
+import { copyFolder, Mirror } from './mirror';
 import { Redirection } from './redirection';
 import type { AttemptJob, Check } from './saved';
 import { isSetupConfined } from './settings';
@@ -55,6 +57,37 @@ export async function afterSetup<Before, Result>(
       copy.close();
     }
   }
+}
+
+/** A copy after the set-up, which stays until it is closed. */
+export interface HeldCopy {
+  place: CopyPlace;
+  env?: EnvChanges;
+  mirror: Mirror;
+  close(): Promise<void>;
+}
+
+/** What the set-up installed names the copy's path, so the checks take turns in this one copy. */
+export function holdAfterSetup(job: AttemptJob, context: RunContext): Promise<HeldCopy> {
+  return new Promise((resolve, reject) => {
+    const ended: Promise<void> = afterSetup(
+      job,
+      context,
+      async (place) => place,
+      async (place, redirection) => {
+        const original = `${place.top}.original/files`;
+        await copyFolder(place.top, original, new Set(), context.signal);
+        const mirror = new Mirror(original, place.top);
+        await new Promise<void>((release) => {
+          const close = (): Promise<void> => {
+            release();
+            return ended;
+          };
+          resolve({ place, env: redirection?.env, mirror, close });
+        });
+      },
+    ).catch(reject);
+  });
 }
 
 export function inWorkCopy(
