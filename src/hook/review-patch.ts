@@ -30,9 +30,7 @@ export async function prepareReviewOf(trees: Trees | null, options: HookOptions 
   if (options.failOn !== undefined) parseChoice('--fail-on', options.failOn, SEVERITIES);
   const prepare = (_: unknown, preparation: Preparation<ReviewJob>): Promise<ReviewJob> =>
     prepareUnasked(trees, options, preparation);
-  const job = reviewJobSchema.parse(await prepareJob({ ...(await loadKind(review)), prepare }, options, {}, []));
-  // Without a gate, the hook would pay for a review and send nothing back.
-  return { ...job, review: { ...job.review, failOn: job.review.failOn ?? 'high' } };
+  return reviewJobSchema.parse(await prepareJob({ ...(await loadKind(review)), prepare }, options, {}, []));
 }
 
 export interface Outcome {

@@ -63,8 +63,8 @@ describe.concurrent('the stop hook', () => {
       return (await stop()).systemMessage;
     };
     const code = 'require("fs").rmSync("PLANTED")\n';
-    expect(await after(code)).toContain('has code in it');
-    expect(await after(`${code}PORT=80\n`)).toContain('nothing to send back');
+    expect(await after(code)).toMatch(/is incomplete.*has code in it/);
+    expect(await after(`${code}PORT=80\n`)).toContain('The review found nothing');
     expect(JSON.stringify(callsIn(world))).not.toContain('PLANTED');
   });
 

@@ -53,9 +53,9 @@ export const prepareUnasked = async (
   given: ReviewOptions,
   preparation: Preparation<ReviewJob>,
 ): Promise<ReviewJob> => {
-  const job = await prepareReviewJob(given, preparation, (options) =>
-    trees ? foundInTrees(trees, options) : noChange(options),
-  );
+  const changeFor = (options: ReviewOptions) => (trees ? foundInTrees(trees, options) : noChange(options));
+  // Without a gate, the hook would pay for a review and send nothing back.
+  const job = await prepareReviewJob(given, preparation, changeFor, 'high');
   return { ...job, subject: job.subject && { ...job.subject, of: 'hook' } };
 };
 

@@ -114,6 +114,7 @@ export async function prepareReviewJob(
   given: ReviewOptions,
   preparation: ReviewPreparation,
   changeFor?: (options: ReviewOptions) => FoundChange,
+  defaultGate?: ReviewOptions['failOn'],
 ): Promise<ReviewJob> {
   const { line } = preparation;
   const options = given.noConventions ? { ...given, noRules: true } : given;
@@ -177,7 +178,7 @@ export async function prepareReviewJob(
       : undefined;
   const dismissals = redactor.contents([...(await store.list(context)), ...(committedDismissals ?? [])]);
   const spec = await readChange(
-    { ...found, options: { ...found.options, failOn: options.failOn ?? configured.failOn } },
+    { ...found, options: { ...found.options, failOn: options.failOn ?? configured.failOn ?? defaultGate } },
     { ...finding, focus, seats, dismissals, configuredExcludes: toList(configured.exclude) },
   );
   warnOfOwnInstructions(spec, [...seats.map(({ agent }) => agent), ...namedVerifiers(checks)], warn);
