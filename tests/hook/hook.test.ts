@@ -52,6 +52,10 @@ describe.concurrent('the stop hook', () => {
     await begin();
     write('BUG2');
     expect(await stop()).toEqual({ systemMessage: expect.stringContaining('nothing to send back') });
+    commitGate('none');
+    await begin();
+    write('BUG3');
+    expect((await stop()).decision).toBe('block');
   });
 
   test('does not pass code that is added to a file with the name of a secret', async () => {

@@ -177,8 +177,9 @@ export async function prepareReviewJob(
       ? await readCommittedBaseline(found.base, configured.baseline, context)
       : undefined;
   const dismissals = redactor.contents([...(await store.list(context)), ...(committedDismissals ?? [])]);
+  const gate = options.failOn ?? configured.failOn ?? 'none';
   const spec = await readChange(
-    { ...found, options: { ...found.options, failOn: options.failOn ?? configured.failOn ?? defaultGate } },
+    { ...found, options: { ...found.options, failOn: gate === 'none' ? defaultGate : gate } },
     { ...finding, focus, seats, dismissals, configuredExcludes: toList(configured.exclude) },
   );
   warnOfOwnInstructions(spec, [...seats.map(({ agent }) => agent), ...namedVerifiers(checks)], warn);
