@@ -53,6 +53,21 @@ describe.concurrent('secrets', () => {
     expect(resumed.results.at(-1)).toContain('planted-ordinary');
   });
 
+  test("look empty to Yarn in claude's own sandbox", async (context) => {
+    needs(context, 'bwrap', 'socat');
+    const world = await createTryingWorld();
+    world.put(world.home, { '.npmrc': 'planted-secret-npm', '.yarnrc': 'planted-secret-yarn' });
+    const reading = `const fs = require('fs'), home = process.env.HOME;
+      fs.readFile(home + '/.npmrc', 'utf8', (error, text) => console.log([error, text, fs.readFileSync(home + '/.yarnrc', 'utf8')]));`;
+    world.put(world.repo, { 'yarn.js': reading, 'control.js': reading });
+    const { results } = await world.trying(
+      ['node yarn.js', 'node control.js'].map(shell),
+      'ask -m claude --access workspace-write --allow-command node go'.split(' '),
+    );
+    expect(results).toEqual([expect.stringContaining("[ null, '', '' ]"), expect.stringContaining('EACCES')]);
+    expect(sent(world)).toEqual([]);
+  });
+
   test.for(['claude', 'gemini'])('stay from %s in a home folder, which is not searched', async (vendor) => {
     const world = await createTryingWorld();
     world.put(world.home, {

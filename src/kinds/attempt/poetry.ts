@@ -25,7 +25,6 @@ export async function poetryBeside(
   signal: AbortSignal,
 ): Promise<{ env: EnvChanges; moves: [string, string][] }> {
   const [theirs, own] = [environmentsFolder(process.env), `${top}.python-poetry`];
-  if (!existsSync(theirs)) return { env: {}, moves: [] };
   const tags = (await listFiles({ directory: origin, signal }))
     .filter((path) => basename(path) === 'pyproject.toml')
     .map((path) => ({ from: tagOf(join(origin, dirname(path))), to: tagOf(join(realpathSync(top), dirname(path))) }));
