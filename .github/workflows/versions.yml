@@ -31,7 +31,7 @@ jobs:
         if: ${{ matrix.set == 'pinned' && !cancelled() }}
 
   systems:
-    timeout-minutes: 30
+    timeout-minutes: 60
     strategy:
       fail-fast: false
       matrix:
@@ -46,6 +46,12 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
+      - name: Install what the tests need
+        if: ${{ runner.os == 'macOS' }}
+        run: |
+          brew install bash fish pre-commit socat
+          printf '#!/bin/sh\nexec "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome" "$@"\n' > "$(brew --prefix)/bin/chromium"
+          chmod +x "$(brew --prefix)/bin/chromium"
       - run: npm test -- ${{ matrix.tests }}
       - name: Try the guards on the pinned executables
         if: ${{ !cancelled() }}
