@@ -17,7 +17,8 @@ const IS_SKIPPED_ELSEWHERE = /needsLinux\(|needs\(context, .*'bwrap'|runIf\(proc
 const unportable = (text: string): string[] =>
   text
     // The rest of such a group is skipped without bubblewrap.
-    .replace(/beforeEach\(\(context\) => needs\(context, 'bwrap'\)\).*?^\}\);/ms, '')
+    .replace(/beforeEach\(\(context\) => needs\(context, 'bwrap'\)\).*?^\}\);/gms, '')
+    .replace(/^describe\.(runIf\(process\.platform ===|skipIf\(process\.platform !==) 'linux'\).*?^\}\);/gms, '')
     .split(/^(?= *(?:test|it)[.(]|(?:export|const|function|async|describe)\b)/m)
     .filter((part) => !IS_SKIPPED_ELSEWHERE.test(part))
     .flatMap((part) => part.split('\n'))

@@ -1,10 +1,11 @@
 // What has to be done outside once the sandbox has closed. It is noted in a file, so that the reaper can do it too.
 
-import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync, rmSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorMessage } from '../core/errors';
 import { asArray, asObject, parseJson } from '../core/json';
 import { realPathIfThere } from '../files/folders';
+import { removeTree } from '../files/remove';
 import { replaceFile } from '../files/replace';
 import type { Scope } from '../process/scope';
 import { releaseHold } from './placeholders';
@@ -60,7 +61,7 @@ export const noteCleanUp = (scope: Scope, cleanUp: CleanUp): void => void scope.
 
 function removeQuietly(folder: string): void {
   try {
-    rmSync(folder, { recursive: true, force: true });
+    removeTree(folder);
   } catch {
     // The system empties its temporary folders by itself.
   }
