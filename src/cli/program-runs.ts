@@ -72,6 +72,7 @@ export function addRuns(program: Command, dispatch: Dispatch): void {
     setup: { ...ATTEMPT_OPTIONS.setup, help: "with --check: the set-up, instead of the run's" },
     checkTimeout: { ...ATTEMPT_OPTIONS.checkTimeout, help: "with --check: its limit, instead of the run's" },
     unsandboxedCheck: { ...ATTEMPT_OPTIONS.unsandboxedCheck, help: 'with --check: run it with your full rights' },
+    allowNetwork: ATTEMPT_OPTIONS.allowNetwork,
     access: ACCESS_OPTIONS.access,
     timeout: { ...COMMON_OPTIONS.timeout, help: "limit for each call, instead of the run's" },
     idleTimeout: { ...COMMON_OPTIONS.idleTimeout, help: "limit for a call that prints nothing, instead of the run's" },

@@ -41,7 +41,9 @@ export function parseConfig(text: string, path: string): Config {
 
 /** They define a profile, a program, an address, an access mode or a file to send. */
 const USERS_OWN = `profiles defaults extends command acp api url keyEnv keyHeader headers body access allowCommand
-  unsandboxedCheck sandbox writable file image addDir systemprompt intent taskFile diff output config cwd`.split(/\s+/);
+  allowNetwork unsandboxedCheck sandbox writable file image addDir systemprompt intent taskFile diff output config cwd`.split(
+  /\s+/,
+);
 
 function hintForRepository(key: string, path: PropertyKey[]): string {
   if (USERS_OWN.includes(key))

@@ -22,6 +22,8 @@ export type RetryOptions = Pick<
 
 /** Whether the retry is only to check the saved work again. */
 export function wantsRecheck(kind: LoadedKind, options: CheckOptions): boolean {
+  if (options.allowNetwork && !kind.patches)
+    throw usageError(`This ${kind.name} has no check.`, 'Leave out --allow-network.');
   const given = (['check', 'setup', 'checkTimeout', 'unsandboxedCheck'] as const).find(
     (name) => options[name] !== undefined,
   );
@@ -57,6 +59,7 @@ function retriedJob(kind: LoadedKind, run: Run, options: RetryOptions): Job {
   const seated = {
     ...job,
     ...parseBudget(options, job.budget),
+    ...(options.allowNetwork && { allowNetwork: true }),
     access,
     subject: job.subject && { ...job.subject, askedAt: new Date().toISOString() },
     seats: job.seats.map((seat) => ({ ...seat, agent: change(seat.agent) })),
@@ -68,7 +71,7 @@ function retriedJob(kind: LoadedKind, run: Run, options: RetryOptions): Job {
 export async function prepareRetry(kind: LoadedKind, id: string, options: RetryOptions): Promise<Run> {
   return reopenRun(id, await kind.loadShapes(), (run) => {
     const job = retriedJob(kind, run, options);
-    if (kind.patches && wantsRecheck(kind, options)) {
+    if (wantsRecheck(kind, options) && kind.patches) {
       preflight({ ...job, seats: [] });
       return kind.patches.recheck({ ...run, job }, options);
     }

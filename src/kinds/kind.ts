@@ -89,6 +89,7 @@ export interface CheckOptions {
   setup?: string;
   checkTimeout?: Duration;
   unsandboxedCheck?: boolean;
+  allowNetwork?: boolean;
 }
 
 interface HandOver {

@@ -28,6 +28,8 @@ export interface Confinement extends Workspace {
   copy?: string;
   /** For a working directory that is a throwaway copy. Nothing in it is protected, and its own secret files show. */
   view?: View;
+  /** It reaches no network and no server of this machine, only its own. */
+  offline?: boolean;
 }
 
 /** Everything else on the machine can be read and not written. */
@@ -49,6 +51,7 @@ export interface Boundary {
   frozen: string[];
   state?: StateFolder;
   view?: View;
+  offline?: boolean;
   warnings: string[];
 }
 
@@ -138,6 +141,7 @@ export async function describeBoundary(confinement: Confinement): Promise<Bounda
     frozen: needs.frozen ?? [],
     state: needs.state,
     view,
+    offline: confinement.offline,
     warnings: [...(protection?.warnings ?? []), ...found.warnings],
   };
 }

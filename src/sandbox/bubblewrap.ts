@@ -57,6 +57,8 @@ export function prepareBubblewrap(boundary: Boundary, temp: string, scope: Scope
       return {
         args: [
           ...isolation(),
+          // Abstract sockets belong to the network too.
+          ...(boundary.offline ? ['--unshare-net'] : []),
           ...args,
           '--setenv',
           'TMPDIR',

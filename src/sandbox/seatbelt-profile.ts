@@ -14,6 +14,8 @@ export interface Policy {
   keychain: boolean;
   /** Lets `pgrep` work, by which tests end their servers. It also shows other programs' arguments. */
   listsProcesses?: boolean;
+  /** With these, only the loopback can be reached. It is the machine's own, so its servers' ports are closed one by one. */
+  closedPorts?: number[];
 }
 
 /** Users, logging, name lookup, certificates and file watching. None of them starts a program for its caller. */
@@ -50,8 +52,6 @@ const BASE = `(version 1)
 (allow iokit-open (iokit-registry-entry-class "RootDomainUserClient"))
 (allow system-socket)
 (allow network-bind network-inbound (local ip "*:*"))
-(allow network-outbound (remote ip "*:*"))
-(allow network-outbound (remote unix-socket (literal "/private/var/run/mDNSResponder")))
 (allow file-read* file-test-existence)
 (deny file-read* (regex #"^/dev/ttys"))
 (allow file-write-data file-ioctl (literal "/dev/null") (literal "/dev/zero") (literal "/dev/dtracehelper"))
@@ -59,6 +59,14 @@ const BASE = `(version 1)
 (allow pseudo-tty)
 (allow file-read* file-write* file-ioctl (literal "/dev/ptmx"))
 (allow file-read* file-write* file-ioctl (require-all (regex #"^/dev/ttys") (extension "com.apple.sandbox.pty")))`;
+
+const ONLINE = `(allow network-outbound (remote ip "*:*"))
+(allow network-outbound (remote unix-socket (literal "/private/var/run/mDNSResponder")))`;
+
+const offline = (closedPorts: number[]): string[] => [
+  '(allow network-outbound (remote ip "localhost:*"))',
+  ...closedPorts.map((port) => `(deny network-outbound (remote ip "localhost:${port}"))`),
+];
 
 const READ = 'file-read* file-test-existence';
 const LOOK = 'file-read-metadata file-test-existence';
@@ -96,7 +104,7 @@ const passages = (rights: Map<string, Right>): Set<string> =>
   );
 
 /** The arguments of `sandbox-exec`, up to the program. */
-export function seatbeltArguments({ rules, sockets, keychain, listsProcesses }: Policy): string[] {
+export function seatbeltArguments({ rules, sockets, keychain, listsProcesses, closedPorts }: Policy): string[] {
   const names = new Map<string, string>();
   const parameter = (path: string): string => {
     if (!names.has(path)) names.set(path, `P${names.size}`);
@@ -107,6 +115,7 @@ export function seatbeltArguments({ rules, sockets, keychain, listsProcesses }: 
   const services = [...SERVICES, ...(keychain ? KEYCHAIN_SERVICES : []), ...(listsProcesses ? ['sysmond'] : [])];
   const profile = [
     BASE,
+    ...(closedPorts ? offline(closedPorts) : [ONLINE]),
     `(allow mach-lookup ${services.map((name) => `(global-name "com.apple.${name}")`).join(' ')})`,
     ...sockets
       .map((folder) => parameter(resolved(folder)))

@@ -7,6 +7,7 @@ import type { Scope } from '../process/scope';
 import type { Backend, Boundary } from './boundary';
 import { noteCleanUp } from './clean-up';
 import { holdsFor, takeHold } from './placeholders';
+import { listeningPorts } from './ports';
 import { type Right, type Rule, seatbeltArguments } from './seatbelt-profile';
 import { makeOwnTemp, TOOL_CACHE, userTempFolder } from './seatbelt-temp';
 import { pathsNamedBy, temporaryEntry, temporaryFolders } from './shared-folders';
@@ -68,6 +69,7 @@ export function prepareSeatbelt(boundary: Boundary, temp: string, scope: Scope):
         sockets: [temp, own.path, ...(view ? [cwd] : [])],
         keychain: !view,
         listsProcesses: Boolean(view),
+        closedPorts: boundary.offline ? listeningPorts() : undefined,
       };
       // An agent that was given this folder by name may have guards that allow no other.
       const env = { TMPDIR: outerEnv.TMPDIR === temp ? temp : own.path };

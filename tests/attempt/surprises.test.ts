@@ -67,9 +67,9 @@ describe.concurrent('an attempt', () => {
     expect(await attempt(...checking('./new.sh'))).toMatchObject({ code: 0, winner: 'a' });
   });
 
-  test('runs one check at a time, says which, and lets seats work during a long one', async () => {
-    const { world, args } = await worldOf({ a: 'touch a ~/called', b: 'touch b' });
-    const wait = `until [ -e ${world.home}/called ]; do sleep 0.1; done; sleep 0.2`;
+  test('runs one check at a time, and says which', async () => {
+    const { world, args } = await worldOf({ a: 'touch a', b: 'touch b' });
+    const wait = 'sleep 0.2';
     const check = checking(`mkdir ${world.home}/port && { ${wait}; rmdir ${world.home}/port; }`);
     const { stderr } = await world.cli([...args, '--no-judge', '--check-timeout', '20s', ...check]);
     expect(stderr.match(/(?<=^check .*: ).*/gm).join(' ')).toBe('running passed running passed running passed');

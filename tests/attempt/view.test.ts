@@ -12,13 +12,13 @@ const verdicts = (result) => result.attempts.map(({ check }) => check);
 /** Each changes what `LOOK` prints, and is no part of a patch. */
 const MISCHIEF = [
   'mkdir -p node_modules/dep; echo edited > node_modules/dep/index.js',
-  'mkdir -p dist; echo edited > dist/out',
+  'mkdir -p data; echo edited > data/out',
   'echo stray > stray.log',
   'git config view.planted yes',
   'git tag planted',
 ];
 const LOOK =
-  'cat a b node_modules/dep/index.js dist/out stray.log 2>/dev/null; git config view.planted; git tag; git log -1 --format=tformat:ok';
+  'cat a b node_modules/dep/index.js data/out stray.log 2>/dev/null; git config view.planted; git tag; git log -1 --format=tformat:ok';
 
 describe.concurrent('the view of a check', () => {
   test.for([
@@ -37,10 +37,10 @@ describe.concurrent('the view of a check', () => {
       const seats = fc.sample(seat, { seed, numRuns: 2 });
       const lines = seats.map(({ file, text, mischief }) => [`echo ${text} >> ${file}`, ...mischief].join('; '));
       const { world, attempt } = await worldOf({ one: lines[0], two: lines[1] });
-      world.put(world.repo, { '.gitignore': 'node_modules\ndist\n*.log\n', a: 'a\n', b: 'b\n', ...MANY });
-      world.put(world.repo, { 'node_modules/dep/index.js': 'installed\n', 'dist/out': 'built\n' });
+      world.put(world.repo, { '.gitignore': 'node_modules\ndata\n*.log\n', a: 'a\n', b: 'b\n', ...MANY });
+      world.put(world.repo, { 'node_modules/dep/index.js': 'installed\n', 'data/out': 'built\n' });
       const before = fingerprint(world);
-      const check = `${LOOK}; rm -r dist; ${MISCHIEF.join('; ')}; echo --; ${LOOK}`;
+      const check = `${LOOK}; rm -r data; ${MISCHIEF.join('; ')}; echo --; ${LOOK}`;
       const { attempts } = await attempt('--no-judge', '--check', check, ...options);
       for (const [index, { file, text }] of seats.entries()) {
         const [seen, afterMischief] = attempts[index].checkOutput.split('--\n');
@@ -71,13 +71,13 @@ describe.concurrent('the view of a check', () => {
     const { world, attempt } = await worldOf({ a: 'touch a' });
     const access = { 'read-only': [], 'workspace-write': [] };
     configure(world, JSON.stringify({ profiles: { a: { command: ['sh', '-c', 'cat > a; echo done'], access } } }));
-    const secrets = ['.env', 'token.json', 'dist/.env', 'dist/key.pem', 'tracked.pem', 'out/.env', 'secrets/db'];
+    const secrets = ['.env', 'token.json', 'data/.env', 'data/key.pem', 'tracked.pem', 'big/.env', 'secrets/db'];
     world.put(world.repo, Object.fromEntries(secrets.map((path) => [path, 'SECRET\n'])));
     world.put(
       world.repo,
-      Object.fromEntries(Object.keys(MANY).map((path) => [path.replace('node_modules', 'out'), ''])),
+      Object.fromEntries(Object.keys(MANY).map((path) => [path.replace('node_modules', 'big'), ''])),
     );
-    world.put(world.repo, { '.gitignore': '.env\ntoken.json\ndist\nout\nsecrets\n' });
+    world.put(world.repo, { '.gitignore': '.env\ntoken.json\ndata\nbig\nsecrets\n' });
     world.put(world.home, { '.cache/tool/kept': 'downloaded\n' });
     const check = `cat ${secrets.join(' ')} 2>/dev/null; ls -d .[a-z]*; cd ~/.cache/tool && cat kept && touch new`;
     const { attempts } = await attempt('--sandbox', '--hide', '*.pem', '--check', check);

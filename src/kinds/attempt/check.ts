@@ -82,6 +82,7 @@ function underPatch(layer: Layer, { top, origin }: CopyPlace): Layer[] {
 function runInView(
   job: CheckJob,
   copy: CopyPlace,
+  changes: Changes | null,
   own: Layer[],
   context: RunContext,
   env?: EnvChanges,
@@ -93,7 +94,7 @@ function runInView(
   return sharingSetup(context, async ({ standIns }) => {
     const secrets = (): Set<string> => secretsOf(copy.origin, job.hide);
     const writable = hasMounts() ? await standIns.provide(layers, secrets, context.signal) : layers;
-    return runConfined({ command: job.check ?? '', copy, env }, writable, job, context);
+    return runConfined({ command: job.check ?? '', copy, env, changes }, writable, job, context);
   });
 }
 
@@ -107,7 +108,7 @@ async function checkPrepared(
   try {
     const place = copyPrepared(prepared, scope);
     if (changes) await patch(job, place, changes);
-    return await runInView(job, place, prepared.layers, context);
+    return await runInView(job, place, changes, prepared.layers, context);
   } finally {
     scope.close();
   }
@@ -122,7 +123,14 @@ async function checkHeld(
   const { place, env, mirror } = held;
   await mirror.reset(context.signal);
   if (changes) await patch(job, place, changes);
-  return runInView(job, place, (await installedFolders(job, place, context.signal)).map(layerOf), context, env);
+  return runInView(
+    job,
+    place,
+    changes,
+    (await installedFolders(job, place, context.signal)).map(layerOf),
+    context,
+    env,
+  );
 }
 
 function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunContext): Promise<Check> {
@@ -134,7 +142,14 @@ function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunConte
     async (place, given) => {
       if (changes) await patch(job, place, changes);
       if (!job.unsandboxedCheck && hasMounts())
-        return runInView(job, place, (await installedFolders(job, place, signal)).map(layerOf), context, given?.env);
+        return runInView(
+          job,
+          place,
+          changes,
+          (await installedFolders(job, place, signal)).map(layerOf),
+          context,
+          given?.env,
+        );
       const redirection = given ?? (await Redirection.open(place, false, signal));
       redirection.layIn(await findInstalled(place.origin, job.hide ?? [], signal));
       const [lead] = redirection.leadsBack();
@@ -143,14 +158,14 @@ function checkInCopy(job: AttemptJob, changes: Changes | null, context: RunConte
           context.warn(
             `The check may fail because ${lead} leads to your checkout, which it cannot read. Install the project in a virtual environment or with --setup.`,
           );
-        return runInView(job, place, [], context, redirection.env);
+        return runInView(job, place, changes, [], context, redirection.env);
       }
       if (lead)
         context.warn(
           `The check may have tested your checkout in place of the patch, since ${lead} leads there. Install the project in a virtual environment or with --setup, or leave out --unsandboxed-check.`,
         );
       return runInCopy(
-        { command: job.check ?? '', copy: place, env: redirection.env, isUntrusted: true },
+        { command: job.check ?? '', copy: place, env: redirection.env, isUntrusted: true, changes },
         job,
         context,
       );

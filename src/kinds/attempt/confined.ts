@@ -66,7 +66,7 @@ export async function runConfinedSetup(
       saved: join(dirname(scope.write(`${index}/.keep`, '')), 'git'),
     }));
     for (const { path, saved } of kept) copyTree(join(top, path), saved);
-    const outcome = await runConfined(order, own, job, context);
+    const outcome = await runConfined({ ...order, keepsNetwork: true }, own, job, context);
     for (const path of gitEntriesIn(top)) rmSync(join(top, path), { recursive: true, force: true });
     for (const { path, saved } of kept) if (hasRoomFor(top, path)) copyTree(saved, join(top, path));
     if (realPathIfThere(cwd) === realCwd) return outcome;

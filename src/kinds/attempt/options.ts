@@ -7,6 +7,7 @@ export const ATTEMPT_OPTIONS = {
   setup: { type: 'text', value: 'command', help: 'run this in each copy first, such as "npm ci"; or none' },
   rounds: { type: 'count', value: 'n', help: "tries for each agent; a failed check's output is fed back (default 1)" },
   checkTimeout: { type: 'duration', value: 'time', help: 'limit for each --check and --setup (default 10m)' },
+  allowNetwork: { type: 'flag', help: "let the check reach the network and this machine's ports, as for a database" },
   unsandboxedCheck: {
     type: 'flag',
     help: 'run the check, and a set-up from .cli-agents.yaml, outside the sandbox: code that others wrote then has your full rights',

@@ -67,6 +67,7 @@ export async function prepareAttempt(
     seats,
     ...(await checkSettings(options, base ?? { git, commit: 'HEAD', name: 'HEAD' }, preparation)),
     unsandboxedCheck: options.unsandboxedCheck ?? false,
+    allowNetwork: options.allowNetwork ?? false,
     rounds: parseInteger('--rounds', options.rounds ?? 1, 1),
     judged: !options.noJudge,
     judge: await chooseJudge(options, preparation),

@@ -7,7 +7,7 @@ import { idOf, isEligible } from './judge';
 import { requireCheckSandbox } from './prepare';
 import type { AttemptRun } from './report';
 import type { AttemptFields, AttemptJob, Check, Round, Ruling, Work } from './saved';
-import { hasPatch } from './seat';
+import { hasPatch, isDone } from './seat';
 import { parseCommand } from './settings';
 import { summarize, verdictOf } from './summary';
 
@@ -33,7 +33,12 @@ function keep(run: AttemptRun, holds: (check: Check) => boolean): Partial<Attemp
 }
 
 /** What a check lacked may have been installed since. */
-export const keptOnRetry = (run: AttemptRun): Partial<AttemptFields> => keep(run, ({ cannotStart }) => !cannotStart);
+export function keptOnRetry(run: AttemptRun): Partial<AttemptFields> {
+  const { job, state } = run;
+  // An earlier release checked with the network and old builds, so a seat is not paid on the strength of that.
+  const isOutdated = job.allowNetwork === undefined && state.work?.some((work) => !isDone(job, work));
+  return keep(run, (check) => !check.cannotStart && !(isOutdated && check === state.untouched));
+}
 
 export function recheck(run: AttemptRun, options: CheckOptions): { job: AttemptJob; kept: Partial<AttemptFields> } {
   const job: AttemptJob = {

@@ -4,6 +4,7 @@ import type { Run } from '../../runs/run';
 import type { Screen } from '../kind';
 import { briefly } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
+import { BUILD_HINT } from './hindrance';
 import { patchText } from './masks';
 import type { AttemptFields, AttemptJob } from './saved';
 import { hasPatch } from './seat';
@@ -35,11 +36,16 @@ const table = (run: AttemptRun): string => alignColumns([HEADER, ...rows(run)]).
 export function notes({ state }: AttemptRun): string[] {
   const before =
     state.checkBefore === 'passed' ? 'passed too, so passing shows only that a patch breaks nothing' : 'failed';
+  const checks = state.winner ? [] : (state.work ?? []).map((work) => latestRound(work)?.check);
+  const lacked = new Set(checks.flatMap((check) => (check?.passed ? [] : (check?.oldBuilds ?? []))));
   return [
     ...(state.checkBefore ? [`Without any patch, the check ${before}.`] : []),
     ...(state.winner ? [] : (state.attempts ?? [])).flatMap(({ seat, check, checkOutput }) =>
       check === 'failed' ? `The check of ${seat} ended: ${oneLine(lastLines(checkOutput ?? '', 2), 200)}` : [],
     ),
+    ...(lacked.size > 0
+      ? [`Checks ran without the old build in ${oneLine([...lacked].join(', '), 200)}. ${BUILD_HINT}`]
+      : []),
     ...(state.attempts ?? []).flatMap(({ seat, editedTests: tests }) =>
       tests.length > 0 ? `${seat} edits or deletes tests: ${oneLine(tests.join(', '), 300)}` : [],
     ),

@@ -13,6 +13,8 @@ export const attemptJobSchema = z.extend(groupJobSchema, {
   check: textOrNull,
   checkTimeoutMs: z.number(),
   unsandboxedCheck: z.boolean(),
+  /** An earlier release saved none, and its checks had the network. */
+  allowNetwork: z.optional(z.boolean()),
   rounds: z.number(),
   judged: z.boolean(),
   /** Null means the first seat that finished. */
@@ -27,6 +29,8 @@ const checkSchema = z.object({
   /** Null if it was stopped, or ended by a signal. */
   exitCode: z.optional(z.nullable(z.number())),
   cannotStart: z.optional(z.boolean()),
+  /** What it ran without, from the top of the project. */
+  oldBuilds: z.optional(z.array(z.string())),
 });
 
 /** One call of a seat, and the copy as it left it. */

@@ -7,6 +7,7 @@ import { formatDuration } from '../../core/format';
 import type { CopyPlace, RunContext } from '../../core/job';
 import { withoutControls } from '../../core/text';
 import { WITHOUT_REPOSITORY } from '../../git/policy';
+import type { Changes } from '../../git/shapes';
 import { type EnvChanges, environmentWith, systemProgram } from '../../process/environment';
 import { runProcess } from '../../process/run';
 import { Scope } from '../../process/scope';
@@ -14,9 +15,12 @@ import type { Launch } from '../../process/spawn';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox';
 import { hasMounts, type View, withFullRights } from '../../sandbox/view';
 import { redactorFor } from '../../secrets/redactor';
+import { isComplaint } from './complaints';
+import { clearOldBuilds } from './old-builds';
 import type { AttemptJob, Check } from './saved';
 
 const KEPT_CHARACTERS = 12_000;
+const KEPT_COMPLAINTS = { lines: 20, characters: 300 };
 
 export interface ShellOrder {
   command: string;
@@ -27,19 +31,34 @@ export interface ShellOrder {
   isUntrusted?: boolean;
   /** Folders beside the copy that it may change for good. */
   writable?: string[];
+  /** Only a set-up does, unless the user opens it for the check. */
+  keepsNetwork?: boolean;
+  /** Given for a check, which then runs without the builds that they outdate. Null is the untouched code. */
+  changes?: Changes | null;
 }
 
-/** The end of the output says most: test runners sum up there. */
+/** The end of the output says most: test runners sum up there. Of the rest, what the system refused is kept. */
 function collector(): { push(chunk: Buffer): void; text(): string } {
   let kept = Buffer.alloc(0);
   let isCut = false;
+  let openLine = '';
+  const complaints = new Set<string>();
   return {
     push(chunk) {
+      const lines = complaints.size < KEPT_COMPLAINTS.lines ? `${openLine}${chunk}`.split('\n') : [];
+      openLine = lines.pop()?.slice(0, KEPT_COMPLAINTS.characters) ?? '';
+      for (const line of lines)
+        if (line.length < KEPT_COMPLAINTS.characters && complaints.size < KEPT_COMPLAINTS.lines && isComplaint(line))
+          complaints.add(line);
       isCut ||= kept.length + chunk.length > KEPT_CHARACTERS;
       kept = Buffer.concat([kept, chunk]).subarray(-KEPT_CHARACTERS);
     },
-    // The first line may have lost its start, which could be that of a key.
-    text: () => (isCut ? `[…]\n${kept.toString().replace(/^.{0,500}\n?/, '')}` : kept.toString()),
+    text() {
+      if (!isCut) return kept.toString();
+      // The first line may have lost its start, which could be that of a key.
+      const end = kept.toString().replace(/^.{0,500}\n?/, '');
+      return [...[...complaints].filter((line) => !end.includes(line)), '[…]', end].join('\n');
+    },
   };
 }
 
@@ -56,6 +75,13 @@ function launchOf({ command, copy, env, view }: ShellOrder, scope: Scope): Launc
 
 /** Runs the set-up or the check in a copy. Whatever it leaves running is ended with it. */
 export async function runInCopy(order: ShellOrder, job: AttemptJob, context: RunContext): Promise<Check> {
+  if (order.changes === undefined) return runAsItIs(order, job, context);
+  const { oldBuilds, ...cleared } = await clearOldBuilds(order, job.start, context.signal);
+  const check = await runAsItIs({ ...order, ...cleared }, job, context);
+  return oldBuilds.length > 0 ? { ...check, oldBuilds } : check;
+}
+
+async function runAsItIs(order: ShellOrder, job: AttemptJob, context: RunContext): Promise<Check> {
   const { copy, view } = order;
   const scope = new Scope();
   let sandbox: Sandbox | undefined;
@@ -72,6 +98,7 @@ export async function runInCopy(order: ShellOrder, job: AttemptJob, context: Run
           projects: [copy.origin],
           needs: { writable: order.writable },
           view,
+          offline: !order.keepsNetwork && !job.allowNetwork,
         },
         scope,
       );
