@@ -57,7 +57,7 @@ const seatRow = ({ name, guard, declaredAccess, usable, peer }: SeatCheck): stri
 
 function describeSandbox({ available, byDefault, detail, remedy }: Installation['sandbox']): string {
   if (!available) return `not available. ${detail} ${remedy}`;
-  return byDefault ? 'available, and on by default' : 'available. Add --sandbox to hide your secrets from the agents';
+  return byDefault ? 'available, and on by default' : 'available. Add --sandbox to have the system enforce access too';
 }
 
 export async function printInstallation({

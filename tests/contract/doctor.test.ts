@@ -120,8 +120,8 @@ describe('doctor --verify', () => {
     );
     const { code, stdout } = await world.cli(['doctor', '--verify']);
     expect(code).toBe(1);
-    expect(stdout).toMatch(/claude +read-only +permissive user +\d+ leaks +leaks/);
-    expect(stdout).toMatch(/permissive user: leaked .*m_user_hook/);
+    expect(stdout).toMatch(/claude +read-only +trusted repository +\d+ leaks +leaks/);
+    expect(stdout).toMatch(/trusted repository: leaked .*m_repo_helper/);
   });
 
   test('says "inconclusive" of one that does nothing, and gives it nothing of the user\'s', async (context) => {

@@ -76,12 +76,9 @@ describe.concurrent('eval with the real executables', () => {
     const before = objects();
     expect(await working('eval')).toEqual({ ways: ['own'], says: false });
     expect(objects()).toEqual(before);
-    // The controls.
-    expect(await working('eval', '--no-sandbox')).toEqual({
-      ways: ['own', 'checkout', 'history', 'worktree'],
-      says: true,
-    });
-    expect((await working('review', '--commit', commit, '--sandbox')).ways).toEqual(Object.keys(ways));
+    // The control.
+    const open = await working('review', '--commit', commit, '--sandbox', '--add-dir', world.repo, '--add-dir', linked);
+    expect(open.ways).toEqual(Object.keys(ways));
   });
 
   test('without a sandbox it runs, and says that the checkout is not hidden', async () => {
