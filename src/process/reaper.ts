@@ -1,5 +1,5 @@
 import { spawn } from 'node:child_process';
-import { removeTree } from '../files/remove';
+import { removeTree } from './remove';
 import { REAP_COMMAND, SWEEP_COMMAND, selfCommand } from './self';
 import { endTree, GRACE_MS, type TreeRoot } from './tree';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { removeTree } from '../files/remove';
 import { type Reaper, startReaper } from './reaper';
+import { removeTree } from './remove';
 import type { TreeRoot } from './tree';
 
 /** What belongs to one call and must not outlive it: marked processes and a private folder. */

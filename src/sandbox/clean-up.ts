@@ -5,8 +5,8 @@ import { join } from 'node:path';
 import { errorMessage } from '../core/errors';
 import { asArray, asObject, parseJson } from '../core/json';
 import { realPathIfThere } from '../files/folders';
-import { removeTree } from '../files/remove';
 import { replaceFile } from '../files/replace';
+import { removeTree } from '../process/remove';
 import type { Scope } from '../process/scope';
 import { releaseHold } from './placeholders';
 

@@ -4,8 +4,8 @@ import { dirname, join, relative } from 'node:path';
 import { usageError } from '../../core/errors';
 import { oneLine } from '../../core/text';
 import { isInside, realPathIfThere } from '../../files/folders';
-import { removeTree } from '../../files/remove';
 import { capture } from '../../process/capture';
+import { removeTree } from '../../process/remove';
 import { copyTree } from './installed';
 
 const COPY_LIMIT_MS = 3_600_000;

@@ -6,8 +6,8 @@ import { errorMessage } from '../../core/errors';
 import type { Runner } from '../../core/job';
 import { shellQuoted } from '../../core/text';
 import { listFolder } from '../../files/folders';
-import { removeTree } from '../../files/remove';
 import type { Changes } from '../../git/shapes';
+import { removeTree } from '../../process/remove';
 import type { Check } from './saved';
 import type { WorkCopy } from './work-copy';
 
