@@ -8,6 +8,13 @@ export const listFiles = async (git: Git): Promise<string[]> => [
   ...new Set(await gitFields(git, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])),
 ];
 
+export const listTracked = (directory: string, signal: AbortSignal): Promise<string[]> =>
+  gitFields({ directory, signal, env: WITHOUT_REPOSITORY }, ['ls-files', '-z']);
+
+/** The tracked text files that hold these words. */
+export const listHolding = async (git: Git, words: string): Promise<string[]> =>
+  (await tryGit(git, ['grep', '-lzIF', '-e', words])).stdout.toString().split('\0').filter(Boolean);
+
 export const listModified = (git: Git): Promise<string[]> => gitFields(git, ['ls-files', '-z', '--modified']);
 
 /** A folder that is ignored whole stands for all that is in it. */

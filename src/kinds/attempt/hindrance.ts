@@ -6,8 +6,7 @@ import type { Failure } from '../../core/errors';
 import { oneLine, shellWord } from '../../core/text';
 import { isInside } from '../../files/folders';
 import { readOpening } from '../../files/opening';
-import { listIgnored } from '../../git/listing';
-import { tryGit } from '../../git/run';
+import { listHolding, listIgnored } from '../../git/listing';
 import { listeningPorts } from '../../sandbox/ports';
 import { hasMounts } from '../../sandbox/view';
 import { SecretFiles } from '../../secrets/files';
@@ -125,8 +124,7 @@ async function ofLeftFiles(job: AttemptJob, check: Check, lines: string[], signa
 /** Tests of error handling make up the very messages that the system gives. */
 async function isProjectsOwn(words: string, { task, start }: AttemptJob, signal: AbortSignal): Promise<boolean> {
   if (task.toLowerCase().includes(words.toLowerCase())) return true;
-  const { stdout } = await tryGit({ directory: start.root, signal }, ['grep', '-lIF', '-e', words]);
-  return /test|spec|mock/i.test(stdout.toString());
+  return (await listHolding({ directory: start.root, signal }, words)).some((path) => /test|spec|mock/i.test(path));
 }
 
 /** Null if nothing shows that we made it fail. */

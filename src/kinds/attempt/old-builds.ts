@@ -1,18 +1,26 @@
 // Takes out of a check's sight what was built from the unpatched code, whether by the user or by the set-up.
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
+import type { CopyPlace } from '../../core/job';
 import { oncePer } from '../../core/once';
 import { shellWord } from '../../core/text';
 import { isAtOrInside, isInside, listFolder, realPathIfThere } from '../../files/folders';
 import { readOpening } from '../../files/opening';
-import { WITHOUT_REPOSITORY } from '../../git/policy';
-import { gitFields } from '../../git/run';
-import type { WorkingTree } from '../../git/shapes';
+import { listTracked } from '../../git/listing';
+import type { Changes, WorkingTree } from '../../git/shapes';
+import type { EnvChanges } from '../../process/environment';
 import type { Layer } from '../../sandbox/mounts';
-import { hasMounts } from '../../sandbox/view';
+import { hasMounts, type View } from '../../sandbox/view';
 import { outdatedBy, type Tree } from './build-outputs';
 import { activeEnvironments } from './python';
-import type { ShellOrder } from './shell';
+
+interface Order {
+  command: string;
+  copy: CopyPlace;
+  view?: View;
+  env?: EnvChanges;
+  changes?: Changes | null;
+}
 
 const MAX_READ_BYTES = 2 ** 20;
 /** It keeps an output folder in git, and does not make it source. */
@@ -30,10 +38,10 @@ const removal = (paths: string[]): string =>
   `{ echo 'An old build cannot be removed: Read-only file system'; exit 1; }; `;
 
 export async function clearOldBuilds(
-  { command, copy, view, env, changes }: ShellOrder,
+  { command, copy, view, env, changes }: Order,
   start: WorkingTree,
   signal: AbortSignal,
-): Promise<Pick<ShellOrder, 'command' | 'view'> & { oldBuilds: string[] }> {
+): Promise<Pick<Order, 'command' | 'view'> & { oldBuilds: string[] }> {
   const { top, origin } = copy;
   const mounted = view && hasMounts() ? view : undefined;
   const layers = mounted?.layers ?? [];
@@ -48,7 +56,7 @@ export async function clearOldBuilds(
     ].filter((place) => existsSync(place));
 
   const files = changes?.files ?? [];
-  const tracked = await gitFields({ directory: top, signal, env: WITHOUT_REPOSITORY }, ['ls-files', '-z']);
+  const tracked = await listTracked(top, signal);
   const started = [...tracked, ...start.uncommitted.map(({ path }) => path), ...start.borrowed];
   const sources = withFolders(started.filter((path) => !KEEPER.test(path)));
   const written = new Set(files.map(({ path }) => path));
