@@ -19,7 +19,7 @@ test("the repository's set-up and check have the user's rights only by --unsandb
   const escapes = ['setup', 'check'].map((name) => join(world.home, name));
   commitFile(world, {
     setup: `touch ${escapes[0]}; git config core.pager planted; touch made`,
-    check: `touch ${escapes[1]}; test -f made && test -f src/new && test -f src/pager`,
+    check: `touch ${escapes[1]} 2>/dev/null; test -f made && test -f src/new && test -f src/pager`,
   });
   const attempt = (...more) => json(world, [...args, ...more], { cwd: join(world.repo, 'src') });
   const patch = async () => (await world.cli(['runs', 'diff', 'last'])).stdout;

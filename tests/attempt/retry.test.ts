@@ -75,6 +75,19 @@ describe.concurrent('runs retry --check', () => {
     expect(callsIn(world)[4].access).toBe('read-only');
   });
 
+  test('checks anew before it pays a seat of a run that was saved without `allowNetwork`', async () => {
+    const { world, attempt } = await worldOf({ a: 'test -e ~/go && touch a' });
+    const { id } = await attempt(...checking(`echo >> ${world.home}/checks`));
+    const checks = () => readFileSync(join(world.home, 'checks'), 'utf8').length;
+    await retry(world);
+    expect(checks()).toBe(1);
+    const file = fileOf(world, id, 'job.json');
+    writeFileSync(file, readFileSync(file, 'utf8').replace(/"allowNetwork": ?false,/, ''));
+    world.put(world.home, { go: '' });
+    expect(await retry(world)).toMatchObject({ code: 0, winner: 'a' });
+    expect(checks()).toBe(3);
+  });
+
   test('keeps the ruling of a run that was saved without `rulings`', async () => {
     const { world, attempt } = await worldOf({ a: 'touch a', b: 'touch b' });
     const { id, answer } = await attempt();
