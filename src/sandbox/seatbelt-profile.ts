@@ -80,7 +80,10 @@ const STATEMENTS: Record<Right, (path: string) => string[]> = {
     `(deny file-write-create (require-all (prefix ${path}) (vnode-type SYMLINK)))`,
   ],
   // Yarn and git pass over a file that is missing, and stop at one that is forbidden.
-  hidden: (path) => [`(deny ${READ} (with errno ENOENT) (subpath ${path}))`, `(deny file-write* (subpath ${path}))`],
+  hidden: (path) => [
+    `(deny ${READ} file-write* (subpath ${path}))`,
+    `(deny ${READ} (with errno ENOENT) (subpath ${path}))`,
+  ],
 };
 
 /** Seatbelt judges a path after its links, as `/tmp` and `/var` are, so a rule on any other name would never apply. */

@@ -9,7 +9,7 @@ import { noteCleanUp } from './clean-up';
 import { holdsFor, takeHold } from './placeholders';
 import { listeningPorts } from './ports';
 import { type Right, type Rule, seatbeltArguments } from './seatbelt-profile';
-import { makeOwnTemp, TOOL_CACHE, userTempFolder } from './seatbelt-temp';
+import { makeOwnTemp, pathWithOwnMktemp, TOOL_CACHE, userTempFolder } from './seatbelt-temp';
 import { pathsNamedBy, temporaryEntry, temporaryFolders } from './shared-folders';
 import { makeStateFolders } from './state-folder';
 import { borrowedObjects, type View } from './view';
@@ -72,7 +72,7 @@ export function prepareSeatbelt(boundary: Boundary, temp: string, scope: Scope):
         closedPorts: boundary.offline ? listeningPorts() : undefined,
       };
       // An agent that was given this folder by name may have guards that allow no other.
-      const env = { TMPDIR: outerEnv.TMPDIR === temp ? temp : own.path };
+      const env = { TMPDIR: outerEnv.TMPDIR === temp ? temp : own.path, PATH: pathWithOwnMktemp(own, outerEnv) };
       return { env, args: [...seatbeltArguments(policy), launch.file, ...launch.args], cwd: launch.cwd, fragile: [] };
     },
   };
