@@ -31,6 +31,8 @@ const checkSchema = z.object({
   cannotStart: z.optional(z.boolean()),
   /** What it ran without, from the top of the project. */
   oldBuilds: z.optional(z.array(z.string())),
+  /** It passed, but failed once these tests, or files that run them, were as they had been. */
+  bentBy: z.optional(z.array(z.string())),
 });
 
 /** One call of a seat, and the copy as it left it. */
@@ -83,6 +85,7 @@ export const attemptResultSchema = z.object({
       check: verdict,
       checkOutput: textOrNull,
       editedTests: z.array(z.string()),
+      passesOnlyWithChanged: z.optional(z.array(z.string())),
       error: z.nullable(failureSchema),
     }),
   ),

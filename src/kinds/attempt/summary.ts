@@ -25,6 +25,7 @@ export function summarize(job: AttemptJob, work: Work): AttemptResult['attempts'
     check: verdictOf(round?.check),
     checkOutput: round?.check?.output ?? null,
     editedTests: round ? editedTests(round.changes) : [],
+    ...(round?.check?.bentBy && { passesOnlyWithChanged: round.check.bentBy }),
     error: work.error,
   };
 }
