@@ -53,3 +53,10 @@ export function sectionsOf({ base64, files }: Changes): Section[] {
     };
   });
 }
+
+/** The part of a patch that is about some of its files. It is for applying, so its lines are not counted anew. */
+export function onlyFiles(changes: Changes, keep: (file: Section['file']) => boolean): Changes {
+  const kept = sectionsOf(changes).filter(({ file }) => keep(file));
+  const base64 = Buffer.from(kept.map(({ text }) => text).join(''), 'latin1').toString('base64');
+  return { ...changes, base64, files: kept.map(({ file }) => file) };
+}

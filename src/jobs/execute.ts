@@ -63,6 +63,8 @@ async function applyIfWhole(kind: Behaviour, run: Run, journal: Journal): Promis
   if (run.state.status !== 'ok' || kind.failsGate?.(run) || journal.signal.aborted)
     return journal.warn('The patch was not applied, since --apply does that only on exit 0.');
   try {
+    const error = await kind.patches.objection?.(run);
+    if (error) return void Object.assign(run.state, { status: 'partial', error });
     const patch = kind.patches.of(run, undefined);
     await (await import('./patches')).writePatch({ ...patch, id: run.id });
     for (const warning of patch.warnings) journal.warn(warning);

@@ -114,6 +114,8 @@ interface Patches<OwnJob extends Job, Fields> {
   recheck(run: Run<OwnJob, Fields>, options: CheckOptions): { job: OwnJob; kept: Partial<Fields> };
   /** Whether the winner's patch is applied when the run ends: if it ends with exit 0, or if the user says so. */
   applying?(run: Run<OwnJob, Fields>): 'if-whole' | 'ask' | 'no';
+  /** Why it must not be applied unasked after all. */
+  objection?(run: Run<OwnJob, Fields>): Promise<Failure | null>;
 }
 
 /** The agents that a job calls read-only beside its seats, such as a judge. */

@@ -91,3 +91,14 @@ export function requireSandbox(platform = process.platform): string {
   writeMemo(key, 'works');
   return file;
 }
+
+/** Why there is none, if so. */
+export function sandboxFault(): string | undefined {
+  try {
+    requireSandbox();
+    return undefined;
+  } catch (error) {
+    if (error instanceof Refusal) return error.message;
+    throw error;
+  }
+}

@@ -72,7 +72,7 @@ export function prepareSeatbelt(boundary: Boundary, temp: string, scope: Scope):
         closedPorts: boundary.offline ? listeningPorts() : undefined,
       };
       // An agent that was given this folder by name may have guards that allow no other.
-      const env = { TMPDIR: outerEnv.TMPDIR === temp ? temp : own.path, PATH: pathWithOwnMktemp(own, outerEnv) };
+      const env = { TMPDIR: outerEnv.TMPDIR === temp ? temp : own.path, PATH: pathWithOwnMktemp(own, launch.env) };
       return { env, args: [...seatbeltArguments(policy), launch.file, ...launch.args], cwd: launch.cwd, fragile: [] };
     },
   };

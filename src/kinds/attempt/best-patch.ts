@@ -22,10 +22,12 @@ interface Turn {
   /** It is changed in place, and `save` is called. */
   own: Partial<AttemptFields>;
   save(): void;
+  /** Runs more on the chosen patch, while the set-up's work is still at hand. */
+  examine(patch: Candidate, context: RunContext): Promise<void>;
 }
 
 export async function bestPatch(
-  { job, round, base, own, save }: Turn,
+  { job, round, base, own, save, examine }: Turn,
   context: RunContext,
 ): Promise<{ patch: Candidate | undefined; outcome: Outcome }> {
   const settled = own.winner;
@@ -44,13 +46,17 @@ export async function bestPatch(
         { ...own, checkOnly: true },
       ]
     : [job, own];
-  const outcome = await sharingSetup(inRound, () => runAttempt(asked, inRound, kept, base));
-  if (outcome.status === 'cancelled' || (outcome.status === 'failed' && !settled)) return { patch: undefined, outcome };
-  const candidates = candidatesOf(own.work ?? []);
-  const winner = settled ?? outcome.winner;
-  const patch = candidates.find(({ seat }) => seat === winner) ?? fallback(candidates);
-  own.winner = patch?.seat ?? null;
-  save();
-  for (const { seat, error } of own.work ?? []) if (error) context.warn(`${seat} did not finish. ${error.message}`);
-  return { patch, outcome };
+  return sharingSetup(inRound, async () => {
+    const outcome = await runAttempt(asked, inRound, kept, base);
+    if (outcome.status === 'cancelled' || (outcome.status === 'failed' && !settled))
+      return { patch: undefined, outcome };
+    const candidates = candidatesOf(own.work ?? []);
+    const winner = settled ?? outcome.winner;
+    const patch = candidates.find(({ seat }) => seat === winner) ?? fallback(candidates);
+    own.winner = patch?.seat ?? null;
+    save();
+    for (const { seat, error } of own.work ?? []) if (error) context.warn(`${seat} did not finish. ${error.message}`);
+    if (patch) await examine(patch, inRound);
+    return { patch, outcome };
+  });
 }

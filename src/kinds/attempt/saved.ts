@@ -23,7 +23,7 @@ export const attemptJobSchema = z.extend(groupJobSchema, {
   seed: z.number(),
 });
 
-const checkSchema = z.object({
+export const checkSchema = z.object({
   passed: z.boolean(),
   output: z.string(),
   /** Null if it was stopped, or ended by a signal. */
@@ -71,7 +71,7 @@ export const attemptStateSchema = z.object({
   checkOnly: z.optional(z.boolean()),
 });
 
-const verdict = z.nullable(z.enum(['passed', 'failed']));
+export const verdictSchema = z.nullable(z.enum(['passed', 'failed']));
 
 export const attemptResultSchema = z.object({
   winner: textOrNull,
@@ -82,14 +82,14 @@ export const attemptResultSchema = z.object({
       files: z.array(z.string()),
       additions: z.number(),
       deletions: z.number(),
-      check: verdict,
+      check: verdictSchema,
       checkOutput: textOrNull,
       editedTests: z.array(z.string()),
       passesOnlyWithChanged: z.optional(z.array(z.string())),
       error: z.nullable(failureSchema),
     }),
   ),
-  checkBefore: verdict,
+  checkBefore: verdictSchema,
 });
 
 export type AttemptJob = z.infer<typeof attemptJobSchema>;

@@ -2,25 +2,14 @@
 import { tmpdir } from 'node:os';
 import { findManifest } from '../../agents';
 import type { Agent, Seat } from '../../core/agent';
-import { Refusal } from '../../core/errors';
 import { type Setting, wantsSandbox } from '../../core/job';
 import { homeFolder, isAtOrInside, realPathIfThere } from '../../files/folders';
 import type { Git } from '../../git/git';
 import { foldersOfRepository } from '../../git/whereabouts';
 import { findExecutable } from '../../process/which';
-import { canHold, requireSandbox } from '../../sandbox/availability';
+import { canHold, sandboxFault } from '../../sandbox/availability';
 import type { EvalOptions } from './options';
 import type { EvalJob } from './saved';
-
-function sandboxFault(): string | undefined {
-  try {
-    requireSandbox();
-    return undefined;
-  } catch (error) {
-    if (error instanceof Refusal) return `there is no sandbox. ${error.message}`;
-    throw error;
-  }
-}
 
 /** An agent could not start without these. */
 function needsOneOf(folders: string[], agent: Agent): boolean {
@@ -39,7 +28,9 @@ function obstacleFor(agent: Agent, folders: string[], setting: Setting, options:
   if (options.noSandbox) return '--no-sandbox was given.';
   // Nobody has said what it needs to write, or which keys.
   if (!footprint) return 'a program of your own is confined only with --sandbox.';
-  return canHold(footprint) ? sandboxFault() : 'macOS cannot start its sandbox inside ours.';
+  if (!canHold(footprint)) return 'macOS cannot start its sandbox inside ours.';
+  const fault = sandboxFault();
+  return fault && `there is no sandbox. ${fault}`;
 }
 
 const namesOf = (seats: Seat[]): string => seats.map(({ name }) => name).join(', ');

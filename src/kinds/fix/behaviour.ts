@@ -2,10 +2,11 @@ import { count } from '../../core/text';
 import type { AttemptRun } from '../attempt/api';
 import { attemptBehaviour, attemptOutcome, keptOnRetry, patchOf, possibleJudges, recheck } from '../attempt/api';
 import type { Behaviour, Patch } from '../kind';
-import { noteShown, SECOND_LOOK_SHAPE, withNumbers } from '../review/api';
+import { noteShown, PATCH_SHAPE, withNumbers } from '../review/api';
 import { published } from '../shared/published';
+import { objectionToApplying } from './applying';
 import type { FixOptions } from './options';
-import { isOpen } from './outcomes';
+import { failsCheck, isOpen } from './outcomes';
 import { prepareFix } from './prepare';
 import { printReport, reportDocument } from './report';
 import { attemptFields, runFix } from './run';
@@ -26,25 +27,31 @@ function patch(run: FixRun, seat: string | undefined): Patch {
 }
 
 /** The second looks are not kept, since the journal answers their calls. */
-function keep(run: FixRun, keepOne: (attempt: AttemptRun) => Try): Partial<FixFields> {
-  const tries = (run.state.tries ?? []).map((own) => ({ ...keepOne(attemptOf(run, own)), winner: own.winner }));
+function keep(run: FixRun, keepOne: (attempt: AttemptRun) => Try, keepsTests = false): Partial<FixFields> {
+  const tries = (run.state.tries ?? []).map((own) => ({
+    ...keepOne(attemptOf(run, own)),
+    winner: own.winner,
+    tests: keepsTests ? own.tests : undefined,
+  }));
   return { ...attemptFields(tries, 1), tries };
 }
 
 function failsGate({ state }: FixRun): boolean {
-  const { winner, attempts = [], findings = [], secondLook, error } = state;
+  const { winner, work = [], findings = [], secondLook, error } = state;
   // Whether those findings hold is not known, which is exit 4.
   if (!secondLook || secondLook.state.error || error?.code === 'budget') return false;
-  return findings.some(isOpen) || attempts.some(({ seat, check }) => seat === winner && check === 'failed');
+  return findings.some(isOpen) || failsCheck(work.find(({ seat }) => seat === winner)?.finished);
 }
 
 function outcome({ job, state }: FixRun): string | null {
   if (job.chosen.length === 0) return 'nothing to fix';
-  const { winner, attempts = [], findings = [], secondLook } = state;
+  const { winner, work = [], findings = [], secondLook } = state;
   if (!winner) return attemptOutcome(state);
-  if (attempts.some(({ seat, check }) => seat === winner && check === 'failed')) return 'no patch passed';
+  if (failsCheck(work.find(({ seat }) => seat === winner)?.finished)) return 'no patch passed';
   if (!secondLook) return 'no second look';
-  return `${findings.filter((finding) => !isOpen(finding)).length} of ${findings.length} fixed`;
+  const asked = findings.filter(({ state }) => state !== 'new');
+  const brought = findings.filter((finding) => finding.state === 'new' && isOpen(finding)).length;
+  return `${asked.filter((finding) => !isOpen(finding)).length} of ${asked.length} fixed${brought > 0 ? `, ${brought} new` : ''}`;
 }
 
 export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
@@ -52,7 +59,7 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
   run: runFix,
   patches: {
     of: patch,
-    keptOnRetry: (run) => keep(run, keptOnRetry),
+    keptOnRetry: (run) => keep(run, keptOnRetry, true),
     recheck(run, options) {
       const { job } = recheck(attemptOf(run), options);
       const hasFinished = ({ state }: AttemptRun): boolean => Boolean(state.winner);
@@ -61,6 +68,7 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
       );
       return { job: { ...run.job, ...job, kind: 'fix', rounds: run.job.rounds }, kept: { ...kept, checkOnly: true } };
     },
+    objection: objectionToApplying,
     applying: ({ job, state }) => (!state.winner || state.applied ? 'no' : job.apply ? 'if-whole' : 'ask'),
   },
   documentType: 'report',
@@ -86,7 +94,7 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
     ...job.reviewed.job.seats.map((seat) => ({
       seat: { ...seat, name: `${seat.name} (second look)` },
       access: 'read-only' as const,
-      schema: SECOND_LOOK_SHAPE.schema,
+      schema: PATCH_SHAPE.schema,
     })),
   ],
   readers: {

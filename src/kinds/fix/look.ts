@@ -9,10 +9,11 @@ import { pathOfEntry } from '../../git/layout';
 import type { Changes } from '../../git/shapes';
 import { storeStandIns } from '../../git/stand-ins';
 import { isCodeLine } from '../../secrets/code';
+import { secretPaths } from '../../secrets/paths';
 import { redactorFor } from '../../secrets/redactor';
 import { copyStart, secretsOfStart } from '../attempt/api';
 import { asReviewRun, type Finding, premiseOf, runReview, specForPatch } from '../review/api';
-import type { PatchLook } from '../review/saved';
+import type { PatchLook, ReviewSpec } from '../review/saved';
 import { withOrders } from '../shared/orders';
 import type { FixJob } from './saved';
 
@@ -25,6 +26,7 @@ export async function lookAt(
   job: FixJob,
   changes: Changes,
   brought: Finding[],
+  trial: ReviewSpec['trial'],
   context: RunContext,
 ): Promise<PatchLook> {
   const { id, job: original, state: reviewed } = job.reviewed;
@@ -60,7 +62,9 @@ export async function lookAt(
       job: original,
       state: { ...reviewed, findings: [...reviewed.findings, ...brought] },
     });
-    const looked = { ...original, review: await specForPatch(trees, earlier, redactorFor(job)) };
+    const redactor = redactorFor(job);
+    const spec = await specForPatch(trees, earlier, redactor);
+    const looked = { ...original, review: { ...spec, trial: redactor.contents(trial) } };
     const patch = sha256(changes.base64).slice(0, 24);
     const asReviewer = (order: CallOrder): CallOrder => ({
       ...order,
@@ -75,4 +79,12 @@ export async function lookAt(
   } finally {
     copy.close();
   }
+}
+
+/** The patch's files whose text no reviewer was sent, such as a lockfile or a binary. */
+export function unreadIn({ job: { review } }: PatchLook, changes: Changes): string[] {
+  const sent = new Set(review.parts.flatMap((part) => part.files));
+  const leftOut = new Set([...review.skipped, ...review.unreviewable].map(({ file }) => file));
+  const isSecret = secretPaths(review.hide, review.root);
+  return changes.files.map(({ path }) => path).filter((path) => !sent.has(path) || leftOut.has(path) || isSecret(path));
 }

@@ -2,15 +2,28 @@ import { withoutControls } from '../../core/text';
 import { type Content, html } from '../../page/html';
 import { markdown } from '../../page/markdown';
 import type { Page } from '../../page/page';
-import { badge, bullets, folded, result, section } from '../../page/parts';
+import { badge, bullets, folded, notice, result, section } from '../../page/parts';
 import { withheldFiles } from '../../page/withheld';
 import { toResult } from '../../runs/run';
-import { notes } from '../attempt/api';
 import { patchesSection, reasonFor } from '../attempt/page';
 import { findingId } from '../review/api';
 import { buildReport, findingCard, labelled, severityBadge } from '../review/page/api';
 import { isOpen } from './outcomes';
+import { describeEvidence } from './regression';
+import { remarksOn } from './remarks';
 import { asAttempt, type FixFinding, type FixRun } from './saved';
+
+const evidenceBadge = ({ evidence }: FixFinding): Content =>
+  evidence === 'test' ? badge('reproduced', 'good') : badge('not reproduced');
+
+function grounds(finding: FixFinding): Content {
+  const { test, reasons = [] } = finding;
+  const evidence = describeEvidence(finding);
+  return [
+    labelled('Evidence', !!evidence && html`<p>${evidence}${test ? html`: <code>${test.command}</code>` : '.'}</p>`),
+    ...reasons.map(({ seat, status, reason }) => labelled(`${seat} calls it ${status}`, markdown(reason))),
+  ];
+}
 
 /** An open one is given in full. A fixed one is a line that unfolds. */
 function outcomes(run: FixRun, findings: FixFinding[]): Content {
@@ -23,13 +36,20 @@ function outcomes(run: FixRun, findings: FixFinding[]): Content {
     const finding: FixFinding = findings[index] ?? entry;
     if (!isOpen(finding))
       return folded(
-        [badge('fixed', 'good'), ' ', severityBadge(entry), ` ${entry.number}. ${entry.title}`],
-        findingCard(entry, { isWithheld }),
+        [
+          badge('fixed', 'good'),
+          ' ',
+          evidenceBadge(finding),
+          ' ',
+          severityBadge(entry),
+          ` ${entry.number}. ${entry.title}`,
+        ],
+        findingCard(entry, { isWithheld, more: grounds(finding) }),
       );
     return findingCard(entry, {
       isWithheld,
       mark: badge(finding.state === 'new' ? 'brought in by the patch' : 'open', 'warn'),
-      more: labelled('The fixer declined', markdown(finding.declined)),
+      more: [grounds(finding), labelled('The fixer declined', markdown(finding.declined))],
     });
   });
 }
@@ -38,6 +58,7 @@ export function fixPage(run: FixRun): Page {
   const { job, state } = run;
   const { answer, winner, applied, tries = [], findings = job.chosen } = state;
   const attempt = { ...run, job: asAttempt(job) };
+  const { first, rest } = remarksOn(run);
   const ruling = tries[0]?.rulings?.findLast((each) => each.winner === winner);
   return {
     title: `Fix for the review of ${job.reviewed.job.review.description}`,
@@ -45,11 +66,12 @@ export function fixPage(run: FixRun): Page {
       answer !== null &&
         result(
           'Result',
+          first && notice('bad', withoutControls(first)),
           html`<p class="verdict">${answer}</p>`,
           winner &&
             html`<p>The patch of <span class="seat">${winner}</span> was chosen${applied && ', and applied'}.</p>`,
           ruling && reasonFor(attempt, ruling.reason),
-          bullets(notes(attempt).map(withoutControls)),
+          bullets(rest.map(withoutControls)),
         ),
       findings.length > 0 && section('Findings', outcomes(run, findings)),
       patchesSection(attempt, 'chosen'),

@@ -1,16 +1,19 @@
 import { baseAt } from '../../config/base';
-import { usageError } from '../../core/errors';
+import { findTestCommand } from '../../config/test-command';
+import { type Failure, usageError } from '../../core/errors';
 import { parseInteger } from '../../core/numbers';
 import { toList } from '../../core/options';
 import { count, oneLine } from '../../core/text';
 import { listStaged } from '../../git/diff';
 import { type Git, openRepository } from '../../git/git';
 import { commitNamed, emptyTree } from '../../git/history';
+import { sandboxFault } from '../../sandbox/availability';
 import { prepareAttempt } from '../attempt/api';
 import {
   continuedHere,
   currentReview,
   findingsAsTheyStand,
+  findingsNotHere,
   findingWords,
   keptForLook,
   namedFindings,
@@ -77,6 +80,25 @@ async function checkedOut(run: ReviewRun, git: Git): Promise<ReviewRun> {
   );
 }
 
+function refuseMissing(missing: FixFinding[]): void {
+  if (missing.length === 0) return;
+  const files = oneLine([...new Set(missing.map(({ file }) => file))].join(', '), 200);
+  throw usageError(
+    `The code of finding ${missing.map(({ number }) => number).join(', ')} is not checked out, in ${files}.`,
+    'Bring it back, as with `git stash pop`, or name the other findings. If it is gone for good, run `cli-agents review -c`.',
+  );
+}
+
+/** What it failed to read may hold any fault, so mending what it found is not all. */
+const failureOf = ({ id, state: { error } }: ReviewRun): Failure | undefined =>
+  error
+    ? {
+        code: error.code,
+        message: `The review was incomplete, so it may have missed findings. ${error.message}`,
+        hint: `Finish it with \`cli-agents runs retry ${id}\`, or name the findings to fix.`,
+      }
+    : undefined;
+
 export async function prepareFix(options: FixOptions, preparation: Preparation<FixJob>): Promise<FixJob> {
   const { context, line } = preparation;
   const { signal = new AbortController().signal } = context;
@@ -88,9 +110,8 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
   const git = await openRepository(preparation.job.cwd, signal);
   const review = await currentReview(await placeOf(git.directory, signal));
   // An earlier release saved its findings with the keys that they quote.
-  const chosen = context.redactor.contents(
-    await chooseFindings(review, line.wordList ?? toList(options.findings), context),
-  );
+  const words = line.wordList ?? toList(options.findings);
+  const chosen = context.redactor.contents(await chooseFindings(review, words, context));
   const isIdle = chosen.length === 0;
   if (isIdle) warnIfEmpty(review, context.warn);
 
@@ -109,8 +130,13 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
   const agents = options.agents ?? options.model ?? defaultProfile(asAnAttempt);
   // The run keeps it, since the review may be pruned before a retry.
   const kept = await keptForLook(isIdle ? review : await checkedOut(review, git), git, context);
+  refuseMissing(await findingsNotHere(kept, chosen, git));
   const base = baseAt(git, baseOf(kept.job.review));
-  const attempt = await prepareAttempt({ ...options, agents, rounds: 1, task: taskFor(chosen) }, asAnAttempt, base);
+  const attempt = await prepareAttempt(
+    { ...options, agents, rounds: 1, task: taskFor(chosen, true) },
+    asAnAttempt,
+    base,
+  );
   // Not the effort, which would make them other reviewers.
   const limits = { timeout: options.timeout, idleTimeout: options.idleTimeout };
   const seats = kept.job.seats.map((seat) => ({ ...seat, agent: withLimits(seat.agent, limits) }));
@@ -119,6 +145,9 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
     job: { ...kept.job, ...guard, seats, review: { ...kept.job.review, hide: guard.hide } },
     state: context.redactor.contents(kept.state),
   };
+  const runsTests = attempt.check !== null && (!attempt.unsandboxedCheck || !sandboxFault());
+  if (attempt.check !== null && !runsTests && !isIdle)
+    context.warn("No regression test is run, since a model's command runs only in the sandbox.");
   const readers = reviewed.job.seats.map(({ agent }) => agent);
   if (!asAnAttempt.line.infoOnly) preflight({ ...attempt, seats: [] }, readers);
   return {
@@ -131,5 +160,9 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
     staged: await listStaged(git, (await commitNamed(git, 'HEAD')) ?? (await emptyTree(git))),
     chosen,
     apply: options.apply ?? false,
+    task: taskFor(chosen, runsTests),
+    runsTests,
+    suggestedCheck: attempt.check === null ? findTestCommand(git.directory) : undefined,
+    reviewFailure: words.length === 0 ? failureOf(review) : undefined,
   };
 }

@@ -1,9 +1,15 @@
 import againWording from '../../../systemprompts/fix/again.txt';
+import bentWording from '../../../systemprompts/fix/bent.txt';
+import brokenWording from '../../../systemprompts/fix/broken.txt';
 import taskWording from '../../../systemprompts/fix/task.txt';
+import testsWording from '../../../systemprompts/fix/tests.txt';
+import { cutToBytes } from '../../core/bounded';
 import { fence } from '../../core/fence';
 import { fill, paragraphs } from '../../core/text';
-import type { Check } from '../attempt/saved';
-import type { FixFinding } from './saved';
+import { type Candidate, patchText } from '../attempt/api';
+import { checkExhibit, failingOutput } from './exhibits';
+import { failsCheck, isOpen } from './outcomes';
+import { asAttempt, type FixFinding, type FixJob, type TestRun } from './saved';
 
 function describe(finding: FixFinding): string {
   const { severity, title, file, line, located, quote, explanation, suggestion, replacement } = finding;
@@ -17,21 +23,46 @@ function describe(finding: FixFinding): string {
   );
 }
 
-/** `earlier` is there from the second round on. */
-export function taskFor(findings: FixFinding[], earlier?: { check: Check | null }): string {
-  const { tag, text } = fence([
-    ...findings.map((finding) => ({ label: `finding ${finding.number}`, text: describe(finding) })),
-    ...(earlier?.check?.passed === false ? [{ label: 'the output of the check', text: earlier.check.output }] : []),
-  ]);
-  return paragraphs(fill(taskWording, { tag }), earlier && againWording.trim(), text);
+const MAX_EDITS_BYTES = 20_000;
+
+const wordingFor = (tag: string, runsTests: boolean | undefined): string =>
+  paragraphs(fill(taskWording, { tag }), runsTests && testsWording.trim());
+
+export function taskFor(findings: FixFinding[], runsTests: boolean): string {
+  const { tag, text } = fence(findings.map((each) => ({ label: `finding ${each.number}`, text: describe(each) })));
+  return paragraphs(wordingFor(tag, runsTests), text);
 }
 
-const DECLINED = /^[\s>*_-]{0,8}declined?(?: findings?)? (#?\d+(?:(?:,? and|,) #?\d+)*)[\s*_:.–—-]+(\S.*)$/gim;
+export interface LastRound {
+  findings: FixFinding[];
+  patch: Candidate;
+  tests: TestRun[];
+  breaksCheck: boolean;
+}
 
-/** By number. A fixer that declines in other words is still heard, since the report quotes it. */
-export const declinedIn = (account: string): Map<number, string> =>
-  new Map(
-    [...account.matchAll(DECLINED)].flatMap(([, numbers = '', reason = '']) =>
-      (numbers.match(/\d+/g) ?? []).map((number) => [Number(number), reason.trim()] as const),
-    ),
+/** A later round is a new session, which knows only this. A declined finding is left out. */
+export function taskAfter(job: FixJob, { findings, patch, tests, breaksCheck }: LastRound): string {
+  const withOutcome = (finding: FixFinding): string =>
+    paragraphs(
+      describe(finding),
+      ...(finding.reasons ?? []).map(({ status, reason }) => `A reviewer calls it ${status}: ${reason}`),
+      failingOutput(finding, tests),
+    );
+  const quotations = findings.flatMap((finding) => {
+    if (!isOpen(finding))
+      return { label: `finding ${finding.number}, mended`, text: paragraphs(finding.title, finding.explanation) };
+    return finding.declined ? [] : { label: `finding ${finding.number}, open`, text: withOutcome(finding) };
+  });
+  const { tag, text } = fence([
+    ...quotations,
+    { label: 'the edits so far', text: cutToBytes(patchText(asAttempt(job), patch.changes), MAX_EDITS_BYTES) },
+    ...(failsCheck(patch) ? checkExhibit(job, patch) : []),
+  ]);
+  return paragraphs(
+    wordingFor(tag, job.runsTests),
+    againWording.trim(),
+    breaksCheck && brokenWording.trim(),
+    patch.check?.bentBy && bentWording.trim(),
+    text,
   );
+}

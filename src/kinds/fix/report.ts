@@ -1,9 +1,11 @@
-import { count, oneLine, paragraphs, withFinalNewline } from '../../core/text';
+import { oneLine, paragraphs, withFinalNewline } from '../../core/text';
 import { wrapText } from '../../core/wrap';
-import { block, commands, ending, lastLines, notes, seatSections } from '../attempt/api';
+import { block, commands, ending, seatSections } from '../attempt/api';
 import type { Screen } from '../kind';
 import { quoteMarkdown } from '../shared/quote';
 import { isOpen } from './outcomes';
+import { describeEvidence } from './regression';
+import { remarksOn } from './remarks';
 import { asAttempt, type FixFinding, type FixRun } from './saved';
 
 const MIN_ROOM = 20;
@@ -15,29 +17,27 @@ function hanging(head: string, text: string, width: number | undefined): string 
 }
 
 function outcomeLines(finding: FixFinding, width: number | undefined): string[] {
-  const { number, outcome, severity, file, line, title, state, declined } = finding;
+  const { number, outcome, severity, file, line, title, state, declined, test, reasons = [] } = finding;
+  const evidence = describeEvidence(finding);
   const place = file === null ? '' : `${oneLine(file, 200)}${line === null ? '' : `:${line}`}  `;
   const words = `${place}${oneLine(title, 200)}${state === 'new' ? ' (brought in by the patch)' : ''}`;
   return [
     hanging(`${String(number).padStart(2)}  ${(outcome ?? 'open').padEnd(5)}  ${severity.padEnd(8)}  `, words, width),
+    ...(evidence ? [hanging('    ', test ? `${evidence}: ${oneLine(test.command, 300)}` : `${evidence}.`, width)] : []),
+    ...reasons.flatMap(({ seat, status, reason }) =>
+      status === 'open' ? hanging(`    ${oneLine(seat, 40)}: `, oneLine(reason, 1000), width) : [],
+    ),
     ...(declined ? [hanging('    Declined: ', oneLine(declined, 1000), width)] : []),
   ];
 }
 
 function overview(run: FixRun, width?: number): string {
-  const { findings = [], attempts, winner, answer } = run.state;
-  const patch = attempts?.find(({ seat }) => seat === winner);
+  const { findings = [], answer } = run.state;
+  const { first, rest } = remarksOn(run);
   return paragraphs(
+    first,
     findings.flatMap((finding) => outcomeLines(finding, width)).join('\n'),
-    [
-      answer,
-      patch &&
-        `The patch of ${patch.seat}: ${count(patch.files.length, 'file')}, +${patch.additions} -${patch.deletions}.`,
-      patch?.check === 'failed' && `The check ended: ${oneLine(lastLines(patch.checkOutput ?? '', 2), 200)}`,
-      ...notes({ ...run, job: asAttempt(run.job) }),
-    ]
-      .filter(Boolean)
-      .join('\n'),
+    [answer, ...rest].filter(Boolean).join('\n'),
   );
 }
 

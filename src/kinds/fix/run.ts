@@ -2,10 +2,14 @@ import type { Failure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
 import { count } from '../../core/text';
 import { bestPatch, type Candidate } from '../attempt/api';
+import { findingId } from '../review/api';
 import type { PatchLook } from '../review/saved';
+import { declinedIn, testsIn } from './account';
+import { exhibitsFor } from './exhibits';
 import { lookAt } from './look';
-import { isOpen, judgeFindings, withKnownNumbers } from './outcomes';
-import { declinedIn, taskFor } from './prompt';
+import { failsCheck, isOpen, judgeFindings, withKnownNumbers } from './outcomes';
+import { taskAfter } from './prompt';
+import { stillFails, withTests } from './regression';
 import { asAttempt, type FixFields, type FixFinding, type FixJob, type Try } from './saved';
 
 const STOPPED: Failure = { code: 'cancelled', message: 'It was stopped.', hint: 'Retry the run.' };
@@ -18,19 +22,18 @@ interface Standing {
   look?: PatchLook;
 }
 
-const failsCheck = ({ patch }: Standing): boolean => patch?.check?.passed === false;
 const openIn = ({ findings }: Standing): FixFinding[] => findings.filter(isOpen);
 
 function fixesSomething(before: Standing, after: Standing): boolean {
   const open = new Set(openIn(before).map(({ number }) => number));
   return (
     after.findings.some((finding) => !isOpen(finding) && open.has(finding.number)) ||
-    (failsCheck(before) && !failsCheck(after))
+    (failsCheck(before.patch) && !failsCheck(after.patch))
   );
 }
 
 const isWorse = (before: Standing, after: Standing): boolean =>
-  (failsCheck(after) && !failsCheck(before)) || openIn(after).length > openIn(before).length;
+  (failsCheck(after.patch) && !failsCheck(before.patch)) || openIn(after).length > openIn(before).length;
 
 /** The first round's seats, with the winner's work as that round left it. */
 export function attemptFields(tries: Try[], round: number): Try {
@@ -47,26 +50,57 @@ export function attemptFields(tries: Try[], round: number): Try {
   };
 }
 
-function withReasons(findings: FixFinding[], tries: Try[]): FixFinding[] {
-  const accounts = tries.flatMap(({ winner, work = [] }) =>
-    work.flatMap(({ seat, finished }) => (!winner || seat === winner ? (finished?.account ?? []) : [])),
-  );
-  const reasons = declinedIn(accounts.join('\n'));
-  return findings.map((finding) => {
-    const declined = isOpen(finding) && reasons.get(finding.number ?? 0);
-    return declined ? { ...finding, declined } : finding;
-  });
+/** All that the seat has said, up to that round. Without a seat, that of every one. */
+const accountOf = (tries: Try[], seat: string | null | undefined): string =>
+  tries
+    .flatMap(({ work = [] }) =>
+      work.flatMap((each) => (each.seat === (seat ?? each.seat) && each.finished?.account) || []),
+    )
+    .join('\n\n');
+
+function withDeclined(findings: FixFinding[], tries: Try[]): FixFinding[] {
+  const reasons = declinedIn(accountOf(tries, tries[0]?.winner));
+  return findings.map((finding) => ({
+    ...finding,
+    declined: isOpen(finding) ? reasons.get(finding.number ?? 0) : undefined,
+  }));
 }
 
-function summary(standing: Standing): string {
-  const { findings, patch } = standing;
-  const fixed = `${findings.length - openIn(standing).length} of ${count(findings.length, 'finding')} fixed.`;
-  return patch?.check ? `${fixed} The check ${patch.check.passed ? 'passed' : 'failed'}.` : fixed;
+function summary({ findings, patch }: Standing): string {
+  const asked = findings.filter(({ state }) => state !== 'new');
+  const reproduced = asked.filter(({ evidence }) => evidence === 'test').length;
+  const brought = findings.filter((finding) => finding.state === 'new' && isOpen(finding)).length;
+  const fixed = `${asked.filter((finding) => !isOpen(finding)).length} of ${count(asked.length, 'finding')} fixed`;
+  const check = patch?.check;
+  return [
+    reproduced > 0 ? `${fixed}, ${reproduced} reproduced by a test.` : `${fixed}.`,
+    brought > 0 && `The patch brings in ${count(brought, 'finding')}.`,
+    check &&
+      `The check ${check.bentBy ? "passes only with the patch's edits to it" : check.passed ? 'passed' : 'failed'}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** Whether a next round would know something that this one did not. */
+function isWorthAnother(before: Standing, after: Standing, breaksCheck: boolean): boolean {
+  const left = openIn(after).filter(({ declined }) => !declined);
+  const check = after.patch?.check;
+  if (left.length === 0 && (!failsCheck(after.patch) || check?.cannotStart)) return false;
+  const hasFirstReasons = after.round === 1 && left.some(({ reasons }) => reasons);
+  return (
+    fixesSomething(before, after) || breaksCheck || Boolean(check?.bentBy) || left.some(stillFails) || hasFirstReasons
+  );
 }
 
 export async function runFix(job: FixJob, context: RunContext, kept: Partial<FixFields>): Promise<Outcome> {
+  const { reviewFailure = null } = job;
   if (job.chosen.length === 0)
-    return { status: 'ok', answer: 'No finding is open, so nobody was called.', error: null };
+    return {
+      status: reviewFailure ? 'partial' : 'ok',
+      answer: 'No finding is open, so nobody was called.',
+      error: reviewFailure,
+    };
   const { tries = [], checkOnly } = kept;
   let standing: Standing = {
     round: 1,
@@ -76,14 +110,21 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
     context.record({
       ...attemptFields(tries, standing.round),
       tries,
-      findings: withReasons(standing.findings, tries),
+      round: standing.round,
+      findings: withDeclined(standing.findings, tries),
       secondLook: standing.look ?? null,
     });
   const end = (error: Failure | null = null): Outcome => {
     if (!standing.patch) return { status: 'failed', answer: null, error };
-    return { status: error ? 'partial' : 'ok', answer: summary(standing), error };
+    return {
+      status: (error ?? reviewFailure) ? 'partial' : 'ok',
+      answer: summary(standing),
+      error: error ?? reviewFailure,
+    };
   };
   const stopped: Outcome = { status: 'cancelled', answer: null, error: STOPPED };
+  const breaksCheck = ({ check }: Candidate): boolean =>
+    tries[0]?.untouched?.passed === true && check?.passed === false;
 
   for (let round = 1; round <= job.rounds; round++) {
     const before = standing;
@@ -93,39 +134,49 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
       ? {
           ...asAttempt(job),
           seats: job.seats.filter(({ name }) => name === before.patch?.seat),
-          task: taskFor(openIn(before), before.patch),
+          task: taskAfter(job, {
+            findings: before.findings,
+            patch: before.patch,
+            tests: tries[round - 2]?.tests ?? [],
+            breaksCheck: breaksCheck(before.patch),
+          }),
         }
       : asAttempt(job);
+    let tested = before.findings;
+    const examine = async ({ seat, changes }: Candidate, inRound: RunContext): Promise<void> => {
+      if (!job.runsTests || job.check === null) return;
+      const commands = testsIn(accountOf(tries.slice(0, round), seat));
+      tested = await withTests(job, before.findings, { commands, changes, own, save }, inRound);
+    };
     const { patch, outcome } = await bestPatch(
-      { job: attempt, round, base: before.patch?.changes, own, save },
+      { job: attempt, round, base: before.patch?.changes, own, save, examine },
       context,
     );
     if (context.signal.aborted) return stopped;
     // A later round that only takes the patch back has not failed. It has fixed nothing.
     if (!patch) return end(before.patch && !own.work?.some(({ error }) => error) ? null : outcome.error);
-    if (patch.changes.base64 === before.patch?.changes.base64 && failsCheck(before) === (patch.check?.passed === false))
-      break;
+    const factsOf = (each: Candidate | undefined, findings: FixFinding[]): string =>
+      JSON.stringify([each?.changes.base64, failsCheck(each), findings.map(({ test }) => test)]);
+    if (factsOf(patch, tested) === factsOf(before.patch, before.findings)) break;
 
-    if (!before.patch) standing = { ...before, patch };
-    const look = await lookAt(
-      job,
-      patch.changes,
-      before.findings.filter(({ state }) => state === 'new'),
-      context,
-    );
+    if (!before.patch) standing = { ...before, patch, findings: tested };
+    const trial = {
+      exhibits: exhibitsFor(job, patch, accountOf(tries.slice(0, round), patch.seat), tested, own.tests ?? []),
+      failing: tested.filter(stillFails).map(findingId),
+    };
+    const brought = before.findings.filter(({ state }) => state === 'new');
+    const look = await lookAt(job, patch.changes, brought, trial, context);
     if (context.signal.aborted) return stopped;
-    const findings = judgeFindings(job, before.findings, look);
+    const findings = withDeclined(judgeFindings(job, tested, look), tries.slice(0, round));
     const after = { round, patch, look: withKnownNumbers(look, job, findings), findings };
-    const helped = fixesSomething(before, after);
-    if (before.patch && !helped && !look.state.error && isWorse(before, after)) {
+    if (before.patch && !fixesSomething(before, after) && !look.state.error && isWorse(before, after)) {
       context.warn(`Round ${round} made things worse, so this is the patch of round ${before.round}.`);
       break;
     }
     standing = after;
     save();
     if (look.state.error) return end(look.state.error);
-    const isLeft = openIn(after).length > 0 || (failsCheck(after) && !patch.check?.cannotStart);
-    if (!tries[round]?.winner && (checkOnly || !helped || !isLeft)) break;
+    if (!tries[round]?.winner && (checkOnly || !isWorthAnother(before, after, breaksCheck(patch)))) break;
   }
   return end();
 }

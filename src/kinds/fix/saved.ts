@@ -1,8 +1,15 @@
 import * as z from 'zod/mini';
-import { texts } from '../../core/shapes';
+import { failureSchema, texts } from '../../core/shapes';
 import type { Run } from '../../runs/run';
 import type { KindShapes } from '../../runs/shapes';
-import { type AttemptJob, attemptJobSchema, attemptResultSchema, attemptStateSchema } from '../attempt/saved';
+import {
+  type AttemptJob,
+  attemptJobSchema,
+  attemptResultSchema,
+  attemptStateSchema,
+  checkSchema,
+  verdictSchema,
+} from '../attempt/saved';
 import { findingSchema, lookSchema, patchLookSchema } from '../review/saved';
 
 /** These are optional because a review's findings, which lack them, are published under the same name. */
@@ -12,7 +19,14 @@ const fixFindingSchema = z.extend(findingSchema, {
   outcome: z.optional(z.enum(['fixed', 'open'])),
   /** The fixer's reason for leaving it. */
   declined: z.optional(z.string()),
+  /** The fixer's test for it. A verdict is null if the command could not start. */
+  test: z.optional(z.object({ command: z.string(), before: verdictSchema, after: verdictSchema })),
+  /** What each reviewer said of it, on seeing the patch. */
+  reasons: z.optional(z.array(z.object({ seat: z.string(), status: z.string(), reason: z.string() }))),
 });
+
+/** One command, run on the patch's test files alone and on the whole patch. */
+const testRunSchema = z.object({ command: z.string(), before: checkSchema, after: checkSchema });
 
 const fixJobSchema = z.extend(attemptJobSchema, {
   kind: z.literal('fix'),
@@ -22,21 +36,32 @@ const fixJobSchema = z.extend(attemptJobSchema, {
   staged: texts,
   chosen: z.array(fixFindingSchema),
   apply: z.boolean(),
+  /** Whether the fixer is asked for tests. */
+  runsTests: z.optional(z.boolean()),
+  /** Without a check, the test command that the project's files suggest. */
+  suggestedCheck: z.optional(z.string()),
+  /** Why the review may have missed findings. */
+  reviewFailure: z.optional(failureSchema),
 });
 
 const resultSchema = z.extend(attemptResultSchema, { findings: z.array(fixFindingSchema), applied: z.boolean() });
 
 /** The attempt of one round. Once it has a winner, no retry changes that. */
-const trySchema = z.partial(z.extend(attemptResultSchema, attemptStateSchema.shape));
+const trySchema = z.partial(
+  z.extend(attemptResultSchema, { ...attemptStateSchema.shape, tests: z.array(testRunSchema) }),
+);
 
 /** An attempt's own fields show the patch that counts. */
 const stateSchema = z.extend(attemptStateSchema, {
   tries: z.array(trySchema),
+  /** The one whose patch counts. */
+  round: z.optional(z.number()),
   secondLook: z.nullable(patchLookSchema),
 });
 
 export type FixFinding = z.infer<typeof fixFindingSchema>;
 export type FixJob = z.infer<typeof fixJobSchema>;
+export type TestRun = z.infer<typeof testRunSchema>;
 export type Try = z.infer<typeof trySchema>;
 export type FixResult = z.infer<typeof resultSchema>;
 export type FixFields = FixResult & z.infer<typeof stateSchema>;

@@ -6,7 +6,7 @@ import type { Breaker } from '../shared/breaker';
 import { halves, type Piece } from './change/pieces';
 import type { Checkout } from './checkout';
 import type { PartReport } from './coverage';
-import { REVIEW_SHAPE, type ReviewAnswer, SECOND_LOOK_SHAPE } from './findings/answer';
+import { REVIEW_SHAPE, type ReviewAnswer, shapeWithVerdicts } from './findings/answer';
 import { SMALLEST_PIECE_BYTES } from './fit';
 import { promptFor } from './prompt';
 import type { ReviewSpec } from './saved';
@@ -69,7 +69,7 @@ export async function askPart(asking: Asking, seat: Seat, part: number, pieces: 
     const obstacle = hopeless[MAX_HOPELESS_PIECES - 1];
     if (obstacle && !isAnswered(path)) return void failures.push({ error: obstacle, files });
 
-    const shape = findingsToRecheck(spec, piece, seat).length > 0 ? SECOND_LOOK_SHAPE : REVIEW_SHAPE;
+    const shape = findingsToRecheck(spec, piece, seat).length > 0 ? shapeWithVerdicts(spec) : REVIEW_SHAPE;
     const { value, error, wasRefusedAsLong } = await breaker.ask(seat, shape, async () => {
       const place = await asking.checkout();
       return { ...labelOf(path), prompt: promptFor(spec, piece, part, seat, place), copy: place.copy };

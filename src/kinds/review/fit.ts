@@ -2,7 +2,7 @@ import { instructionsFor } from '../../call/instructions';
 import type { Seat } from '../../core/agent';
 import { withShape } from '../../structured/structured-call';
 import { type Piece, piecesWithin } from './change/pieces';
-import { SECOND_LOOK_SHAPE } from './findings/answer';
+import { shapeWithVerdicts } from './findings/answer';
 import { otherFiles, promptFor } from './prompt';
 import type { Part, ReviewJob } from './saved';
 
@@ -26,7 +26,7 @@ export function piecesFor(job: ReviewJob, part: Part, seat: Seat): Piece[] {
   });
   const around = [
     instructionsFor(seat.agent, job),
-    withShape(frame, SECOND_LOOK_SHAPE.schema),
+    withShape(frame, shapeWithVerdicts(job.review).schema),
     otherFiles(review, { files: [], text: '' }),
   ];
   const promptTokens = contextTokens - Math.min(contextTokens / 4, MAX_ANSWER_TOKENS);

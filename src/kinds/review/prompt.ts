@@ -3,6 +3,7 @@ import dismissedWording from '../../../systemprompts/review/dismissed.txt';
 import focusWording from '../../../systemprompts/review/focus.txt';
 import notationWording from '../../../systemprompts/review/notation.txt';
 import partWording from '../../../systemprompts/review/part.txt';
+import patchWording from '../../../systemprompts/review/patch.txt';
 import pieceWording from '../../../systemprompts/review/piece.txt';
 import reminderWording from '../../../systemprompts/review/reminder.txt';
 import reviewWording from '../../../systemprompts/review/review.txt';
@@ -78,12 +79,13 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
     { label: 'files that also changed and are not yours to review', text: otherFiles(spec, part) },
     { label: 'the findings that were dismissed', text: dismissed },
     secondLook.quotation,
+    ...(spec.trial?.exhibits ?? []),
     { label: 'the change', text: part.text },
   ];
   const { tag, text } = fence(material.filter((quotation) => quotation.text !== ''));
   return paragraphs(
     fill(reviewWording, {
-      description: spec.description,
+      description: spec.trial ? 'a patch' : spec.description,
       task: roleHasTask ? '' : ` ${taskWording.trim()}`,
       notation: notationNote(place),
       tag,
@@ -96,6 +98,7 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
     claims.text && authorWording.trim(),
     dismissed && dismissedWording.trim(),
     secondLook.wording,
+    spec.trial && patchWording.trim(),
     part.path ? pieceWording.trim() : spec.parts.length > 1 && fill(partWording, { number, total: spec.parts.length }),
     spec.focus.trim() && fill(focusWording, { focus: spec.focus.trim() }),
     text,

@@ -139,6 +139,9 @@ async function review(
     cleared: withCleared(stillGone, compared.gone, job),
     outside: outside.length > 0 ? outside.map(unnumbered) : undefined,
     unread,
+    verdicts:
+      job.review.trial &&
+      reports.flatMap(({ seat, answer }) => answer?.earlier.map((each) => ({ seat: seat.name, ...each })) ?? []),
   };
 }
 

@@ -156,6 +156,8 @@ export const reviewSpecSchema = z.object({
   earlier: z.optional(earlierSchema),
   /** For a look at a patch, the run of `review` that it stems from. */
   follows: z.optional(z.string()),
+  /** For a look at a patch: what was said of it and run on it, and the ids of the findings whose test still fails. */
+  trial: z.optional(z.object({ exhibits: z.array(z.object({ label: z.string(), text: z.string() })), failing: texts })),
 });
 
 export const reviewJobSchema = z.extend(groupJobSchema, { kind: z.literal('review'), review: reviewSpecSchema });
@@ -170,6 +172,12 @@ export const fieldsSchema = z.object({
 });
 
 export const stateSchema = z.object({
+  /** In a look at a patch, what each seat said of each earlier finding. */
+  verdicts: z.optional(
+    z.array(
+      z.object({ id: z.string(), seat: z.string(), status: z.string(), reason: z.string(), reproduces: z.boolean() }),
+    ),
+  ),
   unread: unreadSchema,
   cleared: z.optional(z.array(clearedSchema)),
   /** Saved by earlier releases, in place of `unread`. */

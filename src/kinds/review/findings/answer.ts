@@ -1,4 +1,4 @@
-import { asObject, asString, isObject } from '../../../core/json';
+import { asObject, asString, isObject, type JsonObject } from '../../../core/json';
 import { KIND_MASK } from '../../../core/key-shapes';
 import { hasMask } from '../../../core/redactor';
 import { normalName, oneLine } from '../../../core/text';
@@ -22,7 +22,7 @@ export interface ReviewAnswer {
   reviewed: boolean;
   claims: Claim[];
   /** What it says of the earlier findings that it was shown. */
-  earlier: { id: string; status: (typeof STATUSES)[number] }[];
+  earlier: { id: string; status: (typeof STATUSES)[number]; reason: string; reproduces: boolean }[];
 }
 
 const PROPERTIES = {
@@ -65,6 +65,8 @@ function lineNumbers(value: unknown): number[] {
   return [match?.[1], match?.[2]].map(Number).filter((number) => number > 0);
 }
 
+const isDenial = (value: unknown): boolean => /^(false|no|0)$/i.test(String(value).trim());
+
 function readClaim(item: unknown): Claim | string {
   if (!isObject(item)) return 'is not an object';
   const fields = normalizeKeys(item);
@@ -95,7 +97,12 @@ function readStatuses(value: unknown): ReviewAnswer['earlier'] {
   return items.map((item) => {
     const fields = normalizeKeys(asObject(item));
     const word = normalName(asText(fields.get('status') ?? fields.get('verdict')) ?? '').replace(/^still /, '');
-    return { id: normalName(String(fields.get('id'))), status: STATUSES.find((name) => name === word) ?? 'unchecked' };
+    return {
+      id: normalName(String(fields.get('id'))),
+      status: STATUSES.find((name) => name === word) ?? 'unchecked',
+      reason: asText(fields.get('reason')) ?? '',
+      reproduces: !isDenial(fields.get('reproduces')),
+    };
   });
 }
 
@@ -108,7 +115,7 @@ function readReview(value: unknown): Reading<ReviewAnswer> {
   const problems = items.flatMap((item, index) => (typeof item === 'string' ? `finding ${index + 1} ${item}` : []));
   if (problems.length) return unreadable(...problems);
   const claims = items.filter((item) => typeof item !== 'string');
-  const reviewed = !/^(false|no|0)$/i.test(String(fields.get('reviewed')).trim());
+  const reviewed = !isDenial(fields.get('reviewed'));
   const earlier = readStatuses(fields.get('earlier') ?? fields.get('verdicts'));
   return { ok: true, value: { summary: asText(fields.get('summary')) ?? '', reviewed, claims, earlier } };
 }
@@ -135,14 +142,22 @@ export const REVIEW_SHAPE: Shape<ReviewAnswer> = {
         },
 };
 
-/** For a reviewer that is shown earlier findings. */
-export const SECOND_LOOK_SHAPE: Shape<ReviewAnswer> = {
+const withVerdicts = (fields: Record<string, JsonObject>): Shape<ReviewAnswer> => ({
   ...REVIEW_SHAPE,
   schema: strictObject({
     ...PROPERTIES,
     earlier: {
       type: 'array',
-      items: strictObject({ id: { type: 'string' }, status: { type: 'string', enum: STATUSES } }),
+      items: strictObject({ id: { type: 'string' }, ...fields, status: { type: 'string', enum: STATUSES } }),
     },
   }),
-};
+});
+
+/** For a reviewer that is shown earlier findings. */
+export const SECOND_LOOK_SHAPE = withVerdicts({});
+
+/** For one that judges a patch. */
+export const PATCH_SHAPE = withVerdicts({ reason: { type: 'string' }, reproduces: { type: ['boolean', 'null'] } });
+
+export const shapeWithVerdicts = ({ trial }: { trial?: unknown }): Shape<ReviewAnswer> =>
+  trial ? PATCH_SHAPE : SECOND_LOOK_SHAPE;

@@ -24,8 +24,8 @@ const verdictFields = {
   selfVerified: z.optional(z.boolean()),
   /** The verifier's rating, where it is milder. The gate goes by `severity`. */
   milder: z.optional(z.enum(SEVERITIES)),
-  /** The code that a refutation rests on. */
-  evidence: z.optional(z.object({ file: z.string(), quote: z.string() })),
+  /** The code that a refutation rests on. For a fixed finding, whether a test reproduced it or only a review cleared it. */
+  evidence: z.optional(z.union([z.object({ file: z.string(), quote: z.string() }), z.enum(['test', 'review'])])),
 };
 
 /** Digests of a finding's code, by which a later review tells whether it has changed. */
@@ -88,3 +88,6 @@ export const isSelfVerified = ({ selfVerified, verifiedBy, seats }: Finding): bo
 
 /** Whether a finding still asks for someone's attention. */
 export const stands = ({ verdict, dismissed }: Finding): boolean => verdict !== 'refuted' && !dismissed;
+
+export const quotedEvidence = ({ evidence }: Finding): { file: string; quote: string } | undefined =>
+  typeof evidence === 'object' ? evidence : undefined;

@@ -59,6 +59,10 @@ export class Sources {
     return this.secrets.isHidden(join(this.spec.root, path));
   }
 
+  isSecret(path: string): boolean {
+    return this.secrets.has(join(this.spec.root, path));
+  }
+
   /** All that is known of a file, or null if the reviewed version has none by that name. */
   async read(path: string): Promise<Stretch[] | null> {
     if (!this.loaded.has(path)) this.loaded.set(path, await this.load(path));

@@ -4,6 +4,7 @@ import { markdown } from '../../../page/markdown';
 import { badge, byline, folded, message, type Tone } from '../../../page/parts';
 import { WITHHELD } from '../../../page/withheld';
 import type { Finding } from '../findings/finding';
+import { quotedEvidence } from '../findings/finding';
 import { formatPlace, type ReportedFinding } from '../report/report';
 import type { Severity } from '../severity';
 
@@ -25,7 +26,8 @@ interface Placing {
 }
 
 function words(entry: ReportedFinding, { isOnDiff, isWithheld, more }: Placing): Content {
-  const { excerpt, replacement, evidence } = entry;
+  const { excerpt, replacement } = entry;
+  const evidence = quotedEvidence(entry);
   const language = languageOf(entry.path ?? '');
   const code = excerpt.filter(({ marked }) => marked).map(({ text }) => text);
   return [

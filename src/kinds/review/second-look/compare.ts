@@ -31,8 +31,13 @@ const verdictsIn = oncePerObject((reports: PartReport[]) => {
   return byId;
 });
 
-const statusesOf = ({ id }: Finding, { reports }: Look, seat?: string): string[] =>
-  (verdictsIn(reports).get(id) ?? []).filter((each) => each.seat === (seat ?? each.seat)).map(({ status }) => status);
+/** A test that still fails speaks for every seat. */
+const statusesOf = ({ id = '' }: Finding, { job, reports }: Look, seat?: string): string[] =>
+  job.review.trial?.failing.includes(id)
+    ? ['open']
+    : (verdictsIn(reports).get(id) ?? [])
+        .filter((each) => each.seat === (seat ?? each.seat))
+        .map(({ status }) => status);
 
 /** Whether the seat has read the finding's file as it is now, or the whole change if that file is no part of it. */
 function hasSeen(seat: string, { file }: Finding, { job, sources, unread }: Look): boolean {

@@ -1,6 +1,6 @@
 import { anchorOf, fileAnchor, findAnchored } from '../findings/anchor';
 import { findQuote, isTrivial, type Span } from '../findings/find-quote';
-import { type Finding, withoutVerdict } from '../findings/finding';
+import { type Finding, quotedEvidence, withoutVerdict } from '../findings/finding';
 import { createLocator } from '../findings/locate';
 import type { Sources } from '../findings/sources';
 import type { ReviewJob } from '../saved';
@@ -70,6 +70,7 @@ export async function follow(before: Finding, job: ReviewJob, sources: Sources):
   const found = await relocate(before, job, sources);
   const now = found ?? { ...before, located: false, replacement: null, anchor: before.anchor ?? { file: 'changed' } };
   // A verdict lasts only as long as the code that it rests on.
-  const holds = found && (!before.evidence || (await checkEvidence(before.evidence, job, sources)));
+  const evidence = quotedEvidence(before);
+  const holds = found && (!evidence || (await checkEvidence(evidence, job, sources)));
   return { before, now: { ...(holds ? now : withoutVerdict(now)), state: 'open' }, hasChanged: !found };
 }

@@ -5,7 +5,7 @@ import type { Sources } from '../findings/sources';
 import type { ReviewJob } from '../saved';
 import type { Ruling } from './answer';
 
-type Evidence = NonNullable<Finding['evidence']>;
+type Evidence = Extract<Finding['evidence'], object>;
 
 /** The evidence under its file's real name, or null if that file does not have the quote. */
 export async function checkEvidence(

@@ -1,0 +1,48 @@
+// What the reviewers, and the next round, are shown beside a patch.
+import type { Quotation } from '../../core/marks';
+import { oneLine } from '../../core/text';
+import { type Candidate, ending, lastLines } from '../attempt/api';
+import type { Check } from '../attempt/saved';
+import { findingId } from '../review/api';
+import type { FixFinding, FixJob, TestRun } from './saved';
+
+const MAX_OUTPUT = 3000;
+
+/** A pass needs only its last words, which say how much ran. */
+const endOf = ({ passed, output }: Check): string =>
+  lastLines(output.replace(/\n\s*\n/g, '\n'), passed ? 5 : 40)
+    .slice(-MAX_OUTPUT)
+    .toWellFormed();
+
+const endingOf = ({ passed, cannotStart }: Check): string =>
+  cannotStart ? 'could not start' : passed ? 'passed' : 'failed';
+
+export function checkExhibit({ check: command }: FixJob, { check }: Candidate): Quotation[] {
+  if (!check) return [];
+  const bent = check.bentBy ? `, but only with the patch's own edits to ${oneLine(check.bentBy.join(', '), 300)}` : '';
+  return [{ label: 'the check', text: `$ ${command}\nWith the patch it ${endingOf(check)}${bent}:\n${endOf(check)}` }];
+}
+
+export function exhibitsFor(
+  job: FixJob,
+  patch: Candidate,
+  account: string,
+  findings: FixFinding[],
+  tests: TestRun[],
+): Quotation[] {
+  const ofTest = ({ command, before, after }: TestRun): Quotation => ({
+    label: `the test for ${findings
+      .filter(({ test }) => test?.command === command)
+      .map(findingId)
+      .join(', ')}`,
+    text: `$ ${command}\nWith only the patch's test files it ${endingOf(before)}:\n${endOf(before)}\nWith the whole patch it ${endingOf(after)}:\n${endOf(after)}`,
+  });
+  const key = findings.map((finding) => `${finding.number} is ${findingId(finding)}`).join(', ');
+  const words = account.trim() && `(Of its numbers, ${key}.)\n${ending(account.trim())}`;
+  return [{ label: "the words of the patch's author", text: words }, ...checkExhibit(job, patch), ...tests.map(ofTest)];
+}
+
+export const failingOutput = ({ test }: FixFinding, tests: TestRun[]): string | undefined => {
+  const after = tests.find(({ command }) => command === test?.command)?.after;
+  return after && test?.after === 'failed' ? `Its test still fails.\n$ ${test.command}\n${endOf(after)}` : undefined;
+};

@@ -1,0 +1,32 @@
+// What a reader must know of a fix's patch, for the terminal, the report and the page alike.
+import { count, oneLine, shellWord } from '../../core/text';
+import { lastLines, notes } from '../attempt/api';
+import { unreadFiles } from './applying';
+import { asAttempt, type FixRun } from './saved';
+
+const listed = (paths: string[]): string => oneLine(paths.join(', '), 600);
+
+/** `first` stands before the findings, since it casts doubt on all of them. */
+export function remarksOn(run: FixRun): { first: string | undefined; rest: string[] } {
+  const { job, state } = run;
+  const patch = state.attempts?.find(({ seat }) => seat === state.winner);
+  const bentBy = state.work?.find(({ seat }) => seat === state.winner)?.finished?.check?.bentBy;
+  const unread = unreadFiles(run);
+  const rest = [
+    patch &&
+      `The patch of ${patch.seat}: ${count(patch.files.length, 'file')}, +${patch.additions} -${patch.deletions}: ${listed(patch.files)}`,
+    unread.length > 0 && `No reviewer could read ${listed(unread)}.`,
+    patch?.check === 'failed' && `The check ended: ${oneLine(lastLines(patch.checkOutput ?? '', 2), 200)}`,
+    ...notes({ ...run, job: asAttempt(job) }).filter((note) => !bentBy || !note.includes('passes only')),
+    patch?.check === 'failed' && state.checkBefore === 'passed' && 'So the patch is wrong, or a finding may be wrong.',
+    patch &&
+      job.check === null &&
+      `There is no check, so nothing was run. Add --check ${job.suggestedCheck ? shellWord(job.suggestedCheck) : 'with your test command'}.`,
+  ];
+  return {
+    first:
+      bentBy &&
+      `The check passes only with the patch's own edits to ${listed(bentBy)}. With those as they were, it fails.`,
+    rest: rest.flatMap((remark) => remark || []),
+  };
+}
