@@ -89,8 +89,8 @@ test.concurrent('the fixer cannot call a finding fixed, and a round that fixes n
 });
 
 test.concurrent('a fault that the patch wrote and a failed check go into the next round', async () => {
-  const f = `case "$P" in *deadlock*) ${editing('s/BADoverflow/BADinjection/', 'a.js')}; echo ok > b.js;;
-    *injection*MISSING*) echo ok > a.js; touch made;; esac`;
+  const f = `case "$P" in *deadlock*injection*MISSING*) echo ok > a.js; touch made;;
+    *deadlock*) ${editing('s/BADoverflow/BADinjection/', 'a.js')}; echo ok > b.js;; esac`;
   const { world, fix } = await reviewed({ f, idle: 'echo No.' });
   const result = await fix('--agents', 'f,idle', ...checking('test -e made || { echo MISSING; false; }'));
   expect(outcomes(result)).toEqual({ overflow: 'fixed', deadlock: 'fixed', injection: 'fixed' });

@@ -7,7 +7,7 @@ const TEST = new RegExp(
   String.raw`${LEAD}(?:regression )?tests?(?: for)?(?: findings?)? ${NUMBERS}[*_ ]{0,3}[:–—-][*_]{0,2}[ \t]*(.*)(?:\s+\x60{3}\w*\r?\n(.+))?`,
   'gim',
 );
-const NO_TEST = /^[\W_]*(?:$|(?:none|no|not|n\/a|cannot|can't|skipped)\b)/i;
+const NO_TEST = /^[\W_]*(?:$|(?:none|no|not|n\/a|cannot|can't|skipped)(?![\w/-]))/i;
 
 const numbersIn = (text = ''): number[] => (text.match(/\d+/g) ?? []).map(Number);
 
@@ -24,7 +24,8 @@ function commandIn(line: string, rest: string, inBlock = ''): string {
   const text = rest.trim() || inBlock.trim();
   const inCode = /^(?:run:? )?(`+) ?(.+?) ?\1(?!`)/i.exec(text)?.[2];
   const isAllCode = /^[^a-z]*`/i.test(line);
-  const bare = (isAllCode ? text.replace(/`.*/, '') : text).replace(/(?<=[\w'"])\*\*$/, '');
+  const isAllBold = /^[^a-z]*\*\*[^*]*\*\*\s*$/i.test(line);
+  const bare = isAllCode || isAllBold ? text.replace(/`.*|\*\*$/, '') : text;
   return NO_TEST.test(text)
     ? ''
     : (inCode ?? bare.replace(/ (?:\([a-z]+ [^()]*\)|[–—] .*)\.?$/i, '')).replace(/^\$ /, '');
