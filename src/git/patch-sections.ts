@@ -54,9 +54,27 @@ export function sectionsOf({ base64, files }: Changes): Section[] {
   });
 }
 
-/** The part of a patch that is about some of its files. It is for applying, so its lines are not counted anew. */
-export function onlyFiles(changes: Changes, keep: (file: Section['file']) => boolean): Changes {
-  const kept = sectionsOf(changes).filter(({ file }) => keep(file));
+export type Part = Pick<Section, 'file' | 'text'>;
+
+/** A part of a patch. It is for applying, so its lines are not counted anew. */
+export function changesOf(changes: Changes, kept: Part[]): Changes {
   const base64 = Buffer.from(kept.map(({ text }) => text).join(''), 'latin1').toString('base64');
   return { ...changes, base64, files: kept.map(({ file }) => file) };
+}
+
+/** The section of an edited text file, made to give another text in place of its own. */
+export function rewritten(section: Section, old: string, text: string): Part {
+  const side = (sign: string, content: string) => {
+    const lines = content.match(/[^\n]*\n|[^\n]+/g) ?? [];
+    const end = /[^\n]$/.test(content) ? '\n\\ No newline at end of file\n' : '';
+    return {
+      range: `${sign}${Math.min(1, lines.length)},${lines.length}`,
+      body: lines.map((line) => sign + line).join('') + end,
+    };
+  };
+  const [from, to] = [side('-', old), side('+', text)];
+  return {
+    file: section.file,
+    text: `${headOf(section.text)}\n@@ ${from.range} ${to.range} @@\n${from.body}${to.body}`,
+  };
 }

@@ -3,12 +3,22 @@ import type { RunContext } from '../../core/job';
 import type { Changes } from '../../git/shapes';
 import { tryCommand } from '../attempt/api';
 import type { Check } from '../attempt/saved';
+import { foundNoTest } from './no-test';
 import { asAttempt, type FixFinding, type FixJob, type TestRun, type Try } from './saved';
 import { testPartOf } from './test-part';
 
-async function runTest(job: FixJob, command: string, changes: Changes, context: RunContext): Promise<TestRun> {
-  const before = await tryCommand(asAttempt(job), command, testPartOf(changes, command), context);
-  const after = await tryCommand(asAttempt(job), command, changes, context);
+async function runTest(
+  job: FixJob,
+  command: string,
+  changes: Changes,
+  tests: Changes,
+  context: RunContext,
+): Promise<TestRun> {
+  const runWith = async (part: Changes): Promise<Check> => {
+    const check = await tryCommand(asAttempt(job), command, part, context);
+    return foundNoTest(check) ? { ...check, cannotStart: true } : check;
+  };
+  const [before, after] = [await runWith(tests), await runWith(changes)];
   // If it starts without the mending, the mending has broken it.
   return { command, before, after: before.cannotStart ? after : { ...after, cannotStart: undefined } };
 }
@@ -38,13 +48,16 @@ export async function withTests(
   { commands, changes, own, save }: Testing,
   context: RunContext,
 ): Promise<FixFinding[]> {
+  // A test that failed cannot be taken back.
+  const commandOf = (finding: FixFinding): string | undefined =>
+    commands.get(finding.number ?? 0) ?? (stillFails(finding) ? finding.test?.command : undefined);
   const tested: FixFinding[] = [];
   for (const finding of findings) {
-    // A test that failed cannot be taken back.
-    const command = commands.get(finding.number ?? 0) ?? (stillFails(finding) ? finding.test?.command : undefined);
+    const command = commandOf(finding);
     let run = own.tests?.find((each) => each.command === command);
     if (command && !run) {
-      run = await runTest(job, command, changes, context);
+      const faulty = findings.filter((each) => commandOf(each) === command).map(({ file }) => file);
+      run = await runTest(job, command, changes, await testPartOf(changes, command, faulty), context);
       own.tests = [...(own.tests ?? []), run];
       save();
     }
