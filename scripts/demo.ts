@@ -1,4 +1,4 @@
-// A panel, a debate, an attempt and an eval through the real claude, codex and gemini, with a scripted model in place of an account.
+// A panel, a debate, an attempt, a review with its fix, and an eval through the real claude, codex and gemini, with a scripted model in place of an account.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { requireSandbox } from '../src/sandbox/availability';
@@ -6,6 +6,7 @@ import { bugIn, pastBugAnswer, plantHistory } from '../tests/support/past-bugs';
 import { CLI_PATH, createPlainWorld, type ModelRequest, type Step } from '../tests/support/plain-world';
 import { fixBug, plantBug, TASK } from '../tests/support/planted-bug';
 import { readSource, structured } from '../tests/support/tools';
+import { scriptedFix } from './scripted-fix';
 
 const TOPIC = 'Should sum() in src/sum.js check its arguments?';
 
@@ -30,10 +31,37 @@ One seat wants a check inside \`sum\`; the others would use types, or check at t
 ## Recommendation
 The deciding check: does any caller pass unparsed input? If so, parse it there. If not, add types. (This text is scripted.)`;
 
+const FAULT = 'export const largest = (values) => values.sort().at(-1);';
+
+const FINDING = {
+  severity: 'high',
+  title: 'The numbers are sorted as text',
+  explanation: 'largest([9, 10]) is 9. (Scripted.)',
+  suggestion: null,
+  file: 'src/largest.js',
+  line: 1,
+  endLine: 1,
+  quote: FAULT,
+  replacement: null,
+};
+
+const MENDED = {
+  'src/largest.js': 'export const largest = (values) => Math.max(...values);\n',
+  'test/largest.test.js': `import assert from 'node:assert';
+import test from 'node:test';
+import { largest } from '../src/largest.js';
+test('of 9 and 10', () => assert.strictEqual(largest([9, 10]), 10));
+`,
+};
+
 function script(request: ModelRequest): Step {
   const { vendor, user, toolResults } = request;
   const pace = { chunks: 12, chunkMs: 60 };
   if (bugIn(user)) return structured(request, pastBugAnswer(user, vendor));
+  const step = scriptedFix(request, MENDED, 'node --test test/largest.test.js');
+  if (step) return step;
+  if (user.includes(FAULT))
+    return structured(request, { summary: 'Adds largest().', reviewed: true, findings: [FINDING] });
   if (user.includes(TASK)) return fixBug(request);
   if (user.includes('Write the synthesis')) return { text: SYNTHESIS, ...pace };
   if (user.includes('Now take your turn')) return { text: REPLIES[vendor], ...pace };
@@ -70,6 +98,7 @@ console.log('they come from a server on this machine, and no account or credenti
 try {
   plantHistory(world);
   plantBug(world);
+  world.put(world.repo, { [FINDING.file]: `${FAULT}\n` });
   // The code under test is the demo's own, so it may run without the sandbox on a machine that has none.
   const check = ['--check', 'npm test', ...(hasSandbox() ? [] : ['--unsandboxed-check'])];
   for (const args of [
@@ -78,6 +107,8 @@ try {
     ['attempt', TASK, ...check],
     ['runs', 'diff', 'last'],
     ['runs', 'apply', 'last'],
+    ['review', '--uncommitted', '--path', FINDING.file, '-m', 'claude'],
+    ['fix', '-m', 'codex', ...check, '--apply'],
     ['eval', '--list'],
     ['eval', '--agents', 'claude,codex,gemini'],
   ]) {

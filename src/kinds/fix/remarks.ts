@@ -12,12 +12,17 @@ export function remarksOn(run: FixRun): { first: string | undefined; rest: strin
   const patch = state.attempts?.find(({ seat }) => seat === state.winner);
   const bentBy = state.work?.find(({ seat }) => seat === state.winner)?.finished?.check?.bentBy;
   const unread = unreadFiles(run);
+  // With a test that turned green, a pass shows more than that nothing broke.
+  const isReproduced = patch?.check === 'passed' && state.findings?.some(({ evidence }) => evidence === 'test');
+  const checkBefore = isReproduced ? undefined : state.checkBefore;
   const rest = [
     patch &&
       `The patch of ${patch.seat}: ${count(patch.files.length, 'file')}, +${patch.additions} -${patch.deletions}: ${listed(patch.files)}`,
     unread.length > 0 && `No reviewer could read ${listed(unread)}.`,
     patch?.check === 'failed' && `The check ended: ${oneLine(lastLines(patch.checkOutput ?? '', 2), 200)}`,
-    ...notes({ ...run, job: asAttempt(job) }).filter((note) => !bentBy || !note.includes('passes only')),
+    ...notes({ ...run, state: { ...state, checkBefore }, job: asAttempt(job) }).filter(
+      (note) => !bentBy || !note.includes('passes only'),
+    ),
     patch?.check === 'failed' && state.checkBefore === 'passed' && 'So the patch is wrong, or a finding may be wrong.',
     patch &&
       job.check === null &&
