@@ -1,4 +1,5 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { shell } from '../support/attempts';
 import { json, nothingLeftIn, readIn, requestsOf } from '../support/fake';
@@ -79,4 +80,17 @@ describe.concurrent('attempts by the real executables', () => {
       await nothingLeftIn(world);
     },
   );
+});
+
+test.concurrent("Gemini's edit of a Latin-1 file, which loses its accents, is not usable", async () => {
+  const world = await createWorld((request) => {
+    const [, folder] = /Working directory: (.*)/.exec(`${request.system}\n${request.user}`);
+    const input = { file_path: join(folder, 'a.js'), instruction: 'Mend it', old_string: 'drop', new_string: 'keep' };
+    return request.toolResults.length > 0 ? { text: 'Mended.' } : { tool: { name: 'replace', input } };
+  });
+  writeFileSync(join(world.repo, 'a.js'), "label('opção');\ndrop();\n", 'latin1');
+  const result = await json(world, ['attempt', 'Keep it', '--agents', 'gemini']);
+  expect(result).toMatchObject({ code: 1, error: { message: expect.stringContaining('beyond ASCII in a.js') } });
+  expect((await world.cli(['runs', 'apply', 'last', '--seat', 'gemini'])).code).toBe(1);
+  expect(readFileSync(join(world.repo, 'a.js'), 'latin1')).toContain('opção');
 });

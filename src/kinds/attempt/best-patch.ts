@@ -4,15 +4,16 @@ import type { Changes } from '../../git/shapes';
 import { withOrders } from '../shared/orders';
 import { sharingSetup } from './check';
 import { candidatesOf } from './choose';
-import { type Candidate, isEligible } from './judge';
+import type { Candidate } from './judge';
 import { runAttempt } from './run';
 import type { AttemptFields, AttemptJob } from './saved';
+import { rankOf } from './standing';
 
 const sizeOf = ({ changes }: Candidate): number => changes.additions + changes.deletions;
 
 /** Where nothing chose between the patches, as when all failed the check, the next step still needs one. */
 const fallback = (candidates: Candidate[]): Candidate | undefined =>
-  candidates.toSorted((a, b) => Number(isEligible(b)) - Number(isEligible(a)) || sizeOf(a) - sizeOf(b))[0];
+  candidates.toSorted((a, b) => rankOf(a) - rankOf(b) || sizeOf(a) - sizeOf(b))[0];
 
 interface Turn {
   job: AttemptJob;

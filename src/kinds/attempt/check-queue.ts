@@ -1,9 +1,10 @@
 import pLimit from 'p-limit';
-import { type Failure, toFailure } from '../../core/errors';
+import { type Failure, Refusal, toFailure } from '../../core/errors';
 import type { RunContext } from '../../core/job';
 import { oneLine } from '../../core/text';
 import type { Changes } from '../../git/shapes';
 import { redactorFor } from '../../secrets/redactor';
+import { straighten } from './bending/straighten';
 import { missingProgram, whyCannotStart } from './cannot-start';
 import { checkPatch } from './check';
 import { mayNeedNetwork, whyHindered } from './hindrance';
@@ -23,7 +24,7 @@ export class CheckQueue {
   /** Call it first. It never rejects. */
   checkUntouched(keep: (check: Check) => void): Promise<void> {
     const { job, context } = this;
-    this.untouched = this.run(null, null)
+    this.untouched = this.run(null, () => checkPatch(job, null, context))
       .then(async (check) => {
         this.obstacle = await this.obstacleTo(check);
         const lacking = missingProgram(check);
@@ -51,23 +52,42 @@ export class CheckQueue {
   }
 
   async check(seat: string, changes: Changes): Promise<Check> {
-    const check = await this.run(seat, changes);
+    const check = await this.run(seat, () => this.checkBothWays(changes));
     // If it starts without the patch, the patch has broken it, and another round may mend that.
     return this.obstacle && (await this.obstacleTo(check)) ? { ...check, cannotStart: true } : check;
+  }
+
+  /** A patch that passes is checked again without its edits to the tests, and to what runs them. */
+  private async checkBothWays(changes: Changes): Promise<Check> {
+    const { job, context } = this;
+    const check = await checkPatch(job, changes, context);
+    if (!check.passed) return check;
+    const { files, patches } = await straighten(job, changes, context.signal);
+    let bentOutput: string | undefined;
+    for (const patch of patches) {
+      const again = await checkPatch(job, patch.files.length > 0 ? patch : null, context).catch((error: unknown) => {
+        // The patch has put something else where a test was.
+        if (error instanceof Refusal && error.code === 'conflict') return { passed: false, output: error.message };
+        throw error;
+      });
+      if (again.passed) return check;
+      bentOutput = again.output;
+    }
+    return bentOutput === undefined ? check : { ...check, bentBy: files, bentOutput };
   }
 
   private async obstacleTo(check: Check): Promise<Failure | null> {
     return (await whyHindered(this.job, check, this.context.signal)) ?? whyCannotStart(this.job, check);
   }
 
-  private run(seat: string | null, changes: Changes | null): Promise<Check> {
-    const { job, context } = this;
+  private run(seat: string | null, work: () => Promise<Check>): Promise<Check> {
+    const { context } = this;
     return this.inTurn(async () => {
       context.signal.throwIfAborted();
       context.announce({ type: 'check-started', seat });
       let check: Check | undefined;
       try {
-        check = await checkPatch(job, changes, context);
+        check = await work();
         return check;
       } finally {
         context.announce({ type: 'check-finished', seat, passed: check?.passed ?? null });

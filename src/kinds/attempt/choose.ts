@@ -1,9 +1,10 @@
 import type { Failure } from '../../core/errors';
 import type { RunContext } from '../../core/job';
 import { protectedPaths } from './cautions';
-import { type Candidate, isEligible, judge } from './judge';
+import { type Candidate, judge } from './judge';
 import type { AttemptJob, Check, Ruling, Work } from './saved';
 import { hasPatch } from './seat';
+import { contenders } from './standing';
 
 export interface Choice {
   winner: string | null;
@@ -16,15 +17,22 @@ export interface Choice {
 export const candidatesOf = (work: Work[]): Candidate[] =>
   work.flatMap(({ seat, finished, unfinished }) => (!unfinished && hasPatch(finished) ? { ...finished, seat } : []));
 
+/** Says what set the contenders apart. */
+const thatPassed = (candidates: Candidate[]): string =>
+  contenders(candidates).length < candidates.filter(({ check }) => check?.passed).length
+    ? 'that passed the check with the tests as they were'
+    : 'that passed the check';
+
 function smallestPassed(candidates: Candidate[]): Choice {
   const lines = ({ changes }: Candidate): number => changes.additions + changes.deletions;
   const isRefused = ({ changes }: Candidate): number => Number(protectedPaths(changes).length > 0);
-  const [smallest] = candidates
+  const [smallest] = contenders(candidates)
     .filter(({ check }) => check?.passed)
     .sort(
       (a, b) => isRefused(a) - isRefused(b) || lines(a) - lines(b) || a.changes.base64.length - b.changes.base64.length,
     );
-  if (smallest) return { winner: smallest.seat, reason: 'Of the patches that passed the check, it is the smallest.' };
+  if (smallest)
+    return { winner: smallest.seat, reason: `Of the patches ${thatPassed(candidates)}, it is the smallest.` };
   return { winner: null, reason: 'Neither a judge nor a check chose between the patches.' };
 }
 
@@ -35,12 +43,12 @@ export async function choose(
   known: { untouched: Check | null; rulings: Ruling[] },
   context: RunContext,
 ): Promise<Choice> {
-  const eligible = candidates.filter(isEligible);
+  const eligible = contenders(candidates);
   const [first] = eligible;
   if (!first) return { winner: null, reason: 'Every patch failed the check.' };
   if (!job.judged) return smallestPassed(candidates);
   if (eligible.every(({ changes }) => changes.base64 === first.changes.base64)) {
-    const which = eligible.length < candidates.length ? ' that passed the check' : '';
+    const which = eligible.length < candidates.length ? ` ${thatPassed(candidates)}` : '';
     const why = eligible.length > 1 ? `The patches${which} are the same` : `It is the only patch${which}`;
     return { winner: first.seat, reason: `${why}, so no judge was asked.` };
   }

@@ -10,6 +10,7 @@ import { protectedPaths } from './cautions';
 import { editedTests } from './edited-tests';
 import { patchText } from './masks';
 import type { AttemptJob, Check, Round, Ruling } from './saved';
+import { bentWords, contenders } from './standing';
 import { ending, verdictOf } from './summary';
 
 const MAX_PATCH_CHARACTERS = 200_000;
@@ -30,13 +31,17 @@ const fits = ({ winner, among }: Ruling, eligible: Candidate[]): boolean =>
 
 function exhibits(job: AttemptJob, candidate: Candidate, label: string, limit: number): Quotation[] {
   const patch = patchText(job, candidate.changes);
+  const bentBy = candidate.check?.bentBy;
   const notes = [
-    candidate.check && `it ${verdictOf(candidate.check)} the check`,
+    bentBy
+      ? 'it passes the check only with its own edits to tests, or to what runs them'
+      : candidate.check && `it ${verdictOf(candidate.check)} the check`,
     editedTests(candidate.changes).length > 0 && 'it edits or deletes tests',
     protectedPaths(candidate.changes).length > 0 && 'it writes to a protected path, so it cannot be applied',
     patch.length > limit && 'only its start fits here',
   ];
   return [
+    ...(bentBy ? [{ label: `a warning about ${label}`, text: `Its patch ${bentWords(bentBy)}.` }] : []),
     { label: [`the patch of ${label}`, ...notes].filter(Boolean).join('; '), text: patch.slice(0, limit) },
     ...(candidate.account.trim()
       ? [{ label: `what ${label} says of its patch`, text: ending(candidate.account) }]
@@ -59,7 +64,8 @@ export async function judge(
   const labelled = [...dealLabels(job)].flatMap(([name, label]) =>
     candidates.filter((candidate) => candidate.seat === name).map((candidate) => ({ candidate, label })),
   );
-  const eligible = labelled.filter(({ candidate }) => isEligible(candidate));
+  const best = contenders(candidates);
+  const eligible = labelled.filter(({ candidate }) => best.includes(candidate));
   const labels = eligible.map(({ label }) => label);
 
   // Not the checks' output, which differs from one run of them to the next.
@@ -71,7 +77,7 @@ export async function judge(
     prompt: '',
     dependsOn: ids.join(),
   });
-  const earlier = rulings.findLast((ruling) => fits(ruling, candidates.filter(isEligible)));
+  const earlier = rulings.findLast((ruling) => fits(ruling, best));
   if (earlier) {
     // So that its call counts as this run's.
     if (context.isAnswered(orderAmong(earlier.among))) await context.call(orderAmong(earlier.among));

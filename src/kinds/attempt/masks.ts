@@ -7,6 +7,7 @@ import { type Section, sectionsOf } from '../../git/patch-sections';
 import type { Changes } from '../../git/shapes';
 import { secretPaths } from '../../secrets/paths';
 import { redactorFor } from '../../secrets/redactor';
+import { encodingFault } from './encoding';
 import type { AttemptJob } from './saved';
 
 const ANY_KIND_MASK = new RegExp(KIND_MASK, 'g');
@@ -32,7 +33,7 @@ export function patchText(job: AttemptJob, changes: Changes): string {
 }
 
 /** Why the patch cannot be used, if it writes a mask that its author has read in a prompt. */
-export function maskFault(job: AttemptJob, changes: Changes): Failure | null {
+function maskFault(job: AttemptJob, changes: Changes): Failure | null {
   const addsMask = (section: Section): boolean => {
     const lines = linesOf(section);
     const signed = (sign: string): string =>
@@ -52,3 +53,7 @@ export function maskFault(job: AttemptJob, changes: Changes): Failure | null {
     hint: '`cli-agents runs diff --seat NAME` prints it.',
   };
 }
+
+/** Why the patch can neither win nor be applied. */
+export const patchFault = (job: AttemptJob, changes: Changes): Failure | null =>
+  maskFault(job, changes) ?? encodingFault(job.task, changes);

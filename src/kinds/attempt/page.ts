@@ -4,7 +4,7 @@ import { fileDiff, lineCounts } from '../../page/diff';
 import { type Content, type Html, html, joined } from '../../page/html';
 import { markdown } from '../../page/markdown';
 import type { Page } from '../../page/page';
-import { badge, bullets, byline, card, folded, result, section, sideBySide } from '../../page/parts';
+import { badge, bullets, byline, card, folded, notice, result, section, sideBySide } from '../../page/parts';
 import { filesOfPatch } from '../../page/patch';
 import { withheldFiles } from '../../page/withheld';
 import { currentCalls } from '../../runs/run';
@@ -12,9 +12,10 @@ import { redactorFor } from '../../secrets/redactor';
 import { dealLabels, withoutKey } from '../shared/labels';
 import { failureNotice, headedBy, labelKey, modelOf, realNames, speaker } from '../shared/page';
 import { isSynthesis } from '../shared/steps';
-import { type AttemptRun, notes } from './report';
+import { type AttemptRun, bentNotes, notes } from './report';
 import type { Check, Round, Work } from './saved';
 import { hasPatch } from './seat';
+import { bentWords } from './standing';
 import { latestRound, summarize, verdictOf } from './summary';
 import { lastLines } from './work-copy';
 
@@ -40,10 +41,10 @@ function seatCard(run: AttemptRun, work: Work, winnerMark: string): Html {
   const { job, state } = run;
   const { seat, error } = work;
   const round = latestRound(work);
-  const { status, files, additions, deletions, check } = summarize(job, work);
+  const { status, files, additions, deletions, check, passesOnlyWithChanged: bentBy } = summarize(job, work);
   const marks = [
     seat === state.winner && badge(winnerMark, 'info'),
-    check && badge(`check ${check}`, check === 'passed' ? 'good' : 'bad'),
+    bentBy ? badge('passed if changed', 'warn') : check && badge(`check ${check}`, check === 'passed' ? 'good' : 'bad'),
     status !== 'ok' &&
       badge(status === 'running' && state.status === 'running' ? 'still working' : 'unfinished', 'warn'),
   ];
@@ -54,9 +55,16 @@ function seatCard(run: AttemptRun, work: Work, winnerMark: string): Html {
       modelOf(job, state.calls, seat),
       files.length > 0 ? [count(files.length, 'file'), ' ', lineCounts(additions, deletions)] : 'no patch',
     ),
+    bentBy && notice('bad', withoutControls(`It ${bentWords(bentBy)}.`)),
     error && failureNotice('It did not finish.', error),
     (round?.account.length ?? 0) > LONG_ACCOUNT ? folded('What it says of its work', account) : account,
     hasPatch(round) && patch(run, round),
+    bentBy &&
+      checkOutput(
+        'With those files as they were, the check',
+        { passed: false, output: round?.check?.bentOutput ?? '' },
+        true,
+      ),
     round?.check && checkOutput('The check', round.check, !round.check.passed),
   );
 }
@@ -98,6 +106,7 @@ export function attemptPage(run: AttemptRun): Page {
       answer !== null &&
         result(
           'Result',
+          bentNotes(run).map((note) => notice('bad', withoutControls(note))),
           html`<p class="verdict">${verdict}</p>`,
           // With a winner, the first paragraph names it.
           reasonFor(run, winner ? answer.split('\n\n').slice(1).join('\n\n') : answer),

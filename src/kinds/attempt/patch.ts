@@ -3,9 +3,10 @@ import { normalName, oneLine } from '../../core/text';
 import type { Patch } from '../kind';
 import { omissions } from './cautions';
 import { editedTests } from './edited-tests';
-import { maskFault } from './masks';
+import { patchFault } from './masks';
 import type { AttemptRun } from './report';
 import { hasPatch } from './seat';
+import { bentWords } from './standing';
 import { latestRound } from './summary';
 
 /** Without a seat: the winner's, or the only one there is unless something speaks against it. */
@@ -29,6 +30,7 @@ export function patchOf({ id, job, state }: AttemptRun, given: string | undefine
   if (!round) throw usageError(`The run ${id} has no patch of "${oneLine(name, 60)}".`, choices);
   const tests = editedTests(round.changes);
   const doubts = [
+    round.check?.bentBy && bentWords(round.check.bentBy),
     work.unfinished && 'was not finished',
     round.check?.passed === false && 'failed the check',
     !work.unfinished && job.check !== null && !round.check && 'has not been checked',
@@ -40,7 +42,7 @@ export function patchOf({ id, job, state }: AttemptRun, given: string | undefine
     root: job.start.root,
     start: job.start,
     changes: round.changes,
-    fault: maskFault(job, round.changes),
+    fault: patchFault(job, round.changes),
     warnings: [...warnings, ...omissions(work.seat, round.changes)],
   };
 }

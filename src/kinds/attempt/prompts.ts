@@ -1,4 +1,5 @@
 import again from '../../../systemprompts/attempt/again.txt';
+import bent from '../../../systemprompts/attempt/bent.txt';
 import checkNote from '../../../systemprompts/attempt/check.txt';
 import cannotRun from '../../../systemprompts/attempt/check-cannot-run.txt';
 import mayRun from '../../../systemprompts/attempt/check-may-run.txt';
@@ -36,10 +37,13 @@ export function taskPrompt(job: AttemptJob, seat: Seat, runner?: string): string
 
 /** A seat that has no session is told the task again. */
 export function againPrompt(job: AttemptJob, seat: Seat, check: Check, remembers: boolean, runner?: string): string {
-  const { tag, text } = fence([{ label: 'the output of the check', text: check.output }]);
+  const { tag, text } = fence([
+    ...(check.bentBy ? [{ label: 'the files', text: check.bentBy.join('\n') }] : []),
+    { label: 'the output of the check', text: check.bentOutput ?? check.output },
+  ]);
   return paragraphs(
     remembers ? runner && fill(withRunner, { runner }).trim() : taskPrompt(job, seat, runner),
-    fill(again, { tag }),
+    fill(check.bentBy ? bent : again, { tag }),
     hasMask(text) && masks.trim(),
     text,
   );

@@ -8,6 +8,7 @@ import { BUILD_HINT } from './hindrance';
 import { patchText } from './masks';
 import type { AttemptFields, AttemptJob } from './saved';
 import { hasPatch } from './seat';
+import { bentWords } from './standing';
 import { ending, latestRound, verdictOf } from './summary';
 import { lastLines } from './work-copy';
 
@@ -16,7 +17,7 @@ export type AttemptRun = Run<AttemptJob, AttemptFields>;
 const HEADER = ['SEAT', 'FILES', 'LINES', 'CHECK', 'TIME', 'TOKENS'];
 
 function rows({ state }: AttemptRun): string[][] {
-  return (state.attempts ?? []).map(({ seat, status, files, additions, deletions, check }) => {
+  return (state.attempts ?? []).map(({ seat, status, files, additions, deletions, check, passesOnlyWithChanged }) => {
     const calls = state.calls.filter((call) => call.seat === seat && call.step === 'attempt');
     const unchecked =
       status === 'ok' ? '-' : status === 'running' && state.status === 'running' ? 'running' : 'unfinished';
@@ -24,7 +25,7 @@ function rows({ state }: AttemptRun): string[][] {
       seat,
       String(files.length),
       `+${additions} -${deletions}`,
-      check ?? unchecked,
+      passesOnlyWithChanged ? 'passed if changed' : (check ?? unchecked),
       formatDuration(calls.reduce((sum, { durationMs }) => sum + durationMs, 0)),
       formatTokens(totalUsage(calls))?.replace(' tokens', '') ?? '-',
     ];
@@ -33,13 +34,31 @@ function rows({ state }: AttemptRun): string[][] {
 
 const table = (run: AttemptRun): string => alignColumns([HEADER, ...rows(run)]).join('\n');
 
+/** These stand before all else. */
+export const bentNotes = ({ state }: AttemptRun): string[] =>
+  (state.attempts ?? []).flatMap(({ seat, passesOnlyWithChanged: files }) =>
+    files ? `The patch of ${seat} ${bentWords(files)}.` : [],
+  );
+
+function beforeNotes({ checkBefore, attempts = [], winner }: AttemptRun['state']): string[] {
+  if (checkBefore !== 'passed') return checkBefore ? ['Without any patch, the check failed.'] : [];
+  const broken = attempts.filter(({ check }) => check === 'failed');
+  const passes = attempts.some(
+    ({ seat, check, passesOnlyWithChanged }) =>
+      check === 'passed' && !passesOnlyWithChanged && (!winner || seat === winner),
+  );
+  return [
+    ...(passes ? ['Without any patch, the check passed too, so passing shows only that a patch breaks nothing.'] : []),
+    ...broken.map(({ seat }) => `The patch of ${seat} breaks a check that passed before.`),
+    ...(passes || broken.length > 0 ? [] : ['Without any patch, the check passed.']),
+  ];
+}
+
 export function notes({ state }: AttemptRun): string[] {
-  const before =
-    state.checkBefore === 'passed' ? 'passed too, so passing shows only that a patch breaks nothing' : 'failed';
   const checks = state.winner ? [] : (state.work ?? []).map((work) => latestRound(work)?.check);
   const lacked = new Set(checks.flatMap((check) => (check?.passed ? [] : (check?.oldBuilds ?? []))));
   return [
-    ...(state.checkBefore ? [`Without any patch, the check ${before}.`] : []),
+    ...beforeNotes(state),
     ...(state.winner ? [] : (state.attempts ?? [])).flatMap(({ seat, check, checkOutput }) =>
       check === 'failed' ? `The check of ${seat} ended: ${oneLine(lastLines(checkOutput ?? '', 2), 200)}` : [],
     ),
@@ -64,7 +83,7 @@ export const block = (text: string, language = ''): string => {
   return `${ticks}${language}\n${withFinalNewline(text)}${ticks}`;
 };
 
-const overview = (run: AttemptRun): string => paragraphs(table(run), notes(run).join('\n'));
+const overview = (run: AttemptRun): string => paragraphs(bentNotes(run).join('\n'), table(run), notes(run).join('\n'));
 
 /** The author knows best what it guessed, and what it could not verify. */
 function closingWords({ state }: AttemptRun): string {
@@ -95,6 +114,8 @@ export function seatSections(run: AttemptRun): string[] {
       work.error && quoteMarkdown(`It did not finish: ${work.error.message}`),
       round?.account && quoteMarkdown(round.account),
       hasPatch(round) && block(patchText(run.job, round.changes), 'diff'),
+      round?.check?.bentBy &&
+        `It ${bentWords(round.check.bentBy)}:\n\n${block(lastLines(round.check.bentOutput ?? '', 40))}`,
       round?.check && `The check ${verdictOf(round.check)}:\n\n${block(lastLines(round.check.output, 40))}`,
     );
   });

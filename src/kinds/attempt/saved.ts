@@ -33,6 +33,8 @@ export const checkSchema = z.object({
   oldBuilds: z.optional(z.array(z.string())),
   /** It passed, but failed once these tests, or files that run them, were as they had been. */
   bentBy: z.optional(z.array(z.string())),
+  /** What it printed then. */
+  bentOutput: z.optional(z.string()),
 });
 
 /** One call of a seat, and the copy as it left it. */

@@ -7,11 +7,12 @@ import { redactorFor } from '../../secrets/redactor';
 import { cautions } from './cautions';
 import { checkPatch, stoppedBy } from './check';
 import type { CheckQueue } from './check-queue';
-import { maskFault } from './masks';
+import { patchFault } from './masks';
 import { possibleJudges } from './prepare';
 import { againPrompt, taskPrompt } from './prompts';
 import { type OpenRunner, openRunner } from './runner';
 import type { AttemptJob, Round, Work } from './saved';
+import { passesBothWays } from './standing';
 import { inWorkCopy, type WorkCopy } from './work-copy';
 
 /** What the seats of one run share. */
@@ -40,7 +41,7 @@ function nextStep(job: AttemptJob, round: Round | null): 'call' | 'check' | 'don
   if (round === null) return 'call';
   if (job.check === null || !hasPatch(round)) return 'done';
   if (round.check === null) return 'check';
-  return round.check.passed || round.check.cannotStart || round.tickets.length >= job.rounds ? 'done' : 'call';
+  return passesBothWays(round.check) || round.check.cannotStart || round.tickets.length >= job.rounds ? 'done' : 'call';
 }
 
 export const isDone = (job: AttemptJob, { finished }: Work): boolean => nextStep(job, finished) === 'done';
@@ -60,7 +61,7 @@ export async function checkWork(work: Work, { job, checks, save }: Team): Promis
   if (!finished || nextStep(job, finished) !== 'check') return;
   finished.check = await checks.check(work.seat, finished.changes);
   // A later round that broke off was only to make it pass.
-  if (finished.check.passed) Object.assign(work, { unfinished: null, error: null });
+  if (passesBothWays(finished.check)) Object.assign(work, { unfinished: null, error: null });
   save();
 }
 
@@ -124,7 +125,7 @@ async function playRound(
       for (const caution of noted) context.warn(caution);
       const round = { tickets: [...earlier, callId], changes, account: call.text, check: null };
       const all = [...new Set([...(work.finished?.cautions ?? []), ...noted])];
-      keepRound(work, { ...round, ...(all.length > 0 && { cautions: all }) }, maskFault(job, changes) ?? call.error);
+      keepRound(work, { ...round, ...(all.length > 0 && { cautions: all }) }, patchFault(job, changes) ?? call.error);
     } catch (error) {
       work.error = toFailure(error, redactorFor(job));
     }

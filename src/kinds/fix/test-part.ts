@@ -3,19 +3,11 @@ import { posix } from 'node:path';
 import { Merger } from '../../git/merger';
 import { changesOf, type Part, rewritten, type Section, sectionsOf } from '../../git/patch-sections';
 import type { Changes } from '../../git/shapes';
-import { isTestPath } from '../shared/test-paths';
+import { isAmongTests } from '../shared/test-paths';
 import { mayHoldTests, withNewTests } from './inline-tests';
 
-/** What else tests are called, and what they read. */
-const SUPPORT = [
-  /(^|\/)(_*fixtures?_*|testing|unittests?|cypress|test[_-]?(data|suite|cases|utils?|helpers?|support|files|fixtures)|[^/]*[._-]tests?)\//i,
-  /(^|\/)src\/\w+Test\/|[a-z]Tests\/|(^|\/)x?t\/.*\.(t|pm)$/,
-  /(\.(bats|feature|snap|golden|ambr|tftest\.hcl)|\.(cy|test-d)\.\w+|_(unittest|SUITE)\.\w+|[a-z]IT\.(java|kt))$/,
-];
 const CODE =
   /\.([cm]?[jt]sx?|vue|svelte|py[ix]?|rb|rs|go|zig|java|kts?|scala|swift|php|cs|[ch](c|pp|xx)?|exs?|dart|lua|p[lm]|sh)$/;
-
-const isAmongTests = (path: string): boolean => isTestPath(path) || SUPPORT.some((pattern) => pattern.test(path));
 
 /** As a path from any folder, or as the module or example that is run. */
 function isNamedBy(command: string, path: string): boolean {
