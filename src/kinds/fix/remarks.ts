@@ -20,9 +20,7 @@ export function remarksOn(run: FixRun): { first: string | undefined; rest: strin
       `The patch of ${patch.seat}: ${count(patch.files.length, 'file')}, +${patch.additions} -${patch.deletions}: ${listed(patch.files)}`,
     unread.length > 0 && `No reviewer could read ${listed(unread)}.`,
     patch?.check === 'failed' && `The check ended: ${oneLine(lastLines(patch.checkOutput ?? '', 2), 200)}`,
-    ...notes({ ...run, state: { ...state, checkBefore }, job: asAttempt(job) }).filter(
-      (note) => !bentBy || !note.includes('passes only'),
-    ),
+    ...notes({ ...run, state: { ...state, checkBefore }, job: asAttempt(job) }),
     patch?.check === 'failed' && state.checkBefore === 'passed' && 'So the patch is wrong, or a finding may be wrong.',
     patch &&
       job.check === null &&
