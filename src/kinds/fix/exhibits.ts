@@ -1,18 +1,27 @@
 // What the reviewers, and the next round, are shown beside a patch.
 import type { Quotation } from '../../core/marks';
 import { oneLine } from '../../core/text';
-import { type Candidate, ending, lastLines } from '../attempt/api';
+import { type Candidate, ending } from '../attempt/api';
 import type { Check } from '../attempt/saved';
 import { findingId } from '../review/api';
 import type { FixFinding, FixJob, TestRun } from './saved';
 
 const MAX_OUTPUT = 3000;
 
-/** A pass needs only its last words, which say how much ran. */
-const endOf = ({ passed, output }: Check): string =>
-  lastLines(output.replace(/\n\s*\n/g, '\n'), passed ? 5 : 40)
-    .slice(-MAX_OUTPUT)
+const COMPLAINT = /\b(?:error|panicked|assert\w*|failed)\b/i;
+
+/** A pass needs only its last words, which say how much ran. A failure's cause may stand before many warnings. */
+function endOf({ passed, output }: Check): string {
+  const lines = output.split('\n').filter((line) => line.trim() !== '');
+  const end = lines
+    .splice(passed ? -5 : -40)
+    .join('\n')
+    .slice(-MAX_OUTPUT);
+  const causes = passed ? [] : lines.filter((line) => COMPLAINT.test(line)).slice(0, 5);
+  return [...causes.map((line) => oneLine(line, 200)), ...(causes.length > 0 ? ['[…]'] : []), end]
+    .join('\n')
     .toWellFormed();
+}
 
 const endingOf = ({ passed, cannotStart }: Check): string =>
   cannotStart ? 'could not start' : passed ? 'passed' : 'failed';
