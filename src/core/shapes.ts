@@ -151,6 +151,8 @@ export const subjectSchema = z.object({
   /** The reviewed commit, or the one under the uncommitted edits. */
   tip: textOrNull,
   pr: z.optional(z.number()),
+  /** The path of a plan that was reviewed in place of a change, or `-`. */
+  plan: z.optional(z.string()),
   /** A retry renews it. */
   askedAt: z.string(),
 });

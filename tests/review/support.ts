@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import Ajv04 from 'ajv-draft-04';
 import addFormats from 'ajv-formats';
 import { expect, vi } from 'vitest';
+import { parseSelection } from '../../src/kinds/review/change/selection';
 import { readChange } from '../../src/kinds/review/collect';
 import { findChange } from '../../src/kinds/review/find-change';
 import type { ReviewOptions } from '../../src/kinds/review/options';
@@ -13,7 +14,10 @@ import { createWorld } from '../support/world';
 
 /** Collects the change as the options alone say. */
 export const prepareReview = async (options, { diff = '', ...context }) =>
-  readChange(await findChange(options, context, async () => Buffer.from(diff)), context);
+  readChange(
+    { options, ...(await findChange(parseSelection(options), options, context, async () => Buffer.from(diff))) },
+    context,
+  );
 
 /** A real repository, with this process's git pointed at its throwaway user. */
 export async function createRepository() {

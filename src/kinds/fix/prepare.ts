@@ -110,6 +110,11 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
   const git = await openRepository(preparation.job.cwd, signal);
   const review = await currentReview(await placeOf(git.directory, signal));
   // An earlier release saved its findings with the keys that they quote.
+  if (review.job.review.asked?.plan !== undefined)
+    throw usageError(
+      `The current review is of ${review.job.review.description}, and fix mends code.`,
+      'Change the plan, and run `cli-agents review -c`. For the findings on your change, first run `cli-agents review -c --uncommitted`.',
+    );
   const words = line.wordList ?? toList(options.findings);
   const chosen = context.redactor.contents(await chooseFindings(review, words, context));
   const isIdle = chosen.length === 0;

@@ -8,8 +8,9 @@ import type { Git } from '../../git/git';
 import type { Preparation } from '../shared/preparation';
 import { installedVendors } from '../shared/seats';
 import { readChange } from './collect';
-import type { PrepareContext } from './find-change';
+import type { FoundChange, PrepareContext } from './find-change';
 import type { ReviewOptions } from './options';
+import { foundInPlan, type PlanText } from './plan-document';
 import { chooseSeats, prepareReviewJob } from './prepare';
 import type { ReviewJob, ReviewSpec } from './saved';
 import { reviewSettings } from './settings';
@@ -30,6 +31,7 @@ export { findingId } from './findings/identity';
 export { withNumbers } from './findings/numbers';
 export { reviewPromptTokens } from './forecast';
 export { blockingFindings } from './gate';
+export type { PlanText } from './plan-document';
 export { notationNote } from './prompt';
 export { runReview } from './run';
 export { type ReviewJob, reviewJobSchema } from './saved';
@@ -47,13 +49,19 @@ export type Terms = Pick<ReviewOptions, 'exclude' | 'noRules'> &
 export const specFor = (trees: Trees, { exclude, noRules, ...terms }: Terms): Promise<ReviewSpec> =>
   readChange(foundInTrees(trees, { exclude, noRules }), { ...terms, cwd: trees.git.directory, warn() {} });
 
-/** A review that the user did not ask for, so it never becomes the current one. Without trees, it only checks the options. */
+/** A review that the user did not ask for, so it never becomes the current one. Without a subject, it only checks the options. */
 export const prepareUnasked = async (
-  trees: Trees | null,
+  subject: Trees | PlanText | null,
   given: ReviewOptions,
   preparation: Preparation<ReviewJob>,
 ): Promise<ReviewJob> => {
-  const changeFor = (options: ReviewOptions) => (trees ? foundInTrees(trees, options) : noChange(options));
+  const { signal = new AbortController().signal } = preparation.context;
+  const changeFor = (options: ReviewOptions): FoundChange | Promise<FoundChange> => {
+    if (!subject) return noChange(options);
+    return 'plan' in subject
+      ? foundInPlan(subject, options, { cwd: preparation.job.cwd, signal })
+      : foundInTrees(subject, options);
+  };
   // Without a gate, the hook would pay for a review and send nothing back.
   const job = await prepareReviewJob(given, preparation, changeFor, 'high');
   return { ...job, subject: job.subject && { ...job.subject, of: 'hook' } };

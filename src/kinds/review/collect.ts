@@ -4,7 +4,7 @@ import { usageError } from '../../core/errors';
 import { toList } from '../../core/options';
 import { keptBackLine, SecretFiles } from '../../secrets/files';
 import type { Change } from './change/change';
-import { hintOnEncoding, hintOnInlineData, hintOnPathAsFocus } from './change/hints';
+import { hintOnEncoding, hintOnInlineData } from './change/hints';
 import { keptBack, withoutSecrets } from './change/secrets';
 import { OUTSIDE_PATHS } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
@@ -35,8 +35,8 @@ export async function readChange({ options, read }: FoundChange, context: Prepar
   const change = withoutSecrets(whole, secrets, context.redactor, reporting.failOn !== null);
   checkPaths(options, change, warn);
   background.rules &&= background.rules.filter(({ path }) => !secrets.has(join(change.root, path)));
-  for (const hint of [hintOnEncoding(change), !options.path && hintOnPathAsFocus(focus, context.cwd)])
-    if (hint) warn(hint);
+  const encodingHint = hintOnEncoding(change);
+  if (encodingHint) warn(encodingHint);
   const fingerprints = fingerprintsOf(change.files, background.rules ?? [], focus, seats);
   if (parent && !continues)
     warn(`The last review was of another change (${parent.job.review.description}), so this is a fresh review.`);

@@ -21,13 +21,12 @@ import { originOf } from './change/history';
 import { findInClone } from './change/pull-request';
 import { resolveRange } from './change/range';
 import type { GitSelection, Selection } from './change/selection';
-import { CHOICES, parseSelection } from './change/selection';
+import { CHOICES } from './change/selection';
 import { type FileRules, globsFromRoot, type SkipRule } from './change/skip';
 import { rulesForFiles } from './left-out';
 import type { ReviewOptions } from './options';
 import { REVIEW_FORMATS } from './options';
 import type { ReviewSpec } from './saved';
-import { repeatedOptions } from './second-look/options';
 import type { ReviewRun } from './second-look/plan';
 import { continuedRange, sharesFile } from './second-look/range';
 import { SEVERITIES } from './severity';
@@ -190,14 +189,17 @@ async function fromPullRequest(number: number, options: ReviewOptions, context: 
   return { base: found.base, read };
 }
 
-function find(
+/** Finds the ends of the change. */
+export function findChange(
   selection: Selection,
   options: ReviewOptions,
-  context: PrepareContext,
+  given: PrepareContext,
   readDiff: DiffReader,
 ): Promise<Found> {
+  // No change goes on from a plan.
+  const context = given.parent?.job.review.asked?.plan === undefined ? given : { ...given, parent: undefined };
   if (selection.kind === 'pr') return fromPullRequest(selection.number, options, context);
-  if (selection.kind === 'diff') return fromDiff(namedDiff(selection.path, readDiff), options, context);
+  if ('path' in selection) return fromDiff(namedDiff(selection.path, readDiff), options, context);
   return fromGit(selection, options, context);
 }
 
@@ -207,16 +209,4 @@ export function parseReporting({
 }: ReviewOptions): Pick<ReviewSpec, 'format' | 'failOn'> {
   const gate = parseChoice('--fail-on', failOn, [...SEVERITIES, 'none'] as const);
   return { format: parseChoice('--format', format, REVIEW_FORMATS), failOn: gate === 'none' ? null : gate };
-}
-
-/** Checks the options that only a review has, and finds the ends of the change. */
-export async function findChange(
-  given: ReviewOptions,
-  context: PrepareContext,
-  readDiff: DiffReader,
-): Promise<FoundChange> {
-  const { parent } = context;
-  const options = parent ? repeatedOptions(given, parent.job.review) : given;
-  parseReporting(options);
-  return { options, ...(await find(parseSelection(options, Boolean(parent)), options, context, readDiff)) };
 }

@@ -4,10 +4,11 @@ import { REVIEW_OPTIONS } from './options';
 
 export const review = {
   name: 'review',
-  summary: 'have one or more agents review a git change',
+  summary: 'have one or more agents review a git change, or a plan',
   examples: [
     'review',
     'review --base main --agents claude,codex "error handling"',
+    'review --plan docs/plan.md',
     'review --base origin/main --verify --continue --fail-on high',
   ],
   argument: { name: 'focus', help: REVIEW_OPTIONS.focus.help },

@@ -68,6 +68,13 @@ export const REVIEW_OPTIONS = {
   },
   pr: { type: 'count', value: 'n', group: CHANGE_GROUP, help: 'review a GitHub pull request (needs gh)' },
   diff: { type: 'text', value: 'file', group: CHANGE_GROUP, help: 'review a diff from a file, or - for stdin' },
+  plan: {
+    type: 'text',
+    value: 'file',
+    group: CHANGE_GROUP,
+    help: 'review a plan or design document against the code, or - for stdin',
+    tool: 'Review the plan or design document in this file against the repository, in place of a change',
+  },
   path: {
     type: 'list',
     value: 'glob',

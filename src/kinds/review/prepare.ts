@@ -10,6 +10,8 @@ import { NO_CONVENTIONS } from '../../core/job';
 import { parseInteger, parseLimit } from '../../core/numbers';
 import { toList } from '../../core/options';
 import { count, quotedPath } from '../../core/text';
+import { resolvePath } from '../../files/paths';
+import type { ReadContext } from '../../files/stream';
 import { withMaterial } from '../shared/material';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import type { CommandLine, Preparation } from '../shared/preparation';
@@ -26,13 +28,17 @@ import {
 } from '../shared/seats';
 import { isSeated } from '../shared/voices';
 import { MAX_INTENT_BYTES } from './change/background';
+import { hintOnPathAsFocus } from './change/hints';
 import { readDiff } from './change/read-diff';
+import { parseSelection } from './change/selection';
 import { readChange } from './collect';
 import { repositoryOf, subjectOf } from './current/subject';
 import { DismissalStore } from './dismissals/store';
-import { type FoundChange, findChange, type PrepareContext } from './find-change';
+import { type FoundChange, findChange, type PrepareContext, parseReporting } from './find-change';
 import type { ReviewOptions } from './options';
+import { foundInPlan, nameOfPlan } from './plan-document';
 import type { ReviewJob, ReviewSpec } from './saved';
+import { repeatedOptions } from './second-look/options';
 import { readCommittedBaseline, reviewSettings, seatsOfRepository } from './settings';
 
 const DIFF_IDLE_MS = 600_000;
@@ -60,7 +66,8 @@ export async function chooseSeats(
 ): Promise<Seat[]> {
   const { config, context } = preparation;
   const chosen = await seatsNamed(options, ranked, preparation);
-  const role = await readRole('default_codereviewer', config, context);
+  // A plan's prompt says what to look for.
+  const role = options.plan === undefined ? await readRole('default_codereviewer', config, context) : null;
   const seats = await withOptions(chosen, options, preparation);
   return seats.map((seat) => ({ ...seat, agent: { ...seat.agent, role: seat.agent.role ?? role } }));
 }
@@ -109,15 +116,40 @@ function warnOfOwnInstructions(
   }
 }
 
+async function findSubject(
+  given: ReviewOptions,
+  line: CommandLine,
+  finding: PrepareContext,
+  reading: ReadContext,
+): Promise<FoundChange> {
+  const options = finding.parent ? repeatedOptions(given, finding.parent.job.review) : given;
+  parseReporting(options);
+  const selection = parseSelection(options, Boolean(finding.parent));
+  if (selection.kind !== 'plan')
+    return {
+      options,
+      ...(await findChange(selection, options, finding, (path, skipRule) => readDiff(path, line, reading, skipRule))),
+    };
+  exclusive({ '--plan': true, '--path': given.path });
+  exclusive({ '--plan': true, '--exclude': given.exclude });
+  const name = await nameOfPlan(namesStdin(line, selection.path) ? '-' : selection.path, finding);
+  return foundInPlan({ plan: await readNamed(line, selection.path, 'The plan', reading), name }, options, finding);
+}
+
 /** `changeFor` gives the change where the options do not name it. */
 export async function prepareReviewJob(
   given: ReviewOptions,
   preparation: ReviewPreparation,
-  changeFor?: (options: ReviewOptions) => FoundChange,
+  changeFor?: (options: ReviewOptions) => FoundChange | Promise<FoundChange>,
   defaultGate?: ReviewOptions['failOn'],
 ): Promise<ReviewJob> {
   const { line } = preparation;
-  const options = given.noConventions ? { ...given, noRules: true } : given;
+  const options = {
+    ...given,
+    ...(given.noConventions && { noRules: true }),
+    // A host's path is from the folder that it names, and not from wherever its server was started.
+    ...(line.isToolCall && given.plan && { plan: resolvePath(given.plan, preparation.job.cwd) }),
+  };
   if (namesStdin(line, line.words))
     throw usageError(
       'review takes no focus from stdin.',
@@ -147,14 +179,15 @@ export async function prepareReviewJob(
     redactor,
     parent,
   };
-  const found = changeFor
-    ? changeFor(options)
-    : await findChange(options, finding, (path, skipRule) =>
-        readDiff(path, line, { ...preparation.context, idleTimeoutMs }, skipRule),
-      );
+  // Before the change is looked for, since there may be none.
+  const words = options.focus ?? line.words;
+  const hint = !options.path && options.plan === undefined && hintOnPathAsFocus(words ?? '', cwd);
+  if (hint) warn(hint);
+  const found = await (changeFor?.(options) ??
+    findSubject(options, line, finding, { ...preparation.context, idleTimeoutMs }));
   const ranked = await reviewSettings(found, before, preparation);
   const configured = ranked.settings;
-  const seats = await chooseSeats(options, ranked, preparation);
+  const seats = await chooseSeats({ ...options, plan: found.options.plan }, ranked, preparation);
   const checks = await chooseChecks({ ...options, verify: options.verify ?? configured.verify }, seats, preparation);
   const keepsVerify = before?.asked?.verify && !options.noVerify && options.verifyWith === undefined;
   if (keepsVerify) checks.verify = before.verify;
@@ -164,7 +197,6 @@ export async function prepareReviewJob(
 
   const context = inputContext(preparation, seats);
   sayTaken(ranked.taken, context);
-  const words = options.focus ?? line.words;
   const files = await readMaterial(options.file, preparation, context);
   const focus =
     words === undefined && files.length === 0 ? (before?.focus ?? '') : await withMaterial(words ?? '', files);

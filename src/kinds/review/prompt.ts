@@ -5,6 +5,7 @@ import notationWording from '../../../systemprompts/review/notation.txt';
 import partWording from '../../../systemprompts/review/part.txt';
 import patchWording from '../../../systemprompts/review/patch.txt';
 import pieceWording from '../../../systemprompts/review/piece.txt';
+import planWording from '../../../systemprompts/review/plan.txt';
 import reminderWording from '../../../systemprompts/review/reminder.txt';
 import reviewWording from '../../../systemprompts/review/review.txt';
 import rulesWording from '../../../systemprompts/review/rules.txt';
@@ -70,6 +71,7 @@ export function rulesSection(spec: ReviewSpec, paths: string[]): string | false 
 
 export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: Seat, place: Place): string {
   const claims = authorsClaims(spec);
+  const isPlan = spec.asked?.plan !== undefined;
   // The built-in reviewer roles say what to look for and how to rate it. They are the ones that hold the scale.
   const roleHasTask = seat.agent.role?.includes(SEVERITY_SCALE);
   const secondLook = secondLookSection(spec, part, seat);
@@ -80,11 +82,12 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
     { label: 'the findings that were dismissed', text: dismissed },
     secondLook.quotation,
     ...(spec.trial?.exhibits ?? []),
-    { label: 'the change', text: part.text },
+    { label: isPlan ? 'the plan' : 'the change', text: part.text },
   ];
   const { tag, text } = fence(material.filter((quotation) => quotation.text !== ''));
   return paragraphs(
-    fill(reviewWording, {
+    fill(isPlan ? planWording : reviewWording, {
+      root: place.root,
       description: spec.trial ? 'a patch' : spec.description,
       task: roleHasTask ? '' : ` ${taskWording.trim()}`,
       notation: notationNote(place),
@@ -102,6 +105,6 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
     part.path ? pieceWording.trim() : spec.parts.length > 1 && fill(partWording, { number, total: spec.parts.length }),
     spec.focus.trim() && fill(focusWording, { focus: spec.focus.trim() }),
     text,
-    part.text.length > LONG_CHANGE_LENGTH && reminderWording.trim(),
+    !isPlan && part.text.length > LONG_CHANGE_LENGTH && reminderWording.trim(),
   );
 }

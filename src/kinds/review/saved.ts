@@ -74,6 +74,7 @@ const askedSchema = z.partial(
     head: z.string(),
     commit: z.string(),
     diff: z.string(),
+    plan: z.string(),
     pr: z.number(),
     staged: z.boolean(),
     uncommitted: z.boolean(),

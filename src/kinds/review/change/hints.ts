@@ -45,9 +45,11 @@ export async function hintOnStaleBase(git: Git, base: string): Promise<string | 
 
 export function hintOnPathAsFocus(focus: string, cwd: string): string | null {
   const isPath = /^[^\0\n]{1,300}$/.test(focus) && existsSync(resolve(cwd, focus));
-  return isPath
-    ? `"${focus}" is taken as the focus. To review only that, use --path ${focus}, with --whole if it has not changed.`
-    : null;
+  if (!isPath) return null;
+  const asPlan = /\.(md|markdown|mdx|txt|rst|adoc|org)$/i.test(focus)
+    ? ` To review it as a plan, use --plan ${focus}.`
+    : '';
+  return `"${focus}" is taken as the focus.${asPlan} To review only that, use --path ${focus}, with --whole if it has not changed.`;
 }
 
 const MAX_NAMED = 10;

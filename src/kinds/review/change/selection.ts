@@ -10,7 +10,7 @@ export type GitSelection =
   | { kind: 'commit'; ref: string; uncommitted?: boolean }
   | { kind: 'staged' | 'uncommitted' | 'unnamed' };
 
-export type Selection = GitSelection | { kind: 'diff'; path: string } | { kind: 'pr'; number: number };
+export type Selection = GitSelection | { kind: 'diff' | 'plan'; path: string } | { kind: 'pr'; number: number };
 
 export const CHOICES = '--base REF, --commit SHA, --staged, --uncommitted, --pr N or --diff FILE';
 
@@ -38,7 +38,7 @@ function parseHead({ head, base, whole, uncommitted }: ReviewOptions): string | 
 
 /** A second look may add the uncommitted edits to a commit too. */
 export function parseSelection(options: ReviewOptions, isSecondLook = false): Selection {
-  const { base, commit, staged, uncommitted, diff, whole } = options;
+  const { base, commit, staged, uncommitted, diff, plan, whole } = options;
   const number = pullRequestIn(options);
   const named = Object.entries({
     '--base': base !== undefined,
@@ -46,6 +46,7 @@ export function parseSelection(options: ReviewOptions, isSecondLook = false): Se
     '--staged': staged,
     '--uncommitted': uncommitted && base === undefined && !(isSecondLook && commit !== undefined),
     '--diff': diff !== undefined,
+    '--plan': plan !== undefined,
     '--pr': number !== undefined,
     '--whole': whole,
   }).flatMap(([option, given]) => (given ? [option] : []));
@@ -63,6 +64,7 @@ export function parseSelection(options: ReviewOptions, isSecondLook = false): Se
     return { kind: 'base', ref: parseRef('--base', base), head, uncommitted: Boolean(uncommitted) };
   if (commit !== undefined) return { kind: 'commit', ref: parseRef('--commit', commit), uncommitted };
   if (diff !== undefined) return { kind: 'diff', path: nonEmpty('--diff', diff) };
+  if (plan !== undefined) return { kind: 'plan', path: nonEmpty('--plan', plan) };
   if (number !== undefined) return { kind: 'pr', number };
   if (staged) return { kind: 'staged' };
   if (uncommitted) return { kind: 'uncommitted' };

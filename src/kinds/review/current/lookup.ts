@@ -4,6 +4,7 @@ import { branchNamed, commitNamed, isAncestor } from '../../../git/history';
 import { pullRequestIn } from '../change/selection';
 import type { ReviewOptions } from '../options';
 import { withReturned } from '../second-look/cleared';
+import { askedIn, isChangeNamed } from '../second-look/options';
 import type { ReviewRun } from '../second-look/plan';
 import { openReview, type SavedReview, savedReviews } from './saved-reviews';
 import { type Place, placeOf, type Subject } from './subject';
@@ -84,17 +85,25 @@ export async function currentReview(place: Place): Promise<ReviewRun> {
   );
 }
 
-/** The current review, or the latest of the pull request or branch that the options name. */
+/** The current review, or the latest of the plan, pull request or branch that the options name. */
 export async function reviewToContinue(options: ReviewOptions, cwd: string): Promise<ReviewRun | undefined> {
   const place = await placeOf(cwd);
-  const reviews = usersReviews(place);
+  const { plan } = askedIn(options);
+  const isAlike = ({ subject }: SavedReview): boolean => (subject.plan === undefined) === (plan === undefined);
+  const reviews = usersReviews(place).filter(
+    (each) => !(isChangeNamed(options) || options.uncommitted) || isAlike(each),
+  );
   const typedHere = reviews.filter(({ subject }) => subject.worktree === place.worktree);
   const newest = typedHere.find(({ header }) => header.kind === 'review');
   if (newest?.header.status === 'running') return openReview(newest, place);
   const pr = pullRequestIn(options);
   const branch = options.head && (await branchNamed({ directory: place.worktree }, options.head));
   const named = reviews.filter(({ subject }) =>
-    pr === undefined ? branch && subject.branch === branch : subject.pr === pr,
+    plan !== undefined
+      ? subject.plan === plan
+      : pr === undefined
+        ? branch && subject.branch === branch
+        : subject.pr === pr,
   );
   // Any other review still lends its options to a fresh one.
   return firstOf(named, place) ?? (await currentAmong(reviews, place)) ?? firstOf(typedHere, place, () => true);

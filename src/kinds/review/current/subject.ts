@@ -29,7 +29,7 @@ export async function placeOf(cwd: string, signal?: AbortSignal): Promise<Place>
 type Named = Pick<ReviewSpec, 'asked' | 'origin' | 'pullRequest'>;
 
 export function subjectAt(place: Place, head: string | null, { asked = {}, origin, pullRequest }: Named): Subject {
-  const here = { ...place, pr: asked.pr, askedAt: new Date().toISOString() };
+  const here = { ...place, pr: asked.pr, plan: asked.plan, askedAt: new Date().toISOString() };
   if (asked.pr !== undefined && pullRequest?.head !== head)
     return { ...here, of: 'other', branch: null, tip: pullRequest?.head ?? null };
   if (origin && origin.ref !== 'HEAD' && (origin.branch ? origin.branch !== place.branch : asked.head))

@@ -47,10 +47,12 @@ function findingLines(entries: NumberedEntry[], style: TextStyle): string {
 }
 
 /** A pasted line must dismiss nothing by accident, so it has no real number. */
-const nextCommands = ({ paint }: TextStyle): string =>
+const nextCommands = ({ isPlan }: Report, { paint }: TextStyle): string =>
   [
     `cli-agents findings show N…     ${paint.dim('read them in full')}`,
-    `cli-agents fix [N…]             ${paint.dim('have them mended, in a private copy')}`,
+    isPlan
+      ? `cli-agents review -c            ${paint.dim('look again, once you have changed the plan')}`
+      : `cli-agents fix [N…]             ${paint.dim('have them mended, in a private copy')}`,
     `cli-agents findings dismiss N…  ${paint.dim('set aside those that are no fault')}`,
   ].join('\n');
 
@@ -65,7 +67,7 @@ function listed(report: Report, entries: NumberedEntry[], style: TextStyle): str
     ]
       .filter(Boolean)
       .join('\n'),
-    report.entries.length > 0 && nextCommands(style),
+    report.entries.length > 0 && nextCommands(report, style),
   );
 }
 
@@ -76,5 +78,9 @@ export const renderList = (report: Report, style: TextStyle): string => listed(r
 export function renderForTriage(report: Report, style: TextStyle): string {
   const { entries } = report;
   if (entries.length > MOST_IN_FULL) return listed(report, entries, style);
-  return paragraphs(renderText(report, style), findingLines(entries, style), entries.length > 0 && nextCommands(style));
+  return paragraphs(
+    renderText(report, style),
+    findingLines(entries, style),
+    entries.length > 0 && nextCommands(report, style),
+  );
 }

@@ -31,6 +31,7 @@ export type NumberedEntry = ReportedFinding & { number: number };
 /** What every format says, with no control sequence left in it. */
 export interface Report {
   description: string;
+  isPlan: boolean;
   /** The outcome in one sentence, all in our own words. */
   verdict: string;
   complete: boolean;
@@ -146,6 +147,7 @@ export function buildReport(
   const all = findings.map((finding) => ({ ...entryOf(finding), number: finding.number }));
   return {
     description: singleLine(job.review.description),
+    isPlan: job.review.asked?.plan !== undefined,
     verdict: describeVerdict(job, { ...result, findings }),
     complete: status === 'ok',
     trouble: error && `${singleLine(error.message)}\n${singleLine(error.hint)}`,

@@ -53,7 +53,7 @@ export async function continuedHere(run: ReviewRun, git: Git): Promise<ReviewRun
   const options = repeatedOptions({ uncommitted: true }, review);
   const parent = { ...run, job: { ...run.job, review } };
   const selection = parseSelection(options, true);
-  if (selection.kind === 'diff' || selection.kind === 'pr') return null;
+  if ('path' in selection || selection.kind === 'pr') return null;
   const continued = await continuedRange(git, parent, selection, () => {});
   if (!continued) return null;
   // A patch changes only the working tree, so the index must still answer for itself.

@@ -5,17 +5,23 @@ import { pullRequestIn } from '../change/selection';
 import type { ReviewOptions } from '../options';
 import type { Asked, ReviewSpec } from '../saved';
 
-const CHANGE_OPTIONS = ['base', 'head', 'commit', 'diff', 'pr', 'staged', 'whole'] as const;
+const CHANGE_OPTIONS = ['base', 'head', 'commit', 'diff', 'plan', 'pr', 'staged', 'whole'] as const;
+
+export const isChangeNamed = (options: ReviewOptions): boolean =>
+  CHANGE_OPTIONS.some((name) => options[name] !== undefined && options[name] !== false);
 
 export function askedIn(options: ReviewOptions): Asked {
   const { base, head, commit, staged, uncommitted, whole, noRules, noRepoConfig } = options;
-  const diff = options.diff === undefined || options.diff === '-' ? options.diff : resolvePath(options.diff);
+  const [diff, plan] = [options.diff, options.plan].map((file) =>
+    file === undefined || file === '-' ? file : resolvePath(file),
+  );
   const [path, exclude] = [toList(options.path), toList(options.exclude)];
   return {
     base,
     head,
     commit,
     diff,
+    plan,
     pr: pullRequestIn(options),
     staged,
     uncommitted,
@@ -38,9 +44,10 @@ function withUncommitted({ asked: { base, commit, whole } = {}, origin }: Review
 /** The options with those of the earlier review filled in, where none of their kind is given. */
 export function repeatedOptions(options: ReviewOptions, before: ReviewSpec): ReviewOptions {
   const { path, exclude, noRules, noRepoConfig, verify, ...change } = before.asked ?? {};
-  const namesChange = CHANGE_OPTIONS.some((name) => options[name] !== undefined && options[name] !== false);
-  if (!namesChange && !options.uncommitted && change.diff === '-')
-    throw usageError('The earlier review read its diff from stdin.', 'Give the new one with --diff.');
+  const namesChange = isChangeNamed(options);
+  const piped = (['diff', 'plan'] as const).find((name) => change[name] === '-');
+  if (!namesChange && !options.uncommitted && piped)
+    throw usageError(`The earlier review read its ${piped} from stdin.`, `Give the new one with --${piped}.`);
   return {
     ...options,
     ...(!namesChange && (options.uncommitted ? { uncommitted: undefined, ...withUncommitted(before) } : change)),

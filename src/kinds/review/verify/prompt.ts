@@ -1,5 +1,6 @@
 import verifyWording from '../../../../systemprompts/review/verify.txt';
 import intentWording from '../../../../systemprompts/review/verify-intent.txt';
+import planWording from '../../../../systemprompts/review/verify-plan.txt';
 import { SEVERITY_SCALE } from '../../../config/roles';
 import type { Seat } from '../../../core/agent';
 import { cutToBytes } from '../../../core/bounded';
@@ -39,6 +40,7 @@ export async function verifyPrompt(
   const { tag, text } = fence(material.filter((quotation) => quotation.text !== ''));
   return paragraphs(
     fill(verifyWording, { description: spec.description, notation: notationNote(checkout), tag }),
+    spec.asked?.plan !== undefined && planWording.trim(),
     SEVERITY_SCALE,
     toolsNote(seat),
     staleNote(checkout),
