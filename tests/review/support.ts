@@ -8,16 +8,20 @@ import { readChange } from '../../src/kinds/review/collect';
 import { findChange } from '../../src/kinds/review/find-change';
 import type { ReviewOptions } from '../../src/kinds/review/options';
 import type { ReviewJob, ReviewSpec } from '../../src/kinds/review/saved';
+import { repeatedOptions } from '../../src/kinds/review/second-look/options';
 import { redactorFor } from '../../src/secrets/redactor';
 import { seatNamed } from '../structured/scripted-context';
 import { createWorld } from '../support/world';
 
 /** Collects the change as the options alone say. */
-export const prepareReview = async (options, { diff = '', ...context }) =>
-  readChange(
-    { options, ...(await findChange(parseSelection(options), options, context, async () => Buffer.from(diff))) },
+export async function prepareReview(given, { diff = '', ...context }) {
+  const options = context.parent ? repeatedOptions(given, context.parent.job.review) : given;
+  const selection = parseSelection(options, Boolean(context.parent));
+  return readChange(
+    { options, ...(await findChange(selection, options, context, async () => Buffer.from(diff))) },
     context,
   );
+}
 
 /** A real repository, with this process's git pointed at its throwaway user. */
 export async function createRepository() {
