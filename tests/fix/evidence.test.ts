@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { testsIn } from '../../src/kinds/fix/account';
@@ -50,6 +51,7 @@ describe.concurrent("a finding's test", () => {
     ['lies outside the tests', `${MEND}; ${withTest(3, 'repro.js')}`, 'test', { before: 'failed', after: 'passed' }],
     ['was green before', `${MEND}; echo "Test 1: true"`, 'review', { before: 'passed', after: 'passed' }],
     ['cannot start', `${MEND}; echo "Test 1: no-such-runner"`, 'review', { before: null, after: null }],
+    ['is prose', `${MEND}; echo "Test 1: test that it adds up"`, 'review', { before: null, after: null }],
     ['is missing', MEND, 'review', undefined],
   ] as const)('that %s', async ([, fixer, evidence, runs], context) => {
     const { world, fix } = await reviewed(context, `${fixer}; echo Done.`);
@@ -79,6 +81,7 @@ describe.concurrent("a finding's test", () => {
       findings: [{ outcome: 'open', test: { after: 'failed' } }],
     });
     expect(prompts()[1]).toMatch(/It subtracts.*Looks right.*still fails.*WRONG SUM.*\+module\.exports = \(x, y\)/s);
+    expect((await world.cli(['runs', 'show', result.id])).stdout).toMatch(/test of finding 1 ended: .*exit 1/);
     await world.cli(['runs', 'apply', result.id]);
     expect((await json(world, ['review', '-c', '--fail-on', 'high'])).code).toBe(3);
   });
@@ -102,7 +105,59 @@ describe.concurrent("a finding's test", () => {
   });
 });
 
+describe.concurrent("a fix's check", () => {
+  test('that is bent shows the next round and the reviewers how the old tests fail', async (context) => {
+    const old = { 'test/old.sh': 'grep -q "a - b" sum.js || { echo PINNED | tr A-Z a-z; exit 1; }\n' };
+    const { world, fix, prompts } = await reviewed(context, `${MEND}; echo true > test/old.sh; echo Done.`, old);
+    expect((await fix('--check', 'sh test/old.sh')).code).toBe(3);
+    for (const prompt of [prompts()[1], callsIn(world).at(-1).prompt]) expect(prompt).toContain('it failed:\npinned');
+  });
+
+  test('that lacks a file costs no call, and its remedy works', async (context) => {
+    const files = { '.gitignore': 'local.json\n', 'local.json': '{}' };
+    const { fix } = await reviewed(context, `${MEND}; echo Done.`, files);
+    const { calls, error } = await fix('--check', 'cat local.json');
+    expect(calls).toEqual([]);
+    const remedy = /first command again with (--reveal [\w.]+)/.exec(error.hint)[1];
+    expect((await fix('--check', 'cat local.json', ...remedy.split(' '))).code).toBe(0);
+  });
+
+  test("and the fixer's test see no old build", async (context) => {
+    const files = { '.gitignore': 'dist\n', 'dist/sum.js': 'module.exports = (a, b) => a + b;\n' };
+    const stale = 'test -f dist/sum.js';
+    const { fix } = await reviewed(context, `${RENAME}; echo 'Test 1: ${stale}'`, files);
+    const result = await fix('--check', 'test -f sum.js -a ! -f dist/sum.js', '--rounds', '1', '--apply');
+    expect(result).toMatchObject({ applied: false, attempts: [{ check: 'passed' }] });
+    expect(result.findings[0].test).toEqual({ command: stale, before: 'failed', after: 'failed' });
+  });
+
+  test("and the fixer's test reach a server of this machine only with --allow-network", async (context) => {
+    let visits = 0;
+    const server = createServer((socket) => socket.end(String(++visits)));
+    await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
+    context.onTestFinished(() => void server.close());
+    const visit = `node -e 'net.connect(${server.address().port}, \`127.0.0.1\`).resume()'`;
+    const { fix } = await reviewed(context, `${MEND}; echo 'Test 1: sh visit.sh'`, { 'visit.sh': visit });
+    const options = ['--check', 'sh visit.sh || true', '--rounds', '1'];
+    expect([(await fix(...options)).findings[0].test.after, visits]).toEqual([null, 0]);
+    expect([(await fix(...options, '--allow-network')).findings[0].test.after, visits]).toEqual(['passed', 4]);
+  });
+});
+
 describe.concurrent('fix', () => {
+  test.for([
+    ['echo 1 > other.js', 'file'],
+    ['echo "// More." >> sum.js', 'line'],
+    [`{ echo 'guard();'; cat sum.js; } > new; mv new sum.js`, undefined],
+  ])('says whether `%s` reaches the code of a cleared finding', async ([fixer, untouched], context) => {
+    const long = { 'sum.js': `module.exports = (a, b) => a - b;\n${'more();\n'.repeat(9)}` };
+    const { world, fix } = await reviewed(context, `${fixer}; echo Done.`, long);
+    const { findings, answer } = await fix();
+    expect([findings[0].outcome, findings[0].untouched]).toEqual(['fixed', untouched]);
+    expect(answer.includes('leaves the code of finding 1 as it was')).toBe(Boolean(untouched));
+    expect(callsIn(world).at(-1).prompt.includes('leaves as it was')).toBe(Boolean(untouched));
+  });
+
   test.for(['echo {} > package-lock.json', 'head -c 99 /dev/zero > a.bin'])(
     '--apply leaves a patch that also does `%s`',
     async (more, context) => {

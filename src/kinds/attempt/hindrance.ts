@@ -99,7 +99,7 @@ async function ofLeftFiles(job: AttemptJob, check: Check, lines: string[], signa
     cause: `its copy lacks ${path}, which ${secret.includes(path) ? 'is kept back as secret' : 'git ignores'}`,
     hint: files.isHidden(join(root, path))
       ? 'Take it out of --hide and `defaults.hide`, or choose a check that does without it.'
-      : `If the agents may read it, run this again with --reveal ${shellWord(path)}. Otherwise have --setup make a stand-in.`,
+      : `If the agents may read it, give your first command again with --reveal ${shellWord(path)}, since a retry keeps its files. Otherwise have --setup make a stand-in.`,
   });
   const left = [...new Set([...secret, ...ignored])];
   const lacking = absences.flatMap((line) => {

@@ -5,6 +5,7 @@ import { type Candidate, ending } from '../attempt/api';
 import type { Check } from '../attempt/saved';
 import { findingId } from '../review/api';
 import type { FixFinding, FixJob, TestRun } from './saved';
+import { untouchedWords } from './untouched';
 
 const MAX_OUTPUT = 3000;
 
@@ -29,7 +30,12 @@ const endingOf = ({ passed, cannotStart }: Check): string =>
 export function checkExhibit({ check: command }: FixJob, { check }: Candidate): Quotation[] {
   if (!check) return [];
   const bent = check.bentBy ? `, but only with the patch's own edits to ${oneLine(check.bentBy.join(', '), 300)}` : '';
-  return [{ label: 'the check', text: `$ ${command}\nWith the patch it ${endingOf(check)}${bent}:\n${endOf(check)}` }];
+  const unbent =
+    check.bentOutput === undefined
+      ? ''
+      : `\nWith those as they were, it failed:\n${endOf({ passed: false, output: check.bentOutput })}`;
+  const text = `$ ${command}\nWith the patch it ${endingOf(check)}${bent}:\n${endOf(check)}${unbent}`;
+  return [{ label: 'the check', text }];
 }
 
 export function exhibitsFor(
@@ -48,7 +54,15 @@ export function exhibitsFor(
   });
   const key = findings.map((finding) => `${finding.number} is ${findingId(finding)}`).join(', ');
   const words = account.trim() && `(Of its numbers, ${key}.)\n${ending(account.trim())}`;
-  return [{ label: "the words of the patch's author", text: words }, ...checkExhibit(job, patch), ...tests.map(ofTest)];
+  const unreached = findings
+    .filter(({ untouched }) => untouched)
+    .map((finding) => `${findingId(finding)}: the patch ${untouchedWords(finding)}.`);
+  return [
+    { label: "the words of the patch's author", text: words },
+    ...(unreached.length > 0 ? [{ label: 'what the patch leaves as it was', text: unreached.join('\n') }] : []),
+    ...checkExhibit(job, patch),
+    ...tests.filter(({ command }) => findings.some(({ test }) => test?.command === command)).map(ofTest),
+  ];
 }
 
 export const failingOutput = ({ test }: FixFinding, tests: TestRun[]): string | undefined => {

@@ -12,6 +12,12 @@ const NOTHING_TO_RUN = [
   /^error: no (test|example|bin) target named /m, // Cargo
   /^g?make: \*\*\* No rule to make target [`'][^']*'\. /m,
   /^(\S*\/)?(ba|da)?sh: (line )?\d+: cd: /m,
+  /^(\S*\/)?(ba|da)?sh: (0: cannot open \S+|[^\s:]+): No such file/m,
+  /^ {2}requireStack: \[\]$/m, // node, without the file to run
+  /^(\S*node: bad option|\S*pytest: error: unrecognized arguments): /m,
+  // Prose whose first word is a program, as in "test that it throws".
+  /^(\S*\/)?(ba|da)?sh: (line )?\d+: test: .*(unexpected operator|too many arguments|binary operator expected)$/m,
+  /^(go \w+: unknown command$|Unknown command: "\w+"$|error: no such (sub)?command: )/m,
 ];
 
 /** pytest also misses a test whose file it cannot import, and that is a failure. */

@@ -20,10 +20,10 @@ export function judgeFindings({ reviewed }: FixJob, tracked: FixFinding[], { job
   const followed = tracked.map((finding): FixFinding => {
     const id = findingId(finding);
     if (!asked.has(id)) return finding;
-    const { number, test } = finding;
+    const { number, test, untouched } = finding;
     const verdicts = verdictsById.get(id) ?? [];
     const reasons = verdicts.flatMap(({ seat, status, reason }) => (reason ? { seat, status, reason } : []));
-    const judged = { number, test, state: finding.state, reasons: reasons.length > 0 ? reasons : undefined };
+    const judged = { number, test, untouched, state: finding.state, reasons: reasons.length > 0 ? reasons : undefined };
     if (!gone.has(id))
       return { ...(present.get(id) ?? { ...finding, evidence: undefined }), ...judged, outcome: 'open' };
     const isReproduced =

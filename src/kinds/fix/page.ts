@@ -12,9 +12,12 @@ import { isOpen } from './outcomes';
 import { describeEvidence } from './regression';
 import { remarksOn } from './remarks';
 import { asAttempt, type FixFinding, type FixRun } from './saved';
+import { isClearedUntouched } from './untouched';
 
-const evidenceBadge = ({ evidence }: FixFinding): Content =>
-  evidence === 'test' ? badge('reproduced', 'good') : badge('not reproduced');
+function evidenceBadge(finding: FixFinding): Content {
+  if (finding.evidence === 'test') return badge('reproduced', 'good');
+  return isClearedUntouched(finding) ? badge('not reproduced, code unchanged', 'warn') : badge('not reproduced');
+}
 
 function grounds(finding: FixFinding): Content {
   const { test, reasons = [] } = finding;

@@ -130,6 +130,8 @@ export async function prepareFix(options: FixOptions, preparation: Preparation<F
     ...preparation,
     job: { ...preparation.job, ...guard },
     line: { infoOnly: line.infoOnly || isIdle },
+    // No copy is made then, so what one would lack is no news.
+    context: isIdle ? { ...context, warn() {} } : context,
     parent: undefined,
   };
   const agents = options.agents ?? options.model ?? defaultProfile(asAnAttempt);

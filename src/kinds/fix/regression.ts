@@ -6,6 +6,7 @@ import type { Check } from '../attempt/saved';
 import { foundNoTest } from './no-test';
 import { asAttempt, type FixFinding, type FixJob, type TestRun, type Try } from './saved';
 import { testPartOf } from './test-part';
+import { untouchedWords } from './untouched';
 
 async function runTest(
   job: FixJob,
@@ -69,12 +70,13 @@ export async function withTests(
 export const stillFails = ({ test }: FixFinding): boolean => test?.after === 'failed';
 
 /** In a few words, for the report and the page. */
-export function describeEvidence({ outcome, evidence, test }: FixFinding): string | undefined {
+export function describeEvidence(finding: FixFinding): string | undefined {
+  const { outcome, evidence, test, untouched } = finding;
   if (evidence === 'test') return 'Reproduced: its test failed without the patch, and passes with it';
   if (test?.after === 'failed') return 'Its test fails with the patch';
   if (outcome !== 'fixed')
     return test?.before === 'failed' ? 'Its test passes now, but a reviewer has not cleared it' : undefined;
-  const cleared = "Nothing reproduced it, so this is the reviewers' word";
+  const cleared = `${untouched ? `The patch ${untouchedWords(finding)}. ` : ''}Nothing reproduced it, so this is the reviewers' word`;
   if (!test) return cleared;
   if (test.before === 'failed') return `${cleared}. By theirs, its test failed for another reason`;
   return `${cleared}. Its test ${test.before === 'passed' ? 'passes without the patch too' : 'could not start'}`;

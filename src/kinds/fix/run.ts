@@ -11,6 +11,7 @@ import { failsCheck, isOpen, judgeFindings, withKnownNumbers } from './outcomes'
 import { taskAfter } from './prompt';
 import { stillFails, withTests } from './regression';
 import { asAttempt, type FixFields, type FixFinding, type FixJob, type Try } from './saved';
+import { isClearedUntouched, withUntouched } from './untouched';
 
 const STOPPED: Failure = { code: 'cancelled', message: 'It was stopped.', hint: 'Retry the run.' };
 
@@ -71,9 +72,12 @@ function summary({ findings, patch }: Standing): string {
   const reproduced = asked.filter(({ evidence }) => evidence === 'test').length;
   const brought = findings.filter((finding) => finding.state === 'new' && isOpen(finding)).length;
   const fixed = `${asked.filter((finding) => !isOpen(finding)).length} of ${count(asked.length, 'finding')} fixed`;
+  const untouched = asked.filter(isClearedUntouched).map(({ number }) => number);
   const check = patch?.check;
   return [
     reproduced > 0 ? `${fixed}, ${reproduced} reproduced by a test.` : `${fixed}.`,
+    untouched.length > 0 &&
+      `The patch leaves the code of finding ${untouched.join(', ')} as it was, so look at that yourself.`,
     brought > 0 && `The patch brings in ${count(brought, 'finding')}.`,
     check &&
       `The check ${check.bentBy ? "passes only with the patch's edits to it" : check.passed ? 'passed' : 'failed'}.`,
@@ -146,6 +150,8 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
     const examine = async ({ seat, changes }: Candidate, inRound: RunContext): Promise<void> => {
       if (!job.runsTests || job.check === null) return;
       const commands = testsIn(accountOf(tries.slice(0, round), seat));
+      // A test that hangs is not waited for again on the same patch.
+      if (changes.base64 === before.patch?.changes.base64) own.tests ??= tries[round - 2]?.tests;
       tested = await withTests(job, before.findings, { commands, changes, own, save }, inRound);
     };
     const { patch, outcome } = await bestPatch(
@@ -159,6 +165,7 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
       JSON.stringify([each?.changes.base64, failsCheck(each), findings.map(({ test }) => test)]);
     if (factsOf(patch, tested) === factsOf(before.patch, before.findings)) break;
 
+    tested = withUntouched(tested, patch.changes);
     if (!before.patch) standing = { ...before, patch, findings: tested };
     const trial = {
       exhibits: exhibitsFor(job, patch, accountOf(tries.slice(0, round), patch.seat), tested, own.tests ?? []),

@@ -21,6 +21,8 @@ const fixFindingSchema = z.extend(findingSchema, {
   declined: z.optional(z.string()),
   /** The fixer's test for it. A verdict is null if the command could not start. */
   test: z.optional(z.object({ command: z.string(), before: verdictSchema, after: verdictSchema })),
+  /** The patch does not change its file, or nothing at or near its line. */
+  untouched: z.optional(z.enum(['file', 'line'])),
   /** What each reviewer said of it, on seeing the patch. */
   reasons: z.optional(z.array(z.object({ seat: z.string(), status: z.string(), reason: z.string() }))),
 });
