@@ -66,7 +66,8 @@ export class Journal implements RunContext {
     const { state } = this.run;
     state.checks ??= [];
     const latest = state.checks.at(-1);
-    if (event.type === 'check-started') state.checks.push({ seat: event.seat, startedAt: new Date().toISOString() });
+    if (event.type === 'check-started')
+      state.checks.push({ seat: event.seat, test: event.test, startedAt: new Date().toISOString() });
     else if (latest) latest.passed = event.passed;
     this.listener.onChange();
     this.listener.onEvent(event);

@@ -17,7 +17,12 @@ export const stateSchema = z.object({
   /** The checks of this try, in order. `passed` is missing from the one in progress. */
   checks: z.optional(
     z.array(
-      z.object({ seat: z.nullable(z.string()), startedAt: z.string(), passed: z.optional(z.nullable(z.boolean())) }),
+      z.object({
+        seat: z.nullable(z.string()),
+        test: z.optional(z.string()),
+        startedAt: z.string(),
+        passed: z.optional(z.nullable(z.boolean())),
+      }),
     ),
   ),
   /** The kind's work could be saved nowhere, so only this process has it. */

@@ -86,6 +86,16 @@ describe.concurrent("a finding's test", () => {
     expect((await json(world, ['review', '-c', '--fail-on', 'high'])).code).toBe(3);
   });
 
+  test('is named while it runs, and is not run again on the same patch', async (context) => {
+    const { world } = await reviewed(context, `${RENAME}; ${withTest(3)}`);
+    const { stderr } = await world.cli(['fix', '-m', 'f', '--check', 'true']);
+    expect(stderr).toContain('round 2');
+    expect(stderr.match(/^test of .*: running$/gm)).toEqual([
+      'test of finding 1, without the mending: running',
+      'test of finding 1, with the mending: running',
+    ]);
+  });
+
   test('runs in the sandbox, though the check does not', async (context) => {
     const { world, fix } = await reviewed(context, `${MEND}; echo 'Test 1: touch ~/by-test'`);
     await fix('--check', 'touch ~/by-check', '--unsandboxed-check');
@@ -145,6 +155,12 @@ describe.concurrent("a fix's check", () => {
 });
 
 describe.concurrent('fix', () => {
+  test('keeps a finding open that was declined and left alone, though a reviewer clears it', async (context) => {
+    const { fix } = await reviewed(context, 'echo 1 > other.js; echo "Declined 1: It is meant."');
+    const findings = [{ outcome: 'open', declined: 'It is meant.' }];
+    expect(await fix('--apply')).toMatchObject({ code: 3, applied: false, findings });
+  });
+
   test.for([
     ['echo 1 > other.js', 'file'],
     ['echo "// More." >> sum.js', 'line'],

@@ -33,9 +33,9 @@ function savedEvents(emit: (event: RunEvent) => void): (run: Run) => void {
     for (const call of currentCalls(run))
       once([call.key, call.step, call.durationMs], { type: 'call-finished', ...publicCall(call) });
     for (const label of run.state.active) once([label], { type: 'call-started', ...label });
-    for (const [index, { seat, startedAt, passed }] of run.state.checks?.entries() ?? []) {
-      once([index], { type: 'check-started', seat, startedAt });
-      if (passed !== undefined) once([index], { type: 'check-finished', seat, passed });
+    for (const [index, { seat, test, startedAt, passed }] of run.state.checks?.entries() ?? []) {
+      once([index], { type: 'check-started', seat, test, startedAt });
+      if (passed !== undefined) once([index], { type: 'check-finished', seat, test, passed });
     }
   };
 }

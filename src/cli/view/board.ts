@@ -102,13 +102,13 @@ export class Board {
   }
 
   private updateCheck(event: CheckEvent): void {
-    const row = this.rowAt(' check');
-    row.stage = event.seat === null ? 'without a patch' : `the patch of ${event.seat}`;
+    const row = this.rowAt(event.test ? ' test' : ' check');
+    row.stage = event.test ?? (event.seat === null ? 'without a patch' : `the patch of ${event.seat}`);
     row.activity = describeCheckEvent(event);
     row.running = event.type === 'check-started' ? 1 : 0;
     if (event.type === 'check-started') row.since = sinceOf(event);
     else row.passed = event.passed;
-    const author = event.seat === null ? undefined : this.rows.get(event.seat);
+    const author = event.seat === null || event.test ? undefined : this.rows.get(event.seat);
     if (author) author.activity = `check ${row.activity}`;
   }
 

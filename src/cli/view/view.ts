@@ -49,7 +49,7 @@ export class View {
     else if (this.kind.solo) return;
     else if (event.type === 'run-started') this.progress(`${this.kind.name} ${event.id}: ${event.seats.join(', ')}`);
     else if (event.type === 'check-started' || event.type === 'check-finished')
-      this.progress(`${describeCheck(event.seat)}: ${describeCheckEvent(event)}`);
+      this.progress(`${describeCheck(event)}: ${describeCheckEvent(event)}`);
     else {
       const name = describeCall(event, this.kind);
       if (event.type === 'call-finished') this.speakers?.pause(name, true);

@@ -26,6 +26,7 @@ export function describeActivity(activity: Activity): string {
 
 export function describeCheckEvent(event: CheckEvent): string {
   if (event.type === 'check-started') return 'running';
+  if (event.test && event.passed === null) return 'no verdict';
   return event.passed === null ? 'not finished' : event.passed ? 'passed' : 'failed';
 }
 

@@ -11,15 +11,24 @@ import { untouchedWords } from './untouched';
 async function runTest(
   job: FixJob,
   command: string,
-  changes: Changes,
+  { seat, changes, name }: { seat: string; changes: Changes; name: string },
   tests: Changes,
   context: RunContext,
 ): Promise<TestRun> {
-  const runWith = async (part: Changes): Promise<Check> => {
-    const check = await tryCommand(asAttempt(job), command, part, context);
-    return foundNoTest(check) ? { ...check, cannotStart: true } : check;
+  const runWith = async (part: Changes, when: string): Promise<Check> => {
+    const label = { seat, test: `${name}, ${when} the mending` };
+    context.announce({ type: 'check-started', ...label });
+    let passed: boolean | null = null;
+    try {
+      const ran = await tryCommand(asAttempt(job), command, part, context);
+      const check = foundNoTest(ran) ? { ...ran, cannotStart: true } : ran;
+      if (!check.cannotStart) passed = check.passed;
+      return check;
+    } finally {
+      context.announce({ type: 'check-finished', ...label, passed });
+    }
   };
-  const [before, after] = [await runWith(tests), await runWith(changes)];
+  const [before, after] = [await runWith(tests, 'without'), await runWith(changes, 'with')];
   // If it starts without the mending, the mending has broken it.
   return { command, before, after: before.cannotStart ? after : { ...after, cannotStart: undefined } };
 }
@@ -34,6 +43,7 @@ const summaryOf = ({ command, before, after }: TestRun): NonNullable<FixFinding[
 });
 
 interface Testing {
+  seat: string;
   /** By the finding's number. */
   commands: Map<number, string>;
   changes: Changes;
@@ -46,7 +56,7 @@ interface Testing {
 export async function withTests(
   job: FixJob,
   findings: FixFinding[],
-  { commands, changes, own, save }: Testing,
+  { seat, commands, changes, own, save }: Testing,
   context: RunContext,
 ): Promise<FixFinding[]> {
   // A test that failed cannot be taken back.
@@ -58,7 +68,8 @@ export async function withTests(
     let run = own.tests?.find((each) => each.command === command);
     if (command && !run) {
       const faulty = findings.filter((each) => commandOf(each) === command).map(({ file }) => file);
-      run = await runTest(job, command, changes, await testPartOf(changes, command, faulty), context);
+      const name = `test of finding ${finding.number}`;
+      run = await runTest(job, command, { seat, changes, name }, await testPartOf(changes, command, faulty), context);
       own.tests = [...(own.tests ?? []), run];
       save();
     }

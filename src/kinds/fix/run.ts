@@ -152,7 +152,7 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
       const commands = testsIn(accountOf(tries.slice(0, round), seat));
       // A test that hangs is not waited for again on the same patch.
       if (changes.base64 === before.patch?.changes.base64) own.tests ??= tries[round - 2]?.tests;
-      tested = await withTests(job, before.findings, { commands, changes, own, save }, inRound);
+      tested = await withTests(job, before.findings, { seat, commands, changes, own, save }, inRound);
     };
     const { patch, outcome } = await bestPatch(
       { job: attempt, round, base: before.patch?.changes, own, save, examine },
@@ -167,9 +167,14 @@ export async function runFix(job: FixJob, context: RunContext, kept: Partial<Fix
 
     tested = withUntouched(tested, patch.changes);
     if (!before.patch) standing = { ...before, patch, findings: tested };
+    const account = accountOf(tries.slice(0, round), patch.seat);
+    const declined = declinedIn(account);
+    // Nobody claims to have mended it and nothing shows that they did, so no reviewer can clear it.
+    const isLeft = ({ number = 0, untouched, test }: FixFinding): boolean =>
+      declined.has(number) && untouched !== undefined && test?.before !== 'failed';
     const trial = {
-      exhibits: exhibitsFor(job, patch, accountOf(tries.slice(0, round), patch.seat), tested, own.tests ?? []),
-      failing: tested.filter(stillFails).map(findingId),
+      exhibits: exhibitsFor(job, patch, account, tested, own.tests ?? []),
+      failing: tested.filter((finding) => stillFails(finding) || isLeft(finding)).map(findingId),
     };
     const brought = before.findings.filter(({ state }) => state === 'new');
     const look = await lookAt(job, patch.changes, brought, trial, context);

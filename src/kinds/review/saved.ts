@@ -157,7 +157,7 @@ export const reviewSpecSchema = z.object({
   earlier: z.optional(earlierSchema),
   /** For a look at a patch, the run of `review` that it stems from. */
   follows: z.optional(z.string()),
-  /** For a look at a patch: what was said of it and run on it, and the ids of the findings whose test still fails. */
+  /** For a look at a patch: what was said of it and run on it, and the ids of the findings that no seat can clear. */
   trial: z.optional(z.object({ exhibits: z.array(z.object({ label: z.string(), text: z.string() })), failing: texts })),
 });
 

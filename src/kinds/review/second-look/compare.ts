@@ -31,7 +31,7 @@ const verdictsIn = oncePerObject((reports: PartReport[]) => {
   return byId;
 });
 
-/** A test that still fails speaks for every seat. */
+/** A test that still fails, or a fixer that left the code alone and says so, speaks for every seat. */
 const statusesOf = ({ id = '' }: Finding, { job, reports }: Look, seat?: string): string[] =>
   job.review.trial?.failing.includes(id)
     ? ['open']
