@@ -40,7 +40,29 @@ export const callSchema = z.extend(callLabelSchema, {
   usage: usageSchema,
 });
 
+/** A place in the code that an answer cites. */
+export const placeSchema = z.object({
+  /** As the answer spells it. */
+  written: z.string(),
+  path: z.string(),
+  line: z.number(),
+  endLine: z.number(),
+  status: z.enum(['found', 'missing', 'misquoted']),
+  why: z.optional(z.string()),
+  /** Masked, and never of a secret file. */
+  excerpt: z.optional(z.object({ from: z.number(), lines: texts })),
+});
+
+/** An answer's citations, as they were checked when it came. */
+export const citedSchema = z.object({
+  commit: textOrNull,
+  places: z.array(placeSchema),
+  /** It had more than this many. */
+  stoppedAfter: z.optional(z.number()),
+});
+
 export const recordedCallSchema = z.extend(callSchema, {
+  cited: z.optional(citedSchema),
   /** What the whole session has used, where the vendor reports that. */
   sessionUsage: z.nullable(usageSchema),
   /** It worked in a private copy, so its session cannot be resumed from the run's directory. */

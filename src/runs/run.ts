@@ -63,6 +63,7 @@ export function publicCall(saved: SavedCall): Call {
     inCopy: _inCopy,
     masked: _masked,
     gaveUp: _gaveUp,
+    cited: _cited,
     estimatedTokens: _estimate,
     ...call
   } = saved;

@@ -1,4 +1,5 @@
 import type { Kind } from '../kind';
+import { NO_CITATIONS } from '../shared/citations';
 import { askBehaviour } from './behaviour';
 import { ASK_OPTIONS } from './options';
 
@@ -17,6 +18,7 @@ export const ask = {
   toolDescription: 'Ask one other coding agent. It reads the project itself. Prefer a vendor other than your own.',
   solo: true,
   reseats: ['model', 'providerModel'],
+  emptyResult: NO_CITATIONS,
   load: async () => askBehaviour,
   loadShapes: async () => (await import('./saved')).ASK_SHAPES,
 } as const satisfies Kind;

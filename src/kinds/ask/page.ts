@@ -5,6 +5,7 @@ import type { Page } from '../../page/page';
 import { byline, card, result, section, sideBySide } from '../../page/parts';
 import { currentCalls, type Run } from '../../runs/run';
 import { redactorFor } from '../../secrets/redactor';
+import { citationsPart } from '../shared/citations/page';
 import { headedBy, modelOf, question } from '../shared/page';
 import type { AskJob, QuestionAndAnswer } from './saved';
 import { threadOf } from './thread';
@@ -32,6 +33,7 @@ export function askPage(run: Run<AskJob>, isJson: boolean): Page {
         result(
           state.answer === null ? 'Unfinished answer' : 'Answer',
           isJson ? codeBlock(text, 'json') : markdown(text),
+          citationsPart(currentCalls(run).at(-1)?.cited),
           byline(`By ${seat}`, modelOf(job, state.calls, seat)),
         ),
       earlier.length > 0 && section('Earlier in this thread', earlier.map(exchange)),

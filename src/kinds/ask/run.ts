@@ -2,6 +2,7 @@ import replay from '../../../systemprompts/context/replay.txt';
 import type { CallOrder, Outcome, RunContext } from '../../core/job';
 import { fill } from '../../core/text';
 import { redactorFor } from '../../secrets/redactor';
+import { checkingCitations } from '../shared/citations';
 import type { AskJob } from './saved';
 
 export async function askPrompt(job: AskJob): Promise<string> {
@@ -23,7 +24,9 @@ export async function askPrompt(job: AskJob): Promise<string> {
   return fill(replay, { tag, history, prompt });
 }
 
-export async function runAsk(job: AskJob, context: RunContext): Promise<Outcome> {
+export async function runAsk(job: AskJob, plain: RunContext): Promise<Outcome> {
+  const asked = [...(job.thread ?? job.earlier), job].map(({ prompt }) => prompt);
+  const context = checkingCitations(job, asked, plain);
   const [seat] = job.seats;
   if (!seat) throw new Error('an ask has no seat');
   const order: CallOrder = { seat, step: 'answer', round: 1, prompt: await askPrompt(job), session: job.session };

@@ -1,6 +1,7 @@
 import * as z from 'zod/mini';
 import { jobSchema, sessionSchema } from '../../core/shapes';
 import type { KindShapes } from '../../runs/shapes';
+import { citationFieldsSchema } from '../shared/citations/saved';
 
 /** The answer is empty if none came. */
 const exchangeSchema = z.object({ prompt: z.string(), answer: z.string(), profile: z.optional(z.string()) });
@@ -19,4 +20,4 @@ export const askJobSchema = z.extend(jobSchema, {
 export type QuestionAndAnswer = z.infer<typeof exchangeSchema>;
 export type AskJob = z.infer<typeof askJobSchema>;
 
-export const ASK_SHAPES: KindShapes = { job: askJobSchema };
+export const ASK_SHAPES: KindShapes = { job: askJobSchema, result: citationFieldsSchema };

@@ -1,11 +1,19 @@
 import attachments from '../../../systemprompts/context/attachments.txt';
 import takeUp from '../../../systemprompts/context/take-up.txt';
+import { parseJson } from '../../core/json';
 import type { Quotation } from '../../core/marks';
 import { backticksFor, fill, oneLine, paragraphs, withFinalNewline } from '../../core/text';
 
 // The files and results that come with a prompt.
 
 export const fileLabel = (path: string): string => `the file ${JSON.stringify(path)}`;
+
+/** The files that `-f` put into a prompt. */
+export const attachedFiles = (prompt: string): { path: string; text: string }[] =>
+  withoutFraming(prompt).material.flatMap(({ label, text }) => {
+    const path = parseJson(/^the file (".*")$/.exec(label)?.[1] ?? '');
+    return typeof path === 'string' ? { path, text } : [];
+  });
 
 const QUESTION_OF = 'the question of an earlier ';
 const RESULT = "result; any participants in it are that run's own";
