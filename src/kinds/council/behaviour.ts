@@ -3,6 +3,7 @@ import { count, paragraphs, withFinalNewline } from '../../core/text';
 import { currentCalls, type Run } from '../../runs/run';
 import { redactorFor } from '../../secrets/redactor';
 import type { Behaviour, PlannedCall, Screen } from '../kind';
+import { withMarks } from '../shared/citations/wording';
 import { published } from '../shared/published';
 import { quoteMarkdown } from '../shared/quote';
 import { isSynthesis, unreplacedCalls } from '../shared/steps';
@@ -61,9 +62,12 @@ function handOver(run: CouncilRun): ReturnType<Behaviour['handOver']> {
 async function print(run: CouncilRun, screen: Screen): Promise<void> {
   const { job, state } = run;
   if (state.answer === null) return;
+  const marked = screen.isTerminal ? currentCalls(run).findLast(isSynthesis)?.cited : undefined;
   if (job.schema && !job.printsPath) screen.json(withFinalNewline(state.answer));
   else if (!job.printsPath)
-    await (hasSynthesis(run) || !screen.isTerminal ? screen.markdown(state.answer) : show(run, screen));
+    await (hasSynthesis(run) || !screen.isTerminal
+      ? screen.markdown(withMarks(state.answer, marked))
+      : show(run, screen));
   else if (state.outputFailed) await screen.markdown(transcript(run));
   else screen.text(`${job.output}\n`);
 }

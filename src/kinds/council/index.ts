@@ -1,4 +1,5 @@
 import type { Kind } from '../kind';
+import { NO_CITATIONS } from '../shared/citations';
 import { DEBATE_OPTIONS, PANEL_OPTIONS } from './options';
 
 const argument = { name: 'topic', help: 'the question; piped input is added to it' };
@@ -19,6 +20,7 @@ export const panel = {
   wordsAt: ['topic'],
   toolDescription:
     'Have several agents answer independently, then synthesize their consensus, divergence and a recommendation. For a decision that is costly to reverse.',
+  emptyResult: NO_CITATIONS,
   load: async () => (await import('./behaviour')).councilBehaviour('panel'),
   loadShapes,
 } as const satisfies Kind;
@@ -37,6 +39,7 @@ export const debate = {
   wordsAt: ['topic'],
   toolDescription:
     'Have several agents argue over rounds, then synthesize. The slowest and dearest tool: use it when a panel disagreed.',
+  emptyResult: NO_CITATIONS,
   load: async () => (await import('./behaviour')).councilBehaviour('debate'),
   loadShapes,
 } as const satisfies Kind;

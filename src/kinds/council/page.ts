@@ -5,6 +5,8 @@ import { markdown, type Reword } from '../../page/markdown';
 import type { Page } from '../../page/page';
 import { badge, byline, card, folded, result, section, sideBySide } from '../../page/parts';
 import type { Run } from '../../runs/run';
+import { citationsPart } from '../shared/citations/page';
+import type { CitingCall } from '../shared/citations/saved';
 import { dealLabels } from '../shared/labels';
 import { failureNotice, headedBy, labelKey, modelOf, question, realNames, speaker } from '../shared/page';
 import { isSynthesis } from '../shared/steps';
@@ -38,7 +40,7 @@ class CouncilView {
     this.names = realNames(this.labels, allTopics(run.job));
   }
 
-  synthesis({ seat, model, text, error }: Call, isOld: boolean): Html {
+  synthesis({ seat, model, text, error, cited }: CitingCall, isOld: boolean): Html {
     const words = this.run.job.schema
       ? codeBlock((!error && this.run.state.answer) || text, 'json')
       : markdown(error ? text : recommendationFirst(text), this.names);
@@ -46,6 +48,7 @@ class CouncilView {
       isOld ? 'Synthesis, from before the retry' : 'Synthesis',
       error && failureNotice(text.trim() ? 'It is not whole.' : 'There is none.', error),
       text.trim() !== '' && words,
+      citationsPart(cited),
       byline(`By ${speaker({ seat, model })}`, labelKey(this.labels)),
     );
   }
@@ -58,16 +61,17 @@ class CouncilView {
     ]);
   }
 
-  earlier({ topic, turns, synthesis }: EarlierDiscussion, index: number): Html {
+  earlier({ topic, turns, synthesis, synthesisCited }: EarlierDiscussion, index: number): Html {
     return section(
       `Earlier, part ${index + 1}`,
       topic !== '' && question(topic),
-      synthesis !== null && sideBySide([card('Synthesis', markdown(synthesis, this.names))]),
+      synthesis !== null &&
+        sideBySide([card('Synthesis', markdown(synthesis, this.names), citationsPart(synthesisCited))]),
       this.rounds(turns).map(([heading, seats]) => folded(heading, seats)),
     );
   }
 
-  private speech({ seat, text, error, mark }: Speech): Html {
+  private speech({ seat, text, error, mark, cited }: Speech): Html {
     const { job, state } = this.run;
     const role = job.seats.find(({ name }) => name === seat)?.roleName;
     return card(
@@ -75,6 +79,7 @@ class CouncilView {
       byline(modelOf(job, state.calls, seat), role && `as ${role}`, this.labels.get(seat)),
       error && failureNotice(text.trim() ? 'Cut off, so no other agent saw it.' : 'No answer.', error),
       markdown(text, this.names),
+      citationsPart(cited),
     );
   }
 }

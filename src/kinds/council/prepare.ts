@@ -47,14 +47,14 @@ function carryOver(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' 
     if (before.earlier.length > 0) return { earlier: before.earlier, sessions: before.sessions };
     throw nothingToFollowUp(parent);
   }
-  const synthesis = calls.findLast(isSynthesis)?.text ?? null;
+  const { text: synthesis = null, cited: synthesisCited } = calls.findLast(isSynthesis) ?? {};
   // A seat that missed the last question has a gap in its session, so it gets the text replayed instead.
   const sessions = answers.flatMap((call) => {
     const session = before.kind === 'panel' && sessionToResume(call, before.cwd);
     return session ? [[call.seat, session] as const] : [];
   });
   return {
-    earlier: [...before.earlier, { topic: before.topic, turns: wholeTurns(answers), synthesis }],
+    earlier: [...before.earlier, { topic: before.topic, turns: wholeTurns(answers), synthesis, synthesisCited }],
     sessions: Object.fromEntries(sessions),
   };
 }

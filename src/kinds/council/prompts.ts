@@ -13,9 +13,10 @@ import type { CallOrder } from '../../core/job';
 import { markAll } from '../../core/marks';
 import { count, fill, paragraphs } from '../../core/text';
 import { redactorFor } from '../../secrets/redactor';
+import { labelWithFailures } from '../shared/citations/wording';
 import { dealLabels } from '../shared/labels';
 import { firstRound } from './discussion';
-import type { CouncilJob, Turn } from './saved';
+import type { CouncilJob, EarlierDiscussion, Turn } from './saved';
 
 /** No prompt names a seat: models defer to names, and favour their own. */
 export type Prompt = Pick<CallOrder, 'prompt' | 'dependsOn'>;
@@ -31,7 +32,10 @@ export function quoteTurns(job: CouncilJob, turns: Turn[]): Quotation[] {
   return turns
     .toSorted((a, b) => a.round - b.round || (unseen(a) ? labelOf(a).localeCompare(labelOf(b)) : 0))
     .map((each) => ({
-      label: job.kind === 'panel' ? labelOf(each) : `${labelOf(each)}, round ${each.round}`,
+      label: labelWithFailures(
+        job.kind === 'panel' ? labelOf(each) : `${labelOf(each)}, round ${each.round}`,
+        each.cited,
+      ),
       text: content(each.text),
     }));
 }
@@ -45,11 +49,13 @@ export function allTopics(job: CouncilJob): string {
   );
 }
 
-const quoteSynthesis = (job: CouncilJob, label: string, text: string | null): Quotation[] =>
-  text === null ? [] : [{ label, text: redactorFor(job).content(text) }];
+const quoteSynthesis = (job: CouncilJob, label: string, part: EarlierDiscussion | undefined): Quotation[] =>
+  part?.synthesis
+    ? [{ label: labelWithFailures(label, part.synthesisCited), text: redactorFor(job).content(part.synthesis) }]
+    : [];
 
 const lastSynthesis = (job: CouncilJob): Quotation[] =>
-  quoteSynthesis(job, 'the earlier synthesis', job.earlier.at(-1)?.synthesis ?? null);
+  quoteSynthesis(job, 'the earlier synthesis', job.earlier.at(-1));
 
 /** A server cannot see the project, and would have to invent its citations. */
 const readingNote = ({ agent }: Seat): string => (findManifest(agent).remote ? '' : ` ${readingWording.trim()}`);
@@ -57,10 +63,12 @@ const readingNote = ({ agent }: Seat): string => (findManifest(agent).remote ? '
 export function panelPrompt(job: CouncilJob, seat: Seat, inSession: boolean): Prompt {
   const values = { topic: job.topic, reading: readingNote(seat) };
   if (job.earlier.length === 0) return { prompt: fill(panel, values) };
-  const replay = job.earlier.flatMap(({ topic, turns, synthesis: text }): Quotation[] => [
-    { label: 'an earlier question', text: topic },
-    ...turns.filter((each) => each.seat === seat.name).map((own) => ({ label: 'your answer', text: own.text })),
-    ...quoteSynthesis(job, 'the synthesis of all answers', text),
+  const replay = job.earlier.flatMap((part): Quotation[] => [
+    { label: 'an earlier question', text: part.topic },
+    ...part.turns
+      .filter((each) => each.seat === seat.name)
+      .map((own) => ({ label: labelWithFailures('your answer', own.cited), text: own.text })),
+    ...quoteSynthesis(job, 'the synthesis of all answers', part),
   ]);
   const quotations = inSession ? lastSynthesis(job) : replay;
   if (quotations.length === 0) return { prompt: job.topic };

@@ -1,4 +1,5 @@
 import type { Outcome, RunContext } from '../../core/job';
+import { checkingCitations } from '../shared/citations';
 import { judgeQuorum } from '../shared/quorum';
 import { holdDebate } from './debate';
 import { holdPanel } from './panel';
@@ -6,7 +7,9 @@ import type { CouncilJob, CouncilState } from './saved';
 import { synthesize } from './synthesis';
 
 /** An answer of null, unless the council failed, means that the transcript stands in for it. */
-export async function runCouncil(job: CouncilJob, context: RunContext): Promise<Outcome & Partial<CouncilState>> {
+export async function runCouncil(job: CouncilJob, plain: RunContext): Promise<Outcome & Partial<CouncilState>> {
+  const asked = [...job.earlier, job].map(({ topic }) => topic);
+  const context = checkingCitations(job, asked, plain);
   const discussion = await (job.kind === 'panel' ? holdPanel : holdDebate)(job, context);
   const { ending, turns, reports } = discussion;
   if (context.signal.aborted) return { status: 'cancelled', answer: null, error: null };

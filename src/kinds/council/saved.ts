@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
-import { agentSchema, groupJobSchema, sessionSchema, textOrNull } from '../../core/shapes';
+import { agentSchema, citedSchema, groupJobSchema, sessionSchema, textOrNull } from '../../core/shapes';
 import type { KindShapes } from '../../runs/shapes';
+import { citationFieldsSchema } from '../shared/citations/saved';
 import { OPENINGS } from './options';
 
-const turnSchema = z.object({ seat: z.string(), round: z.number(), text: z.string() });
+const turnSchema = z.object({ seat: z.string(), round: z.number(), text: z.string(), cited: z.optional(citedSchema) });
 
 /** A finished question of the council that a follow-up continues. */
 const exchangeSchema = z.object({
@@ -11,6 +12,7 @@ const exchangeSchema = z.object({
   topic: z.string(),
   turns: z.array(turnSchema),
   synthesis: textOrNull,
+  synthesisCited: z.optional(citedSchema),
 });
 
 const councilJobSchema = z.extend(groupJobSchema, {
@@ -43,4 +45,4 @@ export type EarlierDiscussion = z.infer<typeof exchangeSchema>;
 export type CouncilJob = z.infer<typeof councilJobSchema>;
 export type CouncilState = z.infer<typeof stateSchema>;
 
-export const COUNCIL_SHAPES: KindShapes = { job: councilJobSchema, state: stateSchema };
+export const COUNCIL_SHAPES: KindShapes = { job: councilJobSchema, result: citationFieldsSchema, state: stateSchema };

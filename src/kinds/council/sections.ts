@@ -1,6 +1,7 @@
-import type { Call } from '../../core/result';
 import { paragraphs } from '../../core/text';
 import type { Section } from '../kind';
+import type { CitingCall } from '../shared/citations/saved';
+import { withMarks } from '../shared/citations/wording';
 import { briefly } from '../shared/material';
 import { isSynthesis } from '../shared/steps';
 import type { CouncilJob } from './saved';
@@ -9,18 +10,18 @@ import { describeTurn, turnsInOrder, usageTable } from './transcript';
 
 // A council, for a terminal.
 
-function speech(job: CouncilJob, call: Call): Section {
+function speech(job: CouncilJob, call: CitingCall): Section {
   const { error, text, seat } = call;
   const heading = isSynthesis(call) ? `Synthesis by ${seat}` : describeTurn(job, call);
-  if (!error) return { heading, text };
+  if (!error) return { heading, text: withMarks(text, call.cited) };
   return { heading: `${heading}: no answer`, text: paragraphs(error.message, text && 'It ended after this:', text) };
 }
 
 export const earlierSections = (job: CouncilJob): Section[] =>
-  job.earlier.flatMap(({ topic, turns, synthesis }) => [
+  job.earlier.flatMap(({ topic, turns, synthesis, synthesisCited }) => [
     ...(topic === '' ? [] : [{ heading: 'Topic', text: briefly(topic) }]),
-    ...turns.map((turn) => ({ heading: describeTurn(job, turn), text: turn.text })),
-    ...(synthesis === null ? [] : [{ heading: 'Synthesis', text: synthesis }]),
+    ...turns.map((turn) => ({ heading: describeTurn(job, turn), text: withMarks(turn.text, turn.cited) })),
+    ...(synthesis === null ? [] : [{ heading: 'Synthesis', text: withMarks(synthesis, synthesisCited) }]),
   ]);
 
 export function ownSections(

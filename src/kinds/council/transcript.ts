@@ -1,6 +1,8 @@
 import { formatCost, formatDuration, formatTokens, totalUsage } from '../../core/format';
 import type { Call } from '../../core/result';
 import { paragraphs } from '../../core/text';
+import type { CitingCall } from '../shared/citations/saved';
+import { failureLine } from '../shared/citations/wording';
 import { dealLabels } from '../shared/labels';
 import { asCode, shownLabel, withoutFraming } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
@@ -47,8 +49,8 @@ function attachments({ topic, earlier }: CouncilJob): string[] {
   return sections.size > 0 ? ['## Attached', ...sections] : [];
 }
 
-function renderText({ error, text }: Call): string {
-  if (!error) return quoteMarkdown(text);
+function renderText({ error, text, cited }: CitingCall): string {
+  if (!error) return paragraphs(quoteMarkdown(text), failureLine(cited));
   return paragraphs(
     `No answer (${error.code}):`,
     quoteMarkdown(error.message),
@@ -70,12 +72,17 @@ function synthesisSection(job: CouncilJob, call: Call): string {
   );
 }
 
-function earlierSection(job: CouncilJob, { topic, turns, synthesis }: EarlierDiscussion, index: number): string {
+function earlierSection(
+  job: CouncilJob,
+  { topic, turns, synthesis, synthesisCited }: EarlierDiscussion,
+  index: number,
+): string {
   return paragraphs(
     `## Earlier, part ${index + 1}`,
     topic && `### Topic\n\n${renderTopic(topic)}`,
-    ...turns.map((turn) => paragraphs(renderHeading(job, turn), quoteMarkdown(turn.text))),
+    ...turns.map((turn) => paragraphs(renderHeading(job, turn), quoteMarkdown(turn.text), failureLine(turn.cited))),
     synthesis !== null && `### Synthesis\n\n${quoteMarkdown(synthesis)}`,
+    failureLine(synthesisCited),
   );
 }
 

@@ -18,7 +18,8 @@ const DISOWNED =
 
 const PROPOSES =
   /(?:\b(?:create|creating|add|adding|introduce|introducing|write)(?: (?:an?|the))?(?: (?:\w+ )?(?:file|module|script|migration))?|\bcreat(?:e|ing) (?:[\w-]+ ){1,4}(?:in|at|as)|\b(?:an?|one) (?:new|separate) (?:[\w-]+,? ){0,3}?[\w-]+|\bnew(?: (?:file|module))?|\bproposed|\b(?:move|extract|split|rename) [^\n]{1,60} (?:in)?to|--- \/dev\/null\n\+\+\+)(?:,? (?:called|named|at|in|as))?[:,*]{0,3} [`*"'([]{0,3}$/i;
-const IS_NEW = /^[:\d`*-]{0,16} (?:\((?:an? )?(?:new|proposed|to be created)\b|(?:would|will|should) be (?:a new|created))/i;
+const IS_NEW =
+  /^[:\d`*-]{0,16} (?:\((?:an? )?(?:new|proposed|to be created)\b|(?:would|will|should) be (?:a new|created))/i;
 
 const nameOf = (path: string): string => posix.basename(path.replaceAll('\\', '/'));
 
@@ -34,7 +35,8 @@ export function namesFromElsewhere(answer: string, asked: string[]): Set<string>
     if (PROPOSES.test(before) || IS_NEW.test(after)) names.add(nameOf(path));
   for (const { words, material } of asked.map(withoutFraming)) {
     for (const { path, before, after } of pathsIn(words))
-      if (/^(?::\d|", line \d)/.test(after) || /\+\+\+ $/.test(before) || PROPOSES.test(before)) names.add(nameOf(path));
+      if (/^(?::\d|", line \d)/.test(after) || /\+\+\+ $/.test(before) || PROPOSES.test(before))
+        names.add(nameOf(path));
     // What `--from` hands on is another model's text, and vouches for nothing.
     for (const { label, text } of material)
       if (!label.startsWith('its ')) for (const { path } of pathsIn(text)) names.add(nameOf(path));

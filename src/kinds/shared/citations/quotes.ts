@@ -19,7 +19,10 @@ const TOKEN = /[\p{L}\p{N}_$]+|[<>=!&|+-]+|[^\s;,'"`{}]/gu;
 
 const tokensOf = (code: string): string[] => code.match(TOKEN) ?? [];
 const prose = (text: string): string => text.replace(/`[^`]*`|\S{0,200}[/\\]\S*/g, '');
-const lastSentence = (text: string): string => prose(text).split(/[.!?] /).at(-1) ?? '';
+const lastSentence = (text: string): string =>
+  prose(text)
+    .split(/[.!?] /)
+    .at(-1) ?? '';
 
 /** A name, a path, a command or a value describes the code, and is no quotation of it. */
 const isCode = (text: string): boolean =>

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import type { Call } from '../../../core/result';
 import { type citedSchema, placeSchema } from '../../../core/shapes';
 
 const citationSchema = z.extend(z.pick(placeSchema, { path: true, line: true, status: true }), { seat: z.string() });
@@ -9,3 +10,4 @@ export type Citation = z.infer<typeof citationSchema>;
 export type CitationFields = z.infer<typeof citationFieldsSchema>;
 export type Place = z.infer<typeof placeSchema>;
 export type Cited = z.infer<typeof citedSchema>;
+export type CitingCall = Call & { cited?: Cited };

@@ -7,8 +7,7 @@ import { mentionsIn, writtenAs } from './scan';
 
 const MAX_LISTED = 20;
 
-const failedIn = (cited: Cited | undefined): Place[] =>
-  cited?.places.filter(({ status }) => status !== 'found') ?? [];
+const failedIn = (cited: Cited | undefined): Place[] => cited?.places.filter(({ status }) => status !== 'found') ?? [];
 
 function listed(failed: Place[], show: (written: string) => string): string {
   const items = failed.slice(0, MAX_LISTED).map(({ written, why }) => `${show(written)} (${why})`);
