@@ -35,9 +35,9 @@ function overview(run: FixRun, width?: number): string {
   const { findings = [], answer } = run.state;
   const { first, rest } = remarksOn(run);
   return paragraphs(
-    first,
+    first && hanging('', first, width),
     findings.flatMap((finding) => outcomeLines(finding, width)).join('\n'),
-    [answer, ...rest].filter(Boolean).join('\n'),
+    [answer && hanging('', answer, width), ...rest].filter(Boolean).join('\n'),
   );
 }
 
