@@ -35,7 +35,7 @@ export const EXAMPLES: Record<string, readonly string[]> = {
   'findings list': ['findings list', 'findings list --baseline review-baseline.json --json'],
   'findings restore': ['findings restore 2 5', 'findings restore 7c1e --baseline review-baseline.json'],
   hook: ['hook install claude', 'hook remove claude'],
-  'hook install': ['hook install claude', 'hook install codex -m gemini --fail-on medium --timeout 5m'],
+  'hook install': ['hook install claude --plans', 'hook install codex -m gemini --fail-on medium --timeout 5m'],
   'hook run': ["hook run claude '{}'", "hook run gemini '{}'"],
   'hook remove': ['hook remove claude', 'hook remove gemini'],
   init: ['init', 'init --json'],

@@ -3,7 +3,7 @@ import { HOOK_OPTIONS } from '../hook/options';
 import { addFlags, type Dispatch } from './flags';
 
 const HOSTS = 'the agent that you work in: claude, codex or gemini';
-const MOST_USED = ['model', 'agents', 'failOn', 'verify', 'exclude', 'effort', 'timeout'];
+const MOST_USED = ['model', 'agents', 'plans', 'withRequest', 'failOn', 'verify', 'exclude', 'effort', 'timeout'];
 
 export function addHook(program: Command, dispatch: Dispatch): void {
   const hook = program.command('hook').description("have your agent's changes reviewed before it stops");

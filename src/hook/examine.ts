@@ -5,6 +5,7 @@ import { isObject, parseJson } from '../core/json';
 import { oneLine } from '../core/text';
 import { createProbe } from '../process/probe';
 import { allHosts, type HookHost } from './hosts';
+import type { HookOptions } from './options';
 import { prepareReviewOf } from './review-patch';
 import { type Installed, readInstalled } from './settings-file';
 
@@ -16,7 +17,7 @@ export interface HookReport {
   detail: string | null;
 }
 
-async function checkCommand(command: string, host: HookHost, signal: AbortSignal): Promise<void> {
+async function checkCommand(command: string, host: HookHost, signal: AbortSignal): Promise<HookOptions> {
   const again = `Run \`cli-agents hook install ${host.name}\` again.`;
   const at = command.indexOf(hookWords(host.name));
   const { exitCode, stderr } = await createProbe(
@@ -27,6 +28,7 @@ async function checkCommand(command: string, host: HookHost, signal: AbortSignal
   const options = parseJson(/'(.*)'/s.exec(command.slice(at))?.[1]?.replaceAll("'\\''", "'") ?? '');
   if (!isObject(options)) throw usageError('Its options are damaged.', again);
   await prepareReviewOf(null, { ...options, signal });
+  return options;
 }
 
 async function findObstacle(
@@ -35,10 +37,14 @@ async function findObstacle(
   signal: AbortSignal,
 ): Promise<string | null> {
   const { request, stop } = host.events;
-  const missing = [request, stop].find((event) => !hooks.some((hook) => hook.event === event));
+  const events = [request, stop];
+  for (const command of new Set(hooks.map((hook) => hook.command))) {
+    const { plans } = await checkCommand(command, host, signal);
+    if (plans && host.plans.tool) events.push(host.plans.tool.event);
+  }
+  const missing = events.find((event) => !hooks.some((hook) => hook.event === event));
   if (missing) return `It has no entry for ${missing}. Run \`cli-agents hook install ${host.name}\` again.`;
-  for (const command of new Set(hooks.map((hook) => hook.command))) await checkCommand(command, host, signal);
-  const needed = hooks.filter(({ event }) => event === request || event === stop);
+  const needed = hooks.filter(({ event }) => events.includes(event));
   return (await host.obstacle(settings, needed, process.env)) ?? null;
 }
 

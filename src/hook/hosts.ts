@@ -7,6 +7,12 @@ export type HookHost = StopHook & { name: string };
 
 const hosts = VENDORS.filter(({ vendor }) => vendor.loadStopHook);
 
+/** Every event for which we may have an entry. */
+export const eventsOf = ({ events, plans }: HookHost): string[] => [
+  ...Object.values(events),
+  ...(plans.tool ? [plans.tool.event] : []),
+];
+
 export const allHosts = (): Promise<HookHost[]> => Promise.all(hosts.map(({ name }) => findHost(name)));
 
 export async function findHost(given: string): Promise<HookHost> {

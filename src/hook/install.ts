@@ -11,7 +11,7 @@ import { findExecutable } from '../process/which';
 import type { HookHost } from './hosts';
 import type { HookOptions } from './options';
 import { prepareReviewOf, timeLimitMs } from './review-patch';
-import { addHooks, type Edited, readInstalled } from './settings-file';
+import { type Edited, readInstalled, setHooks } from './settings-file';
 
 /** The host waits this much longer than we do, so that we end our reviewers and tell the user ourselves. */
 const MARGIN_MS = 60_000;
@@ -83,12 +83,15 @@ export async function installHook(
   if (seats.every(({ agent }) => agent.provider === host.name))
     warn(`${host.name} will review its own work. Another vendor is likelier to see what it missed.`);
   const command = commandFor(host, options);
-  const within = (ms: number) => ({ type: 'command', command, timeout: Math.ceil(ms / host.timeoutUnitMs) });
+  const within = (ms: number) => ({ hook: { type: 'command', command, timeout: Math.ceil(ms / host.timeoutUnitMs) } });
   const { request, stop, end } = host.events;
-  const edited = await addHooks(host, {
+  const { tool } = host.plans;
+  const reviewsAtStop = options.plans && !tool ? 2 : 1;
+  const edited = await setHooks(host, {
     [request]: within(MARGIN_MS),
-    [stop]: within(limitMs + MARGIN_MS),
+    [stop]: within(reviewsAtStop * limitMs + MARGIN_MS),
     [end]: within(END_MS),
+    ...(options.plans && tool && { [tool.event]: { ...within(limitMs + MARGIN_MS), matcher: tool.name } }),
   });
   const { settings = {}, hooks = [] } = readInstalled(host) ?? {};
   const nextStep = await host.obstacle(settings, hooks, process.env).catch(errorMessage);

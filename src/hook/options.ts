@@ -15,6 +15,8 @@ export const HOOK_OPTIONS: OptionTable = {
     help: 'send back findings this bad or worse (default: as configured, or high)',
   },
   timeout: { type: 'duration', value: 'time', help: 'limit for the whole review (default 10m)' },
+  plans: { type: 'flag', help: 'also review a plan before you are asked to approve it' },
+  withRequest: { type: 'flag', help: 'send the reviewer your request, so that it can notice what was not done' },
 };
 
-export type HookOptions = ReviewOptions;
+export type HookOptions = ReviewOptions & { plans?: boolean; withRequest?: boolean };

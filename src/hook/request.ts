@@ -3,10 +3,14 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { parseJson } from '../core/json';
+import { type JsonObject, parseJson } from '../core/json';
 import { listFolder } from '../files/folders';
 import { stateDir } from '../files/paths';
 import { replaceFile } from '../files/replace';
+import type { HookHost } from './hosts';
+
+/** For one request, and for its plans and its change each. */
+export const MAX_TIMES_SENT_BACK = 2;
 
 /** For a session whose end the host did not report. */
 const KEPT_MS = 2 * 86_400_000;
@@ -21,6 +25,9 @@ const snapshotSchema = z.object({
   lastMove: z.optional(z.string()),
 });
 
+/** Findings that the host was sent: their fence's tag and their run. */
+const sentSchema = z.object({ tag: z.string(), run: z.optional(z.string()) });
+
 const requestSchema = z.object({
   /** The host's name for it, if it has one. */
   id: z.optional(z.string()),
@@ -34,11 +41,25 @@ const requestSchema = z.object({
   timesSentBack: z.number(),
   /** The tree that was last given to a reviewer. */
   reviewed: z.optional(z.string()),
-  /** The findings that the host was last sent, until a review finds none: their fence's tag and their run. */
-  sent: z.optional(z.object({ tag: z.string(), run: z.optional(z.string()) })),
+  /** What the host was last sent about its change, until a review finds nothing. */
+  sent: z.optional(sentSchema),
+  /** Present once the host has proposed a plan for this request. */
+  plansSentBack: z.optional(z.number()),
+  /** The session's last reviewed plan. */
+  plan: z.optional(z.object({ digest: z.string(), sent: z.optional(sentSchema) })),
+  /** Only with --with-request: the user's messages, masked, oldest first. */
+  words: z.optional(z.array(z.string())),
 });
 
 export type HostRequest = z.infer<typeof requestSchema>;
+
+/** One event of a host, and the folder of its session. */
+export interface Occasion {
+  host: HookHost;
+  event: JsonObject;
+  folder: string;
+  signal: AbortSignal;
+}
 
 const sessionsFolder = (): string => join(stateDir(), 'hook');
 

@@ -10,6 +10,7 @@ import { review } from '../kinds/review';
 import {
   blockingFindings,
   type Finding,
+  type PlanText,
   prepareUnasked,
   type ReviewJob,
   reviewJobSchema,
@@ -20,16 +21,19 @@ import type { Controls } from '../kinds/shared/options';
 import type { Preparation } from '../kinds/shared/preparation';
 import type { HookOptions } from './options';
 
+export type Reviewed = Trees | PlanText;
+
 const DEFAULT_LIMIT_MS = 600_000;
 
 export const timeLimitMs = ({ timeout }: HookOptions): number => parseLimit('--timeout', timeout) ?? DEFAULT_LIMIT_MS;
 
 /** Throws a Refusal for whatever `review` would refuse. No model is called. */
-export async function prepareReviewOf(trees: Trees | null, options: HookOptions & Controls): Promise<ReviewJob> {
+export async function prepareReviewOf(reviewed: Reviewed | null, given: HookOptions & Controls): Promise<ReviewJob> {
+  const { plans: _plans, withRequest: _withRequest, ...options } = given;
   checkOptions(review, options);
   if (options.failOn !== undefined) parseChoice('--fail-on', options.failOn, SEVERITIES);
   const prepare = (_: unknown, preparation: Preparation<ReviewJob>): Promise<ReviewJob> =>
-    prepareUnasked(trees, options, preparation);
+    prepareUnasked(reviewed, options, preparation);
   return reviewJobSchema.parse(await prepareJob({ ...(await loadKind(review)), prepare }, options, {}, []));
 }
 
@@ -44,8 +48,14 @@ export interface Outcome {
   saved: boolean;
 }
 
-export async function reviewPatch(trees: Trees, options: HookOptions & Controls): Promise<Outcome> {
-  const job = await prepareReviewOf(trees, options);
+/** `words` are the user's messages, already masked. */
+export async function reviewPatch(
+  reviewed: Reviewed,
+  options: HookOptions & Controls,
+  words?: string[],
+): Promise<Outcome> {
+  const job = await prepareReviewOf(reviewed, options);
+  if (words?.length) job.review.request = words;
   const { run, saved } = await startJob(await loadKind(review), job, options);
   const result = runResult(review, run);
   const { findings = [], skipped = [], gone = [] } = result;

@@ -9,7 +9,7 @@ import { withLock } from '../files/lock';
 import { writeOutput } from '../files/output-file';
 import { stateDir } from '../files/paths';
 import { withDraft } from '../files/replace';
-import type { HookHost } from './hosts';
+import { eventsOf, type HookHost } from './hosts';
 import { append, itemsOf, removeMember, replaceValue, valueAt } from './json-edit';
 
 const MAX_BYTES = 16 * 2 ** 20;
@@ -24,14 +24,20 @@ export interface Installed {
   hooks: HookEntry[];
 }
 
-function parse(text: string, { allowsComments, events }: HookHost): Node {
+interface Entry {
+  hook: JsonObject;
+  /** The only tool that it is run for. */
+  matcher?: string;
+}
+
+function parse(text: string, host: HookHost): Node {
   const errors: ParseError[] = [];
-  const root = parseTree(text.replace(/^\ufeff/, ' '), errors, { disallowComments: !allowsComments });
+  const root = parseTree(text.replace(/^\ufeff/, ' '), errors, { disallowComments: !host.allowsComments });
   if (errors[0]) throw new Error(`it is not valid JSON in line ${text.slice(0, errors[0].offset).split('\n').length}`);
   if (root?.type !== 'object') throw new Error('it is not a JSON object');
   const hooks = valueAt(root, 'hooks');
   if (hooks && hooks.type !== 'object') throw new Error('its "hooks" is not an object');
-  const odd = Object.values(events).find((event) => (valueAt(hooks, event)?.type ?? 'array') !== 'array');
+  const odd = eventsOf(host).find((event) => (valueAt(hooks, event)?.type ?? 'array') !== 'array');
   if (odd) throw new Error(`its "hooks.${odd}" is not a list`);
   return root;
 }
@@ -41,7 +47,7 @@ const ownHooks = (root: Node, event: string, host: HookHost): Node[] =>
     .flatMap((group) => itemsOf(valueAt(group, 'hooks')))
     .filter((hook) => isOwnHook(getNodeValue(hook), host.name));
 
-function withHook(text: string, event: string, hook: JsonObject, host: HookHost): string {
+function withHook(text: string, event: string, { hook, matcher }: Entry, host: HookHost): string {
   const root = parse(text, host);
   const [own] = ownHooks(root, event, host);
   if (own) {
@@ -49,7 +55,7 @@ function withHook(text: string, event: string, hook: JsonObject, host: HookHost)
     const isCurrent = Object.keys(hook).every((key) => present[key] === hook[key]);
     return isCurrent ? text : replaceValue(text, own, { ...present, ...hook });
   }
-  const group = { hooks: [hook] };
+  const group = { ...(matcher && { matcher }), hooks: [hook] };
   const hooks = valueAt(root, 'hooks');
   const groups = valueAt(hooks, event);
   if (groups) return append(text, groups, group);
@@ -95,7 +101,7 @@ async function rewrite(path: string, host: HookHost, edit: (text: string, event:
   const bytes = stats ? readFileSync(path) : Buffer.alloc(0);
   if (!isUtf8(bytes)) throw new Error('it is not UTF-8');
   const before = bytes.toString().trim() ? bytes.toString() : '{}\n';
-  const after = Object.values(host.events).reduce(edit, before);
+  const after = eventsOf(host).reduce(edit, before);
   parse(after, host);
   const edited = { path, changed: after !== before };
   if (!edited.changed) return edited;
@@ -130,7 +136,7 @@ export function readInstalled(host: HookHost): Installed | undefined {
   } catch (error) {
     throw usageError(`${path} cannot be read: ${errorMessage(error)}.`, 'Correct that.');
   }
-  const hooks = Object.values(host.events).flatMap((event) =>
+  const hooks = eventsOf(host).flatMap((event) =>
     asArray(asObject(settings.hooks)[event]).flatMap((group, groupAt) =>
       asArray(asObject(group).hooks).flatMap((hook, at): HookEntry[] => {
         const { command, timeout } = asObject(hook);
@@ -141,9 +147,11 @@ export function readInstalled(host: HookHost): Installed | undefined {
   return hooks.length > 0 ? { settings, hooks } : undefined;
 }
 
-/** `hooks` has one entry for each of the host's events. */
-export const addHooks = (host: HookHost, hooks: Record<string, JsonObject>): Promise<Edited> =>
-  editSettings(host, (text, event) => withHook(text, event, asObject(hooks[event]), host));
+/** Our entries for any other event are removed. */
+export const setHooks = (host: HookHost, entries: Record<string, Entry>): Promise<Edited> =>
+  editSettings(host, (text, event) => {
+    const entry = entries[event];
+    return entry ? withHook(text, event, entry, host) : withoutHooks(text, event, host);
+  });
 
-export const removeHooks = (host: HookHost): Promise<Edited> =>
-  editSettings(host, (text, event) => withoutHooks(text, event, host));
+export const removeHooks = (host: HookHost): Promise<Edited> => setHooks(host, {});

@@ -1,6 +1,6 @@
 import { configure, fake } from '../support/fake';
 
-/** A reviewer that reports a fault wherever the change has the word BUG, and misbehaves on CRASH and HANG. */
+/** A reviewer that reports a fault wherever the change has the word BUG or the plan FLAW, and misbehaves on CRASH and HANG. */
 export function addReviewer(world) {
   fake(
     world,
@@ -10,6 +10,8 @@ export function addReviewer(world) {
     const finding = (severity, quote) => ({ severity, title: 'Scripted fault', explanation: 'It breaks.', file: 'work.js', line: 1, quote });
     const findings = [['high', /BUG\\d+/], ['low', /NIT\\d+/]].flatMap(([severity, word]) =>
       word.test(fs.existsSync('work.js') ? fs.readFileSync('work.js', 'utf8') : '') ? finding(severity, fs.readFileSync('work.js', 'utf8').trim()) : []);
+    const planned = /BEGIN \\w+: the plan\\][^]*?(FLAW\\d+)/.exec(prompt);
+    if (planned) findings.push({ ...finding('high', planned[1]), file: 'proposed-plan.md' });
     console.log(JSON.stringify({ summary: 'Read.', findings }));`,
     'reviewer',
   );

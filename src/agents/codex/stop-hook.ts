@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
-import { asObject } from '../../core/json';
+import { createInterface } from 'node:readline';
+import { asObject, asString, type JsonObject, parseJson } from '../../core/json';
 import type { HookEntry, StopHook } from '../shared/stop-hook';
 import { codexHome, effectiveSetting, readCodexConfig } from './config';
 
@@ -15,12 +17,27 @@ function isTrusted({ event, place, command, timeout }: HookEntry, approvals: [st
   });
 }
 
+/** Codex cuts the plan out of the message that it gives a hook, so only its transcript has it. */
+async function planOfTurn({ transcript_path, turn_id }: JsonObject): Promise<string | undefined> {
+  const path = asString(transcript_path);
+  if (!path) return undefined;
+  let plan: string | undefined;
+  for await (const line of createInterface({ input: createReadStream(path) })) {
+    if (!line.includes('"Plan"')) continue;
+    const payload = asObject(asObject(parseJson(line)).payload);
+    const { type, text } = asObject(payload.item);
+    if (type === 'Plan' && payload.turn_id === turn_id) plan = asString(text);
+  }
+  return plan;
+}
+
 export const codexStopHook: StopHook = {
   settingsFile: (env) => join(codexHome(env, '.'), 'hooks.json'),
   allowsComments: false,
   events: { request: 'UserPromptSubmit', stop: 'Stop', end: 'SessionEnd' },
   timeoutUnitMs: 1000,
   requestField: 'turn_id',
+  plans: { read: planOfTurn },
   // That approval is Codex's own guard, so it is the user's to give.
   async obstacle(_, entries, env) {
     const config = await readCodexConfig(env, '.');

@@ -8,6 +8,16 @@ export interface HookEntry {
   timeout: unknown;
 }
 
+/** Where a host shows its plan before the user is asked to approve it. */
+export interface PlanSource {
+  /** The tool that asks for approval, and the event that precedes a tool. Without one, the host stops to ask. */
+  tool?: { event: string; name: string };
+  /** Undefined if the event comes with no plan. */
+  read(event: JsonObject, env: NodeJS.ProcessEnv): Promise<string | undefined>;
+  /** The reply that sends the plan back, where it differs from that to a stop. */
+  refusal?(reason: string): JsonObject;
+}
+
 /** How a host runs a command when it gets a request, and when it is about to stop. */
 export interface StopHook {
   /** The user's file, in which `hooks` has a list of groups for each event. */
@@ -19,6 +29,9 @@ export interface StopHook {
   requestField?: string;
   /** For a host whose work may go on after it has stopped. */
   background?: { isRunning(stop: JsonObject): boolean; isReport(prompt: string): boolean };
+  plans: PlanSource;
+  /** The user's own words, for a host that adds to them. */
+  typed?(prompt: string): string;
   /** What the user has yet to do before the host runs these entries. */
   obstacle(settings: JsonObject, entries: HookEntry[], env: NodeJS.ProcessEnv): Promise<string | undefined>;
   /** What else the host asks for, which we do not check. */

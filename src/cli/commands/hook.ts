@@ -4,6 +4,7 @@ import { asObject, isObject, parseJson } from '../../core/json';
 import { readStream } from '../../files/stream';
 import { findHost } from '../../hook/hosts';
 import type { HookOptions } from '../../hook/options';
+import { notReviewed } from '../../hook/reply';
 import { EXIT } from '../exit-codes';
 import { abortOnSignals } from '../signals';
 import { printWarning, stdout } from '../terminal';
@@ -17,6 +18,8 @@ export async function install(name: string, words: string[], flags: HookOptions)
   const { path, changed, seats, nextStep } = await installHook(host, options, printWarning);
   stdout.text(`${changed ? 'Installed' : 'Up to date'}: ${path}\n`);
   stdout.text(`In new sessions, what ${host.name} changes is reviewed by ${seats.join(', ')} before it stops.\n`);
+  if (options.plans) stdout.text('So are its plans, before you are asked to approve them.\n');
+  if (options.withRequest) stdout.text('Each review is sent your request, with keys masked.\n');
   if (nextStep) printWarning(nextStep);
   return EXIT.ok;
 }
@@ -34,7 +37,7 @@ export async function run(name: string, optionsJson: string): Promise<number> {
   const controller = new AbortController();
   const restoreSignals = abortOnSignals(controller);
   const { signal } = controller;
-  const { answerEvent, notReviewed } = await import('../../hook/answer');
+  const { answerEvent } = await import('../../hook/answer');
   try {
     const input = await readStream(process.stdin, 'stdin', MAX_EVENT_BYTES, { signal, warn: printWarning });
     if (isNested(process.env)) return EXIT.ok;

@@ -7,6 +7,7 @@ import patchWording from '../../../systemprompts/review/patch.txt';
 import pieceWording from '../../../systemprompts/review/piece.txt';
 import planWording from '../../../systemprompts/review/plan.txt';
 import reminderWording from '../../../systemprompts/review/reminder.txt';
+import requestWording from '../../../systemprompts/review/request.txt';
 import reviewWording from '../../../systemprompts/review/review.txt';
 import rulesWording from '../../../systemprompts/review/rules.txt';
 import staleWording from '../../../systemprompts/review/stale-files.txt';
@@ -60,6 +61,9 @@ export const authorsClaims = ({ intent, messages = [] }: ReviewSpec): Quotation 
   text: paragraphs(intent, ...messages),
 });
 
+export const usersRequest = ({ request = [] }: ReviewSpec): Quotation[] =>
+  request.map((text, index) => ({ label: index === 0 ? "the user's request" : "the user's later message", text }));
+
 export function rulesSection(spec: ReviewSpec, paths: string[]): string | false {
   const rules = rulesFor(spec.rules ?? [], paths);
   if (rules.length === 0) return false;
@@ -77,6 +81,7 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
   const secondLook = secondLookSection(spec, part, seat);
   const dismissed = dismissedIn(spec, part, seat);
   const material = [
+    ...usersRequest(spec),
     claims,
     { label: 'files that also changed and are not yours to review', text: otherFiles(spec, part) },
     { label: 'the findings that were dismissed', text: dismissed },
@@ -98,6 +103,7 @@ export function promptFor(spec: ReviewSpec, part: Piece, number: number, seat: S
     toolsNote(seat),
     staleNote(place),
     rulesSection(spec, part.files),
+    spec.request && requestWording.trim(),
     claims.text && authorWording.trim(),
     dismissed && dismissedWording.trim(),
     secondLook.wording,

@@ -142,6 +142,8 @@ export const reviewSpecSchema = z.object({
   /** The commit messages, oldest first. */
   messages: z.optional(texts),
   intent: z.optional(z.string()),
+  /** What the user asked of the author: their messages, oldest first. */
+  request: z.optional(texts),
   /** Present if findings are verified. Without an agent, the seats verify each other. */
   verify: z.optional(z.object({ agent: z.nullable(agentSchema) })),
   minSeats: z.optional(z.number()),

@@ -1,6 +1,7 @@
 import verifyWording from '../../../../systemprompts/review/verify.txt';
 import intentWording from '../../../../systemprompts/review/verify-intent.txt';
 import planWording from '../../../../systemprompts/review/verify-plan.txt';
+import requestWording from '../../../../systemprompts/review/verify-request.txt';
 import { SEVERITY_SCALE } from '../../../config/roles';
 import type { Seat } from '../../../core/agent';
 import { cutToBytes } from '../../../core/bounded';
@@ -10,7 +11,7 @@ import type { Checkout } from '../checkout';
 import type { Finding } from '../findings/finding';
 import { accountsOf } from '../findings/identity';
 import type { Sources } from '../findings/sources';
-import { authorsClaims, notationNote, rulesSection, staleNote, toolsNote } from '../prompt';
+import { authorsClaims, notationNote, rulesSection, staleNote, toolsNote, usersRequest } from '../prompt';
 import type { ReviewSpec } from '../saved';
 import { codeFor } from './code';
 
@@ -33,6 +34,7 @@ export async function verifyPrompt(
 ): Promise<string> {
   const intent = authorsClaims(spec);
   const material = [
+    ...usersRequest(spec),
     intent,
     { label: 'the findings', text: findings.map(findingLine).join('\n') },
     ...(await codeFor(findings, spec.parts, sources)),
@@ -48,6 +50,7 @@ export async function verifyPrompt(
       spec,
       findings.map(({ file }) => file ?? ''),
     ),
+    spec.request && requestWording.trim(),
     intent.text && intentWording.trim(),
     text,
   );
