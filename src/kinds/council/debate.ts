@@ -6,6 +6,7 @@ import { isDropped } from '../shared/quorum';
 import { askAll, type Discussion, firstRound, seatReports, wholeTurns } from './discussion';
 import { debatePrompt } from './prompts';
 import type { CouncilJob } from './saved';
+import { isVoteLine } from './votes/read-vote';
 
 /** The whole of the last line. Models like to add emphasis or a full stop. */
 const CONCLUSION = /^[*_]*CONCLUDED[*_]*\.?[*_]*$/;
@@ -13,10 +14,12 @@ const CONCLUSION = /^[*_]*CONCLUDED[*_]*\.?[*_]*$/;
 const BUDGET_ENDING = 'Its budget left no room for another turn.';
 
 export function readReply(text: string): { concludes: boolean; substance: string } {
-  const reply = text.trim();
-  const lastLineAt = reply.lastIndexOf('\n') + 1;
-  const concludes = CONCLUSION.test(reply.slice(lastLineAt).trim());
-  return { concludes, substance: concludes ? reply.slice(0, lastLineAt).trim() : reply };
+  const lines = text.trim().split('\n');
+  const last = lines.length - 1;
+  // Told to end with each of two lines, a model may put either last.
+  const at = isVoteLine(lines[last] ?? '') ? lines.findLastIndex((line, index) => index < last && line.trim()) : last;
+  const concludes = CONCLUSION.test(lines[at]?.trim() ?? '');
+  return { concludes, substance: (concludes ? lines.toSpliced(at, 1) : lines).join('\n').trim() };
 }
 
 const isShort = (job: CouncilJob, { text }: RecordedCall): boolean =>
@@ -26,7 +29,9 @@ const isBlind = (job: CouncilJob, round: number): boolean => round === 1 && job.
 
 /** A blind "Yes." and a blind "No." are short, but have yet to be heard. */
 const bringsSomething = (job: CouncilJob, call: RecordedCall): boolean =>
-  call.status === 'ok' && readReply(call.text).substance !== '' && (isBlind(job, call.round) || !isShort(job, call));
+  call.status === 'ok' &&
+  readReply(call.text).substance !== '' &&
+  (isBlind(job, call.round) || call.round === job.poll?.arguedIn || !isShort(job, call));
 
 function debaterStanding(job: CouncilJob, seat: Seat, calls: RecordedCall[]): 'debating' | 'done' | 'left' {
   const lastTwo = calls.filter((call) => call.seat === seat.name).slice(-2);
@@ -35,6 +40,8 @@ function debaterStanding(job: CouncilJob, seat: Seat, calls: RecordedCall[]): 'd
   const twice = (holds: (call: RecordedCall) => boolean): boolean => lastTwo.length === 2 && lastTwo.every(holds);
   if (latest.error)
     return isDropped({ seat, error: latest.error }) || twice(({ error }) => error !== null) ? 'left' : 'debating';
+  // A seat that has only argued the side that it was given has yet to speak its mind.
+  if (latest.round === job.poll?.arguedIn) return 'debating';
   return readReply(latest.text).concludes || twice((call) => !call.error && isShort(job, call)) ? 'done' : 'debating';
 }
 
@@ -91,5 +98,5 @@ export async function holdDebate(job: CouncilJob, context: RunContext): Promise<
       context.warn(`${seat.name} left the debate after failing twice in a row.`);
     }
   }
-  return { turns: wholeTurns(calls), reports, ending };
+  return { turns: wholeTurns(calls), calls, reports, ending };
 }

@@ -7,6 +7,8 @@ import type { CouncilJob, Turn } from './saved';
 export interface Discussion {
   /** Whole answers only: an error or a cut-off text is nobody's opinion. */
   turns: Turn[];
+  /** Those too that failed, in the order of their rounds. */
+  calls: RecordedCall[];
   reports: SeatReport[];
   ending: string;
 }

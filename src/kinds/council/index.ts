@@ -1,16 +1,18 @@
 import type { Kind } from '../kind';
 import { NO_CITATIONS } from '../shared/citations';
 import { DEBATE_OPTIONS, PANEL_OPTIONS } from './options';
+import type { CouncilFields } from './saved';
 
+const emptyResult: CouncilFields = { ...NO_CITATIONS, votes: undefined };
 const argument = { name: 'topic', help: 'the question; piped input is added to it' };
-const mostUsed = ['file', 'continue', 'synthesizeWith', 'stream', 'output', 'json', 'detach', 'timeout'];
+const mostUsed = ['choices', 'file', 'continue', 'stream', 'output', 'json', 'detach', 'timeout'];
 const loadShapes: Kind['loadShapes'] = async () => (await import('./saved')).COUNCIL_SHAPES;
 
 export const panel = {
   name: 'panel',
   summary: 'ask several agents at once, and sum up their answers',
   examples: [
-    'panel "Queue or cron job for the nightly export?"',
+    'panel --choices queue,cron "How should the nightly export run?"',
     'panel --agents claude,codex -f plan.md "What is missing?"',
     'panel --continue "What about rollback?"',
   ],
@@ -20,7 +22,7 @@ export const panel = {
   wordsAt: ['topic'],
   toolDescription:
     'Have several agents answer independently, then synthesize their consensus, divergence and a recommendation. For a decision that is costly to reverse.',
-  emptyResult: NO_CITATIONS,
+  emptyResult,
   load: async () => (await import('./behaviour')).councilBehaviour('panel'),
   loadShapes,
 } as const satisfies Kind;
@@ -39,7 +41,7 @@ export const debate = {
   wordsAt: ['topic'],
   toolDescription:
     'Have several agents argue over rounds, then synthesize. The slowest and dearest tool: use it when a panel disagreed.',
-  emptyResult: NO_CITATIONS,
+  emptyResult,
   load: async () => (await import('./behaviour')).councilBehaviour('debate'),
   loadShapes,
 } as const satisfies Kind;

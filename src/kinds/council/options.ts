@@ -18,6 +18,13 @@ const COUNCIL_OPTIONS = {
     tool: QUESTION_DESCRIPTION,
   },
   topicFile: { type: 'text', value: 'file', help: 'read the topic from a file' },
+  choices: {
+    type: 'list',
+    value: 'a,b',
+    help: 'have the agents vote for one of these',
+    tool: 'Short names of the options. Each agent votes for one, and the result has the count',
+  },
+  expect: { type: 'text', value: 'choice', help: 'exit 3 unless this choice wins the vote' },
   synthesizeWith: {
     type: 'text',
     value: 'profile',

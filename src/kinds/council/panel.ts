@@ -22,5 +22,5 @@ export async function holdPanel(job: CouncilJob, context: RunContext): Promise<D
     context.warn(`The session of ${seat.name} is gone, so it gets the earlier text replayed.`);
     return ask(seat);
   });
-  return { turns: wholeTurns(calls), reports: seatReports(job, calls), ending: 'Every seat was asked once.' };
+  return { turns: wholeTurns(calls), calls, reports: seatReports(job, calls), ending: 'Every seat was asked once.' };
 }

@@ -2,6 +2,7 @@ import { resolveAgent } from '../../config/profiles';
 import type { Agent } from '../../core/agent';
 import { parseChoice } from '../../core/choice';
 import { usageError } from '../../core/errors';
+import type { Job } from '../../core/job';
 import { parseInteger } from '../../core/numbers';
 import { sessionToResume } from '../../runs/lookup';
 import { currentCalls, type Run } from '../../runs/run';
@@ -11,12 +12,13 @@ import { exclusive, nothingToFollowUp, type Preparation } from '../shared/prepar
 import { readPrompt } from '../shared/prompt';
 import { readSchemaFile } from '../shared/schema';
 import { chosenSeats, groupLimits, requirePlain, withLimits, withOptions } from '../shared/seats';
-import { isSynthesis, unreplacedCalls } from '../shared/steps';
-import { wholeTurns } from './discussion';
+import { isLateVote, isSynthesis, unreplacedCalls } from '../shared/steps';
+import { firstRound, wholeTurns } from './discussion';
 import type { DebateOptions } from './options';
 import { OPENINGS } from './options';
 import { debatePrompt, panelPrompt } from './prompts';
-import type { CouncilJob } from './saved';
+import type { CouncilJob, CouncilState } from './saved';
+import { parsePoll } from './votes/choices';
 
 const DEFAULT_ROUNDS = 5;
 const DEFAULT_MIN_LENGTH = 40;
@@ -40,9 +42,9 @@ export function possibleSynthesizers(job: Pick<CouncilJob, 'synthesize' | 'synth
 }
 
 /** A follow-up carries all that it needs of the earlier run, which may be pruned before it. */
-function carryOver(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' | 'sessions'> {
+function carryOver(parent: Run<Job, CouncilState>, before: CouncilJob): Pick<CouncilJob, 'earlier' | 'sessions'> {
   const calls = [...currentCalls(parent), ...unreplacedCalls(parent)].filter(({ status }) => status === 'ok');
-  const answers = calls.filter((call) => !isSynthesis(call));
+  const answers = calls.filter((call) => !isSynthesis(call) && !isLateVote(call));
   if (answers.length === 0) {
     if (before.earlier.length > 0) return { earlier: before.earlier, sessions: before.sessions };
     throw nothingToFollowUp(parent);
@@ -54,7 +56,10 @@ function carryOver(parent: Run, before: CouncilJob): Pick<CouncilJob, 'earlier' 
     return session ? [[call.seat, session] as const] : [];
   });
   return {
-    earlier: [...before.earlier, { topic: before.topic, turns: wholeTurns(answers), synthesis, synthesisCited }],
+    earlier: [
+      ...before.earlier,
+      { topic: before.topic, turns: wholeTurns(answers), synthesis, synthesisCited, votes: parent.state.votes },
+    ],
     sessions: Object.fromEntries(sessions),
   };
 }
@@ -108,7 +113,12 @@ export async function prepareCouncil(
     seats,
   );
   const conventions = await readConventions(settings, !options.noConventions, preparation.context);
-  const job = { ...settings, conventions, topic, title: title || (before?.title ?? '') };
+  const asked = { ...settings, conventions, topic, title: title || (before?.title ?? '') };
+  const job = { ...asked, poll: parsePoll(options, asked, before?.poll) };
+  if (job.poll?.arguedIn === firstRound(job) && job.poll.choices.length > seats.length)
+    preparation.context.warn(
+      `There are more choices than seats, so not every choice is defended. Name ${job.poll.choices.length} seats with --agents.`,
+    );
   for (const seat of seats) {
     const { prompt } =
       kind === 'panel'

@@ -16,7 +16,8 @@ import { redactorFor } from '../../secrets/redactor';
 import { labelWithFailures } from '../shared/citations/wording';
 import { dealLabels } from '../shared/labels';
 import { firstRound } from './discussion';
-import type { CouncilJob, EarlierDiscussion, Turn } from './saved';
+import type { CouncilJob, EarlierDiscussion, Turn, Votes } from './saved';
+import { countNote, voteRequest } from './votes/prompts';
 
 /** No prompt names a seat: models defer to names, and favour their own. */
 export type Prompt = Pick<CallOrder, 'prompt' | 'dependsOn'>;
@@ -60,7 +61,7 @@ const lastSynthesis = (job: CouncilJob): Quotation[] =>
 /** A server cannot see the project, and would have to invent its citations. */
 const readingNote = ({ agent }: Seat): string => (findManifest(agent).remote ? '' : ` ${readingWording.trim()}`);
 
-export function panelPrompt(job: CouncilJob, seat: Seat, inSession: boolean): Prompt {
+function panelQuestion(job: CouncilJob, seat: Seat, inSession: boolean): Prompt {
   const values = { topic: job.topic, reading: readingNote(seat) };
   if (job.earlier.length === 0) return { prompt: fill(panel, values) };
   const replay = job.earlier.flatMap((part): Quotation[] => [
@@ -78,13 +79,21 @@ export function panelPrompt(job: CouncilJob, seat: Seat, inSession: boolean): Pr
   };
 }
 
+const followedBy = (asked: Prompt, ending: string | undefined): Prompt => ({
+  ...asked,
+  prompt: paragraphs(asked.prompt, ending),
+});
+
+export const panelPrompt = (job: CouncilJob, seat: Seat, inSession: boolean): Prompt =>
+  followedBy(panelQuestion(job, seat, inSession), voteRequest(job, seat));
+
 /**
  * It stays the same for a whole debate, so that each prompt begins as the last one did and a vendor can serve that from
  * its cache. No seat is shown another's, and any that a turn repeats is taken out.
  */
 const seatTag = ({ seed }: CouncilJob, { name }: Seat): string => fence([{ label: name, text: String(seed) }]).tag;
 
-export function debatePrompt(job: CouncilJob, seat: Seat, round: number, heard: Turn[]): Prompt {
+function debateQuestion(job: CouncilJob, seat: Seat, round: number, heard: Turn[]): Prompt {
   const values = {
     label: dealLabels(job).get(seat.name) ?? '',
     participants: count(job.seats.length, 'participant'),
@@ -104,8 +113,12 @@ export function debatePrompt(job: CouncilJob, seat: Seat, round: number, heard: 
   return { prompt: fill(turn, { ...values, round, lastRound, tag, transcript }), dependsOn: fence(quotations).tag };
 }
 
+export const debatePrompt = (job: CouncilJob, seat: Seat, round: number, heard: Turn[]): Prompt =>
+  followedBy(debateQuestion(job, seat, round, heard), voteRequest(job, seat, round));
+
 /** `gaps` tells the synthesizer what it is not being shown. */
-export function synthesisPrompt(job: CouncilJob, turns: Turn[], gaps: string): Prompt {
+export function synthesisPrompt(job: CouncilJob, turns: Turn[], gaps: string, votes?: Votes): Prompt {
+  const counted = votes && countNote(job, votes);
   const { tag, text: transcript } = fence([
     ...(job.kind === 'panel' ? lastSynthesis(job) : []),
     ...quoteTurns(job, turns),
@@ -117,8 +130,8 @@ export function synthesisPrompt(job: CouncilJob, turns: Turn[], gaps: string): P
       tag,
       gaps,
       transcript,
-      form: (job.schema ? verdictForm : proseForm).trim(),
+      form: paragraphs((job.schema ? verdictForm : proseForm).trim(), counted),
     }),
-    dependsOn: tag,
+    dependsOn: counted ? fence([{ label: tag, text: counted }]).tag : tag,
   };
 }

@@ -6,6 +6,31 @@ import { OPENINGS } from './options';
 
 const turnSchema = z.object({ seat: z.string(), round: z.number(), text: z.string(), cited: z.optional(citedSchema) });
 
+/** What the seats vote on. */
+const pollSchema = z.object({
+  choices: z.array(z.string()),
+  /** The choice that must win for exit 0. */
+  expected: z.optional(z.string()),
+  /** The round of a debate in which each seat argues a choice that it was given. */
+  arguedIn: z.optional(z.number()),
+});
+
+const ballotSchema = z.object({
+  seat: z.string(),
+  /** Null unless the status is `voted`. */
+  choice: textOrNull,
+  status: z.enum(['voted', 'abstained', 'unreadable', 'failed']),
+  argued: z.optional(z.string()),
+});
+
+const votesSchema = z.object({
+  ballots: z.array(ballotSchema),
+  tally: z.record(z.string(), z.number()),
+  winner: textOrNull,
+  /** The choice of a synthesis in prose, or null if it names none. */
+  recommended: z.optional(textOrNull),
+});
+
 /** A finished question of the council that a follow-up continues. */
 const exchangeSchema = z.object({
   /** Empty where rounds were added without a new question. */
@@ -13,11 +38,13 @@ const exchangeSchema = z.object({
   turns: z.array(turnSchema),
   synthesis: textOrNull,
   synthesisCited: z.optional(citedSchema),
+  votes: z.optional(votesSchema),
 });
 
 const councilJobSchema = z.extend(groupJobSchema, {
   kind: z.enum(['panel', 'debate']),
   topic: z.string(),
+  poll: z.optional(pollSchema),
   synthesize: z.boolean(),
   /** What the synthesis must fit. */
   schema: z.optional(z.record(z.string(), z.unknown())),
@@ -35,6 +62,8 @@ const councilJobSchema = z.extend(groupJobSchema, {
   printsPath: z.boolean(),
 });
 
+const fieldsSchema = z.extend(citationFieldsSchema, { votes: z.optional(votesSchema) });
+
 const stateSchema = z.object({
   /** Why the discussion ended. */
   ending: z.string(),
@@ -43,6 +72,10 @@ const stateSchema = z.object({
 export type Turn = z.infer<typeof turnSchema>;
 export type EarlierDiscussion = z.infer<typeof exchangeSchema>;
 export type CouncilJob = z.infer<typeof councilJobSchema>;
-export type CouncilState = z.infer<typeof stateSchema>;
+export type Poll = z.infer<typeof pollSchema>;
+export type Ballot = z.infer<typeof ballotSchema>;
+export type Votes = z.infer<typeof votesSchema>;
+export type CouncilFields = z.infer<typeof fieldsSchema>;
+export type CouncilState = CouncilFields & z.infer<typeof stateSchema>;
 
-export const COUNCIL_SHAPES: KindShapes = { job: councilJobSchema, result: citationFieldsSchema, state: stateSchema };
+export const COUNCIL_SHAPES: KindShapes = { job: councilJobSchema, state: stateSchema, result: fieldsSchema };

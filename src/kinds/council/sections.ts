@@ -2,35 +2,46 @@ import { paragraphs } from '../../core/text';
 import type { Section } from '../kind';
 import type { CitingCall } from '../shared/citations/saved';
 import { withMarks } from '../shared/citations/wording';
+import { withNames } from '../shared/labels';
 import { briefly } from '../shared/material';
 import { isSynthesis } from '../shared/steps';
+import { allTopics } from './prompts';
 import type { CouncilJob } from './saved';
 import type { CouncilRecord } from './transcript';
-import { describeTurn, turnsInOrder, usageTable } from './transcript';
+import { describeTurn, shownError, turnsInOrder, usageTable } from './transcript';
+import { headline, renderVotes } from './votes/report';
 
 // A council, for a terminal.
 
+export const namedSynthesis = (job: CouncilJob, text: string): string => withNames(text, job, allTopics(job));
+
 function speech(job: CouncilJob, call: CitingCall): Section {
-  const { error, text, seat } = call;
+  const { seat } = call;
+  const error = shownError(call);
+  const text = isSynthesis(call) && !job.schema ? namedSynthesis(job, call.text) : call.text;
   const heading = isSynthesis(call) ? `Synthesis by ${seat}` : describeTurn(job, call);
   if (!error) return { heading, text: withMarks(text, call.cited) };
   return { heading: `${heading}: no answer`, text: paragraphs(error.message, text && 'It ended after this:', text) };
 }
 
 export const earlierSections = (job: CouncilJob): Section[] =>
-  job.earlier.flatMap(({ topic, turns, synthesis, synthesisCited }) => [
+  job.earlier.flatMap(({ topic, turns, synthesis, synthesisCited, votes }) => [
     ...(topic === '' ? [] : [{ heading: 'Topic', text: briefly(topic) }]),
     ...turns.map((turn) => ({ heading: describeTurn(job, turn), text: withMarks(turn.text, turn.cited) })),
+    ...(votes ? [{ heading: 'Vote', text: headline(votes) }] : []),
     ...(synthesis === null ? [] : [{ heading: 'Synthesis', text: withMarks(synthesis, synthesisCited) }]),
   ]);
 
 export function ownSections(
   job: CouncilJob,
-  { calls, unreplaced, paidFor, ending }: CouncilRecord,
+  { calls, unreplaced, paidFor, ending, votes }: CouncilRecord,
   synthesisAt: 'first' | 'last',
 ): Section[] {
   const synthesis = calls.findLast(isSynthesis);
-  const result = synthesis ? [speech(job, synthesis)] : [];
+  const result = [
+    ...(votes ? [{ heading: 'Vote', text: renderVotes(job, votes) }] : []),
+    ...(synthesis ? [speech(job, synthesis)] : []),
+  ];
   return [
     ...(synthesisAt === 'first' ? result : []),
     { heading: 'Topic', text: briefly(job.topic || (job.earlier[0]?.topic ?? '')) },

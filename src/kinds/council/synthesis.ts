@@ -5,7 +5,9 @@ import { withKey } from '../shared/labels';
 import { isDropped } from '../shared/quorum';
 import type { Discussion } from './discussion';
 import { earlierTurns, type Prompt, synthesisPrompt } from './prompts';
-import type { CouncilJob, Turn } from './saved';
+import type { CouncilJob, Turn, Votes } from './saved';
+import { ABSTAIN, readVote } from './votes/read-vote';
+import { ledByVotes } from './votes/report';
 
 /** By default a seat that answered, so that no work goes to a vendor that nobody chose. It sheds its role. */
 function chooseSynthesizer(job: CouncilJob, { reports, turns }: Discussion): Seat | undefined {
@@ -15,7 +17,13 @@ function chooseSynthesizer(job: CouncilJob, { reports, turns }: Discussion): Sea
 }
 
 /** Leaves out the oldest turns, never a seat's last, until the rest fits. Nothing is left out silently. */
-function fittingPrompt(job: CouncilJob, seat: Seat, discussion: Discussion, context: RunContext): Prompt {
+function fittingPrompt(
+  job: CouncilJob,
+  seat: Seat,
+  discussion: Discussion,
+  votes: Votes | undefined,
+  context: RunContext,
+): Prompt {
   const all = job.kind === 'debate' ? [...earlierTurns(job), ...discussion.turns] : discussion.turns;
   const silent = discussion.reports.filter(
     (report) => !isDropped(report) && !all.some((turn) => turn.seat === report.seat.name),
@@ -27,7 +35,7 @@ function fittingPrompt(job: CouncilJob, seat: Seat, discussion: Discussion, cont
       turns.length < all.length &&
         `The oldest ${count(all.length - turns.length, 'contribution')} did not fit here; say so.`,
     ];
-    return synthesisPrompt(job, turns, gaps.filter(Boolean).join(' '));
+    return synthesisPrompt(job, turns, gaps.filter(Boolean).join(' '), votes);
   };
   let kept = all;
   while (context.tooLarge(seat, promptFor(kept).prompt)) {
@@ -43,12 +51,18 @@ function fittingPrompt(job: CouncilJob, seat: Seat, discussion: Discussion, cont
   return promptFor(kept);
 }
 
+function withRecommendation(votes: Votes, synthesis: string): Votes {
+  const choice = readVote(synthesis, Object.keys(votes.tally), 'recommendation');
+  return { ...votes, recommended: choice === ABSTAIN ? null : choice };
+}
+
 /** Undefined where there is nothing to synthesize. */
 export async function synthesize(
   job: CouncilJob,
   discussion: Discussion,
+  votes: Votes | undefined,
   context: RunContext,
-): Promise<Pick<Outcome, 'answer' | 'error'> | undefined> {
+): Promise<(Pick<Outcome, 'answer' | 'error'> & { votes?: Votes }) | undefined> {
   const seat = chooseSynthesizer(job, discussion);
   const round = discussion.turns.at(-1)?.round;
   if (!seat || round === undefined) return undefined;
@@ -57,11 +71,12 @@ export async function synthesize(
     step: 'synthesis',
     round,
     access: 'read-only',
-    ...fittingPrompt(job, seat, discussion, context),
+    ...fittingPrompt(job, seat, discussion, votes, context),
   };
   if (!job.schema) {
     const { text, error } = await context.call(order);
-    return { answer: withKey(text, job), error };
+    const compared = votes && !error ? withRecommendation(votes, text) : votes;
+    return { answer: ledByVotes(job, compared, withKey(text, job)), error, votes: compared };
   }
   const { call, json } = await (await import('../../structured/schema-call')).callWithSchema(
     context,

@@ -6,8 +6,9 @@ import { failureLine } from '../shared/citations/wording';
 import { dealLabels } from '../shared/labels';
 import { asCode, shownLabel, withoutFraming } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
-import { isSynthesis } from '../shared/steps';
-import type { CouncilJob, EarlierDiscussion, Turn } from './saved';
+import { isLateVote, isSynthesis } from '../shared/steps';
+import type { CouncilJob, EarlierDiscussion, Turn, Votes } from './saved';
+import { headline, renderVotes } from './votes/report';
 
 export interface CouncilRecord {
   /** The calls that make up the discussion. */
@@ -17,6 +18,7 @@ export interface CouncilRecord {
   /** All calls, also those that a retry replaced. */
   paidFor: Call[];
   ending: string;
+  votes?: Votes;
 }
 
 const code = (name: string): string => `\`${name.replaceAll('`', "'")}\``;
@@ -24,11 +26,11 @@ const code = (name: string): string => `\`${name.replaceAll('`', "'")}\``;
 /** Names a turn's speaker. `name` marks up the seat's name. */
 export function describeTurn(
   job: CouncilJob,
-  { seat, round }: Pick<Turn, 'seat' | 'round'>,
+  { seat, round, step = '' }: Pick<Turn, 'seat' | 'round'> & { step?: string },
   name = (plain: string): string => plain,
 ): string {
   const role = job.seats.find((each) => each.name === seat)?.roleName;
-  return `${job.kind === 'debate' ? `Round ${round}: ` : ''}${name(seat)} (${dealLabels(job).get(seat)})${role ? ` as ${name(role)}` : ''}`;
+  return `${job.kind === 'debate' ? `Round ${round}: ` : ''}${name(seat)} (${dealLabels(job).get(seat)})${role ? ` as ${name(role)}` : ''}${isLateVote({ step }) ? ', asked again for its vote' : ''}`;
 }
 
 const renderHeading = (job: CouncilJob, turn: Pick<Turn, 'seat' | 'round'>): string =>
@@ -49,7 +51,13 @@ function attachments({ topic, earlier }: CouncilJob): string[] {
   return sections.size > 0 ? ['## Attached', ...sections] : [];
 }
 
-function renderText({ error, text, cited }: CitingCall): string {
+/** A reply that names no choice is whole, and needs no notice. The count says what came of it. */
+export const shownError = (call: Call): Call['error'] =>
+  isLateVote(call) && call.error?.code === 'invalid_output' && call.text.trim() !== '' ? null : call.error;
+
+function renderText(call: CitingCall): string {
+  const { text, cited } = call;
+  const error = shownError(call);
   if (!error) return paragraphs(quoteMarkdown(text), failureLine(cited));
   return paragraphs(
     `No answer (${error.code}):`,
@@ -74,12 +82,13 @@ function synthesisSection(job: CouncilJob, call: Call): string {
 
 function earlierSection(
   job: CouncilJob,
-  { topic, turns, synthesis, synthesisCited }: EarlierDiscussion,
+  { topic, turns, synthesis, synthesisCited, votes }: EarlierDiscussion,
   index: number,
 ): string {
   return paragraphs(
     `## Earlier, part ${index + 1}`,
     topic && `### Topic\n\n${renderTopic(topic)}`,
+    votes && `### Vote\n\n${headline(votes)}`,
     ...turns.map((turn) => paragraphs(renderHeading(job, turn), quoteMarkdown(turn.text), failureLine(turn.cited))),
     synthesis !== null && `### Synthesis\n\n${quoteMarkdown(synthesis)}`,
     failureLine(synthesisCited),
@@ -112,11 +121,15 @@ export function turnsInOrder(job: CouncilJob, calls: Call[]): Call[] {
   return calls.filter((call) => !isSynthesis(call)).sort((a, b) => a.round - b.round || seatOrder(a) - seatOrder(b));
 }
 
-export function renderTranscript(job: CouncilJob, { calls, unreplaced, paidFor, ending }: CouncilRecord): string {
+export function renderTranscript(
+  job: CouncilJob,
+  { calls, unreplaced, paidFor, ending, votes }: CouncilRecord,
+): string {
   const turns = turnsInOrder(job, calls);
   const synthesis = calls.findLast(isSynthesis);
   return `${paragraphs(
     job.kind === 'panel' ? '# Panel' : '# Debate',
+    votes && `## Vote\n\n${renderVotes(job, votes)}`,
     synthesis && synthesisSection(job, synthesis),
     `## Topic\n\n${renderTopic(job.topic || (job.earlier[0]?.topic ?? ''))}`,
     job.kind === 'panel' ? '## Answers' : '## Turns',

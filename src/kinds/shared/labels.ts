@@ -28,3 +28,24 @@ export function withKey(text: string, job: Dealt): string {
 }
 
 export const withoutKey = (text: string, job: Dealt): string => text.replace(keyOf(job), '');
+
+export const LABELS = /\bParticipant ([A-P])\b|\bParticipants ([A-P](?:(?:,? and |,? or |, )[A-P])+)\b/g;
+
+const CODE = /(^ *(?:```|~~~)[\s\S]*?(?:^ *(?:```|~~~)|(?![\s\S]))|`[^`\n]+`)/m;
+
+/** Markdown with seats' names for the labels, but not in code, nor if the user's own words have such labels. */
+export function withNames(text: string, job: Dealt, asked: string): string {
+  if (asked.search(LABELS) >= 0) return withKey(text, job);
+  const seats = new Map([...dealLabels(job)].map(([seat, label]) => [label.slice(-1), seat]));
+  const name = (whole: string, one?: string, several?: string): string => {
+    const letters = one ?? several ?? '';
+    if (!letters.match(/[A-P]/g)?.every((letter) => seats.has(letter))) return whole;
+    return letters.replace(/[A-P]/g, (letter) => `\`${seats.get(letter)}\``);
+  };
+  const named = text
+    .split(CODE)
+    .map((part, index) => (index % 2 ? part : part.replace(LABELS, name)))
+    .join('');
+  const hasBareLetter = named !== text && named.match(/\b[A-P]\b/g)?.some((letter) => seats.has(letter));
+  return hasBareLetter ? named.trimEnd() + keyOf(job) : withKey(named, job);
+}

@@ -7,6 +7,7 @@ import { type Html, html, joined } from '../../page/html';
 import type { Reword } from '../../page/markdown';
 import type { Page } from '../../page/page';
 import { byline, folded, message, notice, plainText } from '../../page/parts';
+import { LABELS } from './labels';
 import { earlierWords, isTakeUp, shownLabel, withoutFraming } from './material';
 
 const TITLE_LENGTH = 160;
@@ -50,8 +51,6 @@ export const speaker = ({ seat, model }: Pick<Call, 'seat' | 'model'>): string =
 
 export const failureNotice = (lead: string, error: Failure): Html =>
   notice('bad', html`<p><strong>${lead}</strong> ${message(error.message)}</p>`);
-
-const LABELS = /\bParticipant ([A-P])\b|\bParticipants ([A-P](?:(?:,? and |,? or |, )[A-P])+)\b/g;
 
 /** Puts seats' names for the neutral labels, unless the user's own words have such labels, which may mean others. */
 export function realNames(labels: Map<string, string>, asked: string): Reword {

@@ -4,9 +4,13 @@ import type { Run, SavedCall } from '../../runs/run';
 /** Only a synthesis is ever repaired. */
 export const isSynthesis = ({ step }: Pick<CallLabel, 'step'>): boolean => step === 'synthesis' || step === 'repair';
 
+/** A council's second request to a seat that gave no vote. */
+export const isLateVote = ({ step }: Pick<CallLabel, 'step'>): boolean => step === 'vote';
+
 /** What was said before a retry that has not yet said it anew. */
 export function unreplacedCalls(run: Run): SavedCall[] {
-  const slotOf = (call: CallLabel): string => (isSynthesis(call) ? 'synthesis' : `${call.round} ${call.seat}`);
+  const slotOf = (call: CallLabel): string =>
+    isSynthesis(call) ? 'synthesis' : `${call.round} ${call.seat} ${isLateVote(call)}`;
   const answered = run.state.calls.filter(({ status }) => status === 'ok');
   const filled = new Set(answered.filter(({ current }) => current).map(slotOf));
   if (run.state.status === 'ok' || filled.has('synthesis')) return [];
