@@ -27,7 +27,7 @@ test.each([
   repo.git('config', `filter.${filter}.required`, String(key.startsWith('filter')));
   vi.stubEnv('GIT_CONFIG', '/dev/null');
 
-  expect(textOf(await repo.prepare({}))).toContain('+# edited');
+  expect(textOf(await repo.prepare({ uncommitted: true }, { hide: ['!README.md'] }))).toContain('+# edited');
   expect(repo.tripped()).toBe(false);
   await repo.run('git', ['diff']);
   expect(repo.tripped()).toBe(true);
@@ -75,9 +75,10 @@ test('display settings change nothing, though they change git diff', async () =>
   expect(repo.git('diff', 'HEAD')).not.toEqual(plain);
 });
 
-test('a file that git stores encrypted is never sent decrypted, though one under another filter is', async () => {
+test('a file that git stores encrypted is never sent decrypted, though one under a harmless filter is', async () => {
   const repo = await createRepository();
-  for (const filter of ['git-crypt', 'tidy']) repo.git('config', `filter.${filter}.clean`, 'tr a-z n-za-m');
+  repo.git('config', 'filter.git-crypt.clean', 'tr a-z n-za-m');
+  repo.git('config', 'filter.tidy.clean', 'cat');
   repo.commit({ '.gitattributes': '*.key filter=git-crypt\n*.txt filter=tidy\n', 'old.key': 'hunter2\n' });
   repo.git('checkout', '-qb', 'topic');
   repo.commit({ 'topic.js': '1\n' });

@@ -107,3 +107,18 @@ it('a restored finding comes back in a second look, though the reviewers had kep
   await world.cli(['findings', 'restore', id]);
   expect(await gate('-c')).toBe(3);
 });
+
+it('a finding that was mended elsewhere comes back when that is undone, though its test stays', async () => {
+  const world = await fakeWorld(`
+    const prompt = read();
+    const earlier = [...prompt.matchAll(/^\\{"id":"(\\w+)"/gm)].map(([, id]) => ({ id, status: prompt.includes('+guard') ? 'fixed' : 'open' }));
+    const fault = { severity: 'high', title: 'No guard', explanation: 'Anyone can.', file: 'a.js', line: 1, quote: 'erase(all);' };
+    answer(JSON.stringify({ summary: 'Scripted.', findings: earlier.length ? [] : [fault], earlier }));`);
+  const gate = async (change: string) => (await json(world, ['review', change, '--fail-on', 'high'])).code;
+  world.put(world.repo, { 'a.js': 'erase(all);\n' });
+  expect(await gate('--uncommitted')).toBe(3);
+  world.put(world.repo, { 'src/sum.js': 'guard();\n', 'test/guard.js': 'check();\n' });
+  expect(await gate('-c')).toBe(0);
+  world.git('checkout', '.');
+  expect(await gate('-c')).toBe(3);
+});

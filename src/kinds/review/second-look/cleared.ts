@@ -1,5 +1,6 @@
 // A finding is gone only in a tree that lacks its fault. So it returns when its code does, as after a patch is taken back.
 import { redactorFor } from '../../../secrets/redactor';
+import { isTestPath } from '../../shared/test-paths';
 import { withoutVerdict } from '../findings/finding';
 import { findingId } from '../findings/identity';
 import { unnumbered } from '../findings/numbers';
@@ -24,9 +25,12 @@ export async function sortCleared(
   for (const cleared of job.review.earlier?.cleared ?? []) {
     const { finding, former = [] } = cleared;
     const followed = await follow(finding, job, sources);
+    // A test mends nothing, and as a new file it outlives a `git checkout .`.
+    const code = former.filter(({ path }) => !isTestPath(path));
+    const mending = code.length > 0 ? code : former;
     const isUndone =
-      former.length > 0 &&
-      former.every(({ path, fingerprint }) => (sources.snapshots.get(path)?.fingerprint ?? null) === fingerprint);
+      mending.length > 0 &&
+      mending.every(({ path, fingerprint }) => (sources.snapshots.get(path)?.fingerprint ?? null) === fingerprint);
     if (presence(followed) > cleared.presence || (isUndone && !followed.hasChanged)) back.push(followed);
     else stillGone.push(cleared);
   }
