@@ -3,6 +3,7 @@ import { FENCE, type Mention } from './scan';
 
 const SLACK = 5;
 const LONGEST_STRETCH = 300;
+const LONGEST_FUNCTION = 1000;
 const MAX_QUOTED_ROWS = 40;
 const MAX_ROW_LENGTH = 1000;
 
@@ -11,7 +12,10 @@ const QUOTE_AFTER =
 const QUOTE_BEFORE = /(?:^|[\s(*])`([^`]+)`\*{0,2}(?: \((?:see |at |in )?|,? (?:at|in|on) )$/;
 /** The code beside such words is what might be there, or what is lacking. */
 const NOT_AS_IT_IS =
-  /\b(?:chang(?:e|ing)|replac\w+|rewrit\w+|fix(?:ed)?|add(?:ing)?|insert|append|put|wrap|use|using|try|set|call|make|switch|update|should|could|would|needs?|must|instead|becomes?|suggest\w*|propos\w+|recommend\w*|consider|after|missing|lacks?|without|no|never|like|e\.g|example|roughly|essentially|effectively|simplified|equivalent|was|previously|old|removed?|prints?|throws?|raises?|outputs?|fails?)\b/i;
+  /\b(?:chang(?:es?|ing)|modif\w+|edit|extend|refactor|replac\w+|rewrit\w+|fix(?:ed)?|add(?:ing)?|insert|append|put|wrap|use|using|try|set|call|make|switch|update|should|could|would|needs?|must|instead|becomes?|suggest\w*|propos\w+|recommend\w*|consider|after|missing|lacks?|without|no|never|like|e\.g|example|roughly|essentially|effectively|simplified|equivalent|was|previously|old|removed?|prints?|throws?|raises?|outputs?|fails?)\b/i;
+/** A heading or a step that opens so makes proposals of the blocks below it. */
+const ORDERS = /^[\s#*>\d.)-]{0,12}(?:add|change|replace|modify|insert|update|extend|propos|suggest|(?:the )?fix)/i;
+const ORDERS_REACH = 12;
 const NOT_SOURCE = /^(?:diff|patch|suggestion|console|shell|sh|bash|te?xt|log|output|mermaid)\b/;
 const COMMENT = /^\s*(?:\/\/|\/?\*|#|--|<!--)/;
 const ELISION = /\.{3}|…|\*{3}/;
@@ -30,8 +34,10 @@ const isCode = (text: string): boolean =>
   !/^-|^[A-Z_]+=\S*$|^O\(|Error: |\.\w+:\d/.test(text);
 
 function inlineQuote({ before, after }: Mention): string[] {
-  const following = QUOTE_AFTER.exec(after);
-  const quote = following?.[1] ?? QUOTE_BEFORE.exec(before)?.[1];
+  const leading = QUOTE_BEFORE.exec(before)?.[1];
+  // In "`f()` at a.ts:3 calls `g()`", the verb speaks of `f`, whose body may be anywhere.
+  const following = leading && /^\)?,? \w/.test(after) ? null : QUOTE_AFTER.exec(after);
+  const quote = following?.[1] ?? leading;
   if (!quote || !isCode(quote)) return [];
   const rest = prose(after.slice(following?.[0].length ?? 0));
   const isWished = /^\)? (?:would|instead|is missing|fixes)/.test(rest) || NOT_AS_IT_IS.test(lastSentence(before));
@@ -56,11 +62,13 @@ function blockQuote({ row, before, after, inBlock }: Mention, rows: string[]): s
   const leadsIn = inBlock ? COMMENT.test(before) : /^\)?(?:[ ,][\w ]{1,30})?[:*\s]*$/.test(after);
   const words = inBlock ? `${at(row - 2) || at(row - 3)} ${before}` : before;
   if (!leadsIn || /\.\w+:\d/.test(lastSentence(before)) || NOT_AS_IT_IS.test(prose(`${words} ${after}`))) return [];
+  if (rows.slice(Math.max(0, row - ORDERS_REACH), row).some((above) => ORDERS.test(above))) return [];
   return rowsOfBlock(rows, (inBlock ? row : opening) + 1);
 }
 
 /** Its rows. Empty if nothing is quoted. */
 export function quoteBeside(mention: Mention, rows: string[]): string[] {
+  if (mention.isOneOfList) return [];
   const inline = mention.inBlock ? [] : inlineQuote(mention);
   return inline.length > 0 ? inline : blockQuote(mention, rows);
 }
@@ -90,9 +98,13 @@ function stretchAt(lines: string[], { line, endLine }: Mention, quoted: number):
 
 export function isQuotedRightly(quote: string[], lines: string[], mention: Mention): boolean {
   if (quote.length === 0) return true;
-  // Such as `Cache.clear()`, which names a function that the line may be anywhere in.
-  const name = quote.length === 1 && /^[\w$.:#]*?([\w$]+)\((?:\.{3}|…)?\)$/.exec(quote[0] ?? '')?.[1];
-  if (name) return lines.some((text) => text.includes(name));
+  // Such as `Cache.get(key)`, which names a function that the line may be anywhere in.
+  const name =
+    quote.length === 1 && /^[\w$.:#]*?([\w$]+)\((?:\.{3}|…|[a-z_]\w*(?:, [a-z_]\w*)*)?\)$/.exec(quote[0] ?? '')?.[1];
+  if (name)
+    return lines
+      .slice(Math.max(0, mention.line - LONGEST_FUNCTION), mention.line + LONGEST_FUNCTION)
+      .some((text) => text.includes(name));
   const stretch = stretchAt(lines, mention, quote.length - 1);
   // Generated code, or a range so wide that it points at nothing.
   if (stretch.length > 2 * LONGEST_STRETCH || stretch.some(({ length }) => length > MAX_ROW_LENGTH)) return true;

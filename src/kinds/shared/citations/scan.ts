@@ -13,6 +13,8 @@ export interface Mention {
   /** Where `after` begins in the row. */
   end: number;
   inBlock: boolean;
+  /** As in `a.ts:3,9`, where a quotation need fit only one. */
+  isOneOfList: boolean;
 }
 
 const REACH = 300;
@@ -75,11 +77,14 @@ function* mentionsInRow(text: string, row: number, inBlock: boolean): Generator<
       if (link[1]?.includes('\0')) continue;
       path = link[1] || path;
     }
+    if (/\]\(<?$/.test(before)) end += /^>?\)/.exec(plain.slice(end, end + 2))?.[0].length ?? 0;
     end += /^[`*]{0,3}/.exec(plain.slice(end, end + 3))?.[0].length ?? 0;
     const after = plain.slice(end, end + REACH);
     before = before.replace(/\*{0,2}\[?`?$/, '');
-    for (const [line, endLine] of rangesIn(numbers, /line/i.test(whole)))
-      if (line > 0) yield { path, line, endLine, row, before, after, end, inBlock };
+    const ranges = rangesIn(numbers, /line/i.test(whole));
+    const isOneOfList = ranges.length > 1 || /^, \d/.test(after);
+    for (const [line, endLine] of ranges)
+      if (line > 0) yield { path, line, endLine, row, before, after, end, inBlock, isOneOfList };
   }
 }
 
