@@ -40,11 +40,12 @@ export async function createRepository() {
       world.git('add', '--all');
       world.git('commit', '-qm', 'next');
     },
-    prepare: (options: ReviewOptions, { cwd = world.repo, diff = '' as string | Buffer } = {}) =>
+    prepare: (options: ReviewOptions, { cwd = world.repo, diff = '' as string | Buffer, hide = [] } = {}) =>
       prepareReview(options, {
         cwd,
         focus: options.focus ?? '',
         diff,
+        hide,
         redactor: redactorFor({}),
         warn: (message) => warnings.push(message),
         signal: new AbortController().signal,
