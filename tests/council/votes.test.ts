@@ -198,6 +198,12 @@ describe('a debate with choices', () => {
     expect(votes.ballots.map(({ choice }) => choice)).toEqual(['ship', 'hold']);
   });
 
+  test('shows a seat without a session its earlier turn, when it has nothing to add', async () => {
+    const earlier = [{ topic: 'Q', turns: [{ seat: 's0', round: 1, text: 'MY POSITION' }], synthesis: null }];
+    const { orders } = await hold('debate', { seats: seatsOf(1), topic: '', rounds: 1, earlier }, () => 'CONCLUDED');
+    expect(orders.find(({ step }) => step === 'vote').prompt).toContain('MY POSITION');
+  });
+
   test('still counts a default seat that loses its sign-in after it spoke', async () => {
     const run = await hold('debate', { seats: seatsOf(2, true), expect: 'ship' }, ({ seat, round }) =>
       seat.name === 's1' && round === 2 ? failure('auth') : 'Vote: ship',

@@ -11,6 +11,7 @@ import { fill, paragraphs } from '../../../core/text';
 import { redactorFor } from '../../../secrets/redactor';
 import { dealLabels } from '../../shared/labels';
 import { withoutFraming } from '../../shared/material';
+import { wholeTurns } from '../discussion';
 import type { CouncilJob, Poll, Votes } from '../saved';
 import { arguedBy, choicesFor } from './choices';
 
@@ -36,7 +37,9 @@ export function lateVotePrompt(
   inSession: boolean,
 ): Pick<CallOrder, 'prompt' | 'dependsOn'> {
   const topic = [...job.earlier, job].findLast((asked) => asked.topic !== '')?.topic ?? '';
-  const answers = own.filter(({ error }) => !error).slice(-2);
+  // Where rounds were added to the same question, its position may stand in an earlier part.
+  const before = job.topic === '' ? (job.earlier.at(-1)?.turns ?? []) : [];
+  const answers = [...before.filter((turn) => turn.seat === seat.name), ...wholeTurns(own)].slice(-2);
   const { tag, text } = fence([
     { label: 'the question', text: withoutFraming(topic).words },
     ...answers.map((call) => ({
