@@ -24,7 +24,7 @@ describe.concurrent('the MCP server', () => {
     ]);
     const names = new Set(tools.flatMap(({ inputSchema }) => Object.keys(inputSchema.properties)));
     const allowed = `prompt topic focus model agents synthesizeWith rounds systemprompt effort cwd base commit staged uncommitted run
-      timeout access id waitSeconds offset head minSeats noRules path verify verifyWith whole from noConventions maxCalls
+      timeout choices plan access id waitSeconds offset head minSeats noRules path verify verifyWith whole from noConventions maxCalls
       maxTotalTokens search kind limit since findings reason noRepoConfig`;
     expect(names).toEqual(new Set(allowed.split(/\s+/)));
     expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
