@@ -8,8 +8,7 @@ export const review = {
   examples: [
     'review',
     'review --base main --agents claude,codex "error handling"',
-    'review --plan docs/plan.md',
-    'review --base origin/main --verify --continue --fail-on high',
+    'review --plan docs/plan.md --verify --fail-on high',
   ],
   argument: { name: 'focus', help: REVIEW_OPTIONS.focus.help },
   options: REVIEW_OPTIONS,
