@@ -10,6 +10,7 @@ import { openRepository } from '../git/git';
 import { listGitConfig } from '../git/sync';
 import type { Patch } from '../kinds/kind';
 import { resolveDirectory } from '../kinds/shared/preparation';
+import { noteApplied } from '../runs/applied';
 import { runFolder } from '../runs/folder';
 import { listHeaders, resolveId } from '../runs/header';
 import { findProtection, hasProtectedName } from '../sandbox/protected-paths';
@@ -73,4 +74,5 @@ export async function applyPatch(patch: Patch & { id: string }): Promise<void> {
       `The patch is already applied to ${oneLine(touchedPaths(patch.changes).join(', '), 300)}.`,
       '`git diff` shows it.',
     );
+  noteApplied(patch.id, patch.seat, patch.changes);
 }

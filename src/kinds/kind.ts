@@ -156,6 +156,8 @@ export interface Behaviour<OwnJob extends Job = Job, Options = JobOptions, Field
    * place.
    */
   parent?(named: string | undefined, options: Options, cwd: string): Promise<Run<OwnJob, Fields> | undefined>;
+  /** The run with what has been done about it since it ended, for every way to show it. It is never saved. */
+  withSequel?(run: Run<OwnJob, Fields>, context: ReadContext): Run<OwnJob, Fields> | Promise<Run<OwnJob, Fields>>;
   /** Is told that the user, standing in `cwd`, was given the run's result. */
   noteShown?(run: Run<OwnJob, Fields>, cwd: string): Promise<void>;
   patches?: Patches<OwnJob, Fields>;

@@ -48,7 +48,9 @@ export function createFilters<Item>(items: Item[], given: Facet<Item>[], noun: s
   };
   const rules = (picks: number[]): string => {
     const chosen = `.filters${picks.map((pick, facet) => `:has(#${inputId(facet, pick)}:checked)`).join('')}`;
-    const hiding = picks.some(Boolean) ? `${chosen} ~ * .filtered:not(.${classOf(picks)}){display:none}` : '';
+    // What a link leads to shows under any filter.
+    const hidden = `.filtered:not(.${classOf(picks)},:target,:has(:target))`;
+    const hiding = picks.some(Boolean) ? `${chosen} ~ * ${hidden}{display:none}` : '';
     return `${chosen} .tally .${classOf(picks)}{display:block}${hiding}`;
   };
   return {

@@ -77,6 +77,10 @@ test('findings stand under their highlighted lines, and the keyboard filters the
   expect(await press()).toBe('123');
   expect(await press('ArrowRight', 'ArrowRight')).toBe('2');
   expect(await press('Tab', 'ArrowRight', 'ArrowRight')).toBe('');
+  await tab.click('.worst a');
+  expect(await press()).toBe('1');
+  await tab.goBack();
+  await tab.focus('[name="filter-1"]:checked');
   expect(await tab.innerText('.tally')).toBe('No finding matches these filters.');
   expect(await press('Shift+Tab', 'ArrowLeft', 'ArrowLeft')).toBe('13');
   await press('Tab', 'Tab', 'Tab', 'Tab');
@@ -90,10 +94,14 @@ test('patches stand abreast with their checks, under the reason of the judge in 
   expect(await tab.innerText('.card h3')).toBe(`${attempt.winner} recommended check passed`);
   expect(await tab.innerText('.card:has(.badge.bad)')).toMatch(/^haiku check failed.*entry\?\.expires.*not ok 1/s);
   expect(new Set(await tops(tab.locator('.card'))).size).toBe(1);
-  for (const { html } of [attempt, fix]) {
+  // The fix had a second round, so what the judge said of the first is no part of its result.
+  for (const [{ html }, place] of [
+    [attempt, '.result'],
+    [fix, 'section:has(> h2:text-is("Rounds"))'],
+  ] as const) {
     await tab.go(html);
-    expect(await tab.innerText('.result')).toMatch(/(opus|sonnet|haiku) and (opus|sonnet|haiku) both mend/);
-    expect(await tab.innerText('.result')).not.toContain('Participant');
+    expect(await tab.innerText(place)).toMatch(/(opus|sonnet|haiku) and (opus|sonnet|haiku) both mend/);
+    expect(await tab.innerText(place)).not.toContain('Participant');
   }
   expect(await tab.innerText('main')).toMatch(/fixed high 1\..*fixed medium 2\..*open low 3\./s);
 });

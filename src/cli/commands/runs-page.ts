@@ -2,7 +2,7 @@ import { errorMessage, usageError } from '../../core/errors';
 import { describeDirectory } from '../../files/paths';
 import { replaceFile } from '../../files/replace';
 import { chooseRun } from '../../jobs/choose-run';
-import { type OpenedRun, openRun } from '../../jobs/open';
+import { type OpenedRun, openToShow } from '../../jobs/open';
 import { pageOf } from '../../jobs/page';
 import { pagePath } from '../../runs/page-file';
 import { browsers, snapOf, startBrowser } from '../browser';
@@ -21,7 +21,7 @@ export async function printPage(opened: OpenedRun): Promise<number> {
 /** The path is printed in any case, since it is the file to send. */
 export async function open(given: string | undefined): Promise<number> {
   const id = await chooseRun(given, { say: printNote });
-  const opened = await openRun(id);
+  const opened = await openToShow(id, { warn: printWarning });
   const page = await render(opened);
   await opened.kind.noteShown?.(opened.run, describeDirectory());
   const save = (snap?: string): string => {

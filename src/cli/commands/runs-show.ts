@@ -4,7 +4,7 @@ import { normalName, paragraphs } from '../../core/text';
 import { describeDirectory } from '../../files/paths';
 import { chooseRun } from '../../jobs/choose-run';
 import type { OpenedRun } from '../../jobs/open';
-import { openRun } from '../../jobs/open';
+import { openToShow } from '../../jobs/open';
 import { describeProgress } from '../../jobs/progress';
 import { runResult } from '../../jobs/result';
 import { REVIEW_FORMATS } from '../../kinds/review/options';
@@ -50,7 +50,7 @@ export async function show(id: string | undefined, flags: ShowFlags): Promise<nu
   const { json, format, thread } = flags;
   exclusive({ '--json': json, '--format': format, '--thread': thread });
   exclusive({ '--seat': flags.seat, '--format': format, '--thread': thread });
-  const { kind, run: saved } = await openRun(await chooseRun(id, { say: printNote }));
+  const { kind, run: saved } = await openToShow(await chooseRun(id, { say: printNote }), { warn: printWarning });
   const chosen = format === undefined ? undefined : parseChoice('--format', format, ['html', ...REVIEW_FORMATS]);
   if (flags.seat === undefined) await kind.noteShown?.(saved, describeDirectory());
   if (chosen === 'html') return (await import('./runs-page')).printPage({ kind, run: saved });

@@ -1,4 +1,5 @@
 // The door to attempt: all that another kind of job may ask of it.
+export { withApplied } from './applied';
 export { attemptBehaviour } from './behaviour';
 export { bestPatch } from './best-patch';
 export type { Candidate } from './judge';

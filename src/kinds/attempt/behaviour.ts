@@ -1,5 +1,6 @@
 import type { Behaviour } from '../kind';
 import { published } from '../shared/published';
+import { withApplied } from './applied';
 import { sharingSetup } from './check';
 import { candidatesOf } from './choose';
 import { isEligible } from './judge';
@@ -21,6 +22,7 @@ export const attemptBehaviour: Behaviour<AttemptJob, AttemptOptions, AttemptFiel
   document: published(reportDocument),
   print: printReport,
   show: (run, screen) => screen.markdown(published(reportDocument)(run)),
+  withSequel: withApplied,
   page: async (run) => (await import('./page')).attemptPage(run),
   outcome: ({ state }) => attemptOutcome(state),
   handOver: (run) => ({

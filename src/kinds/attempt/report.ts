@@ -58,6 +58,9 @@ export function notes({ state }: AttemptRun): string[] {
   const checks = state.winner ? [] : (state.work ?? []).map((work) => latestRound(work)?.check);
   const lacked = new Set(checks.flatMap((check) => (check?.passed ? [] : (check?.oldBuilds ?? []))));
   return [
+    ...(state.attempts ?? []).flatMap(({ seat, applied }) =>
+      applied ? `The patch of ${seat} was applied later.` : [],
+    ),
     ...beforeNotes(state),
     ...(state.winner ? [] : (state.attempts ?? [])).flatMap(({ seat, check, checkOutput }) =>
       check === 'failed' ? `The check of ${seat} ended: ${oneLine(lastLines(checkOutput ?? '', 2), 200)}` : [],

@@ -89,6 +89,8 @@ export const attemptResultSchema = z.object({
       editedTests: z.array(z.string()),
       passesOnlyWithChanged: z.optional(z.array(z.string())),
       error: z.nullable(failureSchema),
+      /** Only from `runs show`: `runs apply` has written this patch since. */
+      applied: z.optional(z.boolean()),
     }),
   ),
   checkBefore: verdictSchema,

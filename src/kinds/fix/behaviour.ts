@@ -1,6 +1,14 @@
 import { count } from '../../core/text';
 import type { AttemptRun } from '../attempt/api';
-import { attemptBehaviour, attemptOutcome, keptOnRetry, patchOf, possibleJudges, recheck } from '../attempt/api';
+import {
+  attemptBehaviour,
+  attemptOutcome,
+  keptOnRetry,
+  patchOf,
+  possibleJudges,
+  recheck,
+  withApplied,
+} from '../attempt/api';
 import type { Behaviour, Patch } from '../kind';
 import { noteShown, PATCH_SHAPE, withNumbers } from '../review/api';
 import { published } from '../shared/published';
@@ -75,7 +83,12 @@ export const fixBehaviour: Behaviour<FixJob, FixOptions, FixFields> = {
   document: published(reportDocument),
   print: printReport,
   show: (run, screen) => screen.markdown(published(reportDocument)(run)),
-  page: async (run) => (await import('./page')).fixPage(run),
+  withSequel(saved) {
+    const run = withApplied(saved);
+    const isApplied = run.state.attempts?.some(({ seat, applied }) => applied && seat === run.state.winner);
+    return isApplied ? { ...run, state: { ...run.state, applied: true } } : run;
+  },
+  page: async (run) => (await import('./page')).fixPage(run, failsGate(run)),
   outcome,
   // Its report has the review's numbers, and those of what the patch brought in.
   noteShown: ({ job, state }, cwd) =>

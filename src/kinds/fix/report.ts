@@ -5,7 +5,7 @@ import type { Screen } from '../kind';
 import { quoteMarkdown } from '../shared/quote';
 import { isOpen } from './outcomes';
 import { describeEvidence } from './regression';
-import { remarksOn } from './remarks';
+import { remarksOn, roundLines } from './remarks';
 import { asAttempt, type FixFinding, type FixRun } from './saved';
 
 const MIN_ROOM = 20;
@@ -77,7 +77,7 @@ export function reportDocument(run: FixRun): string {
   return withFinalNewline(
     paragraphs(
       '# Fix',
-      block(paragraphs(overview(run), nextSteps(run))),
+      block(paragraphs(overview(run), roundLines(run).join('\n'), nextSteps(run))),
       ...open,
       ...seatSections({ ...run, job: asAttempt(run.job) }),
     ),

@@ -7,7 +7,7 @@ import { outsideSeat } from '../shared/voices';
 import { findCurrentReview, patchedSince, reviewToContinue } from './current/lookup';
 import { noteShown } from './current/shown';
 import { placeOf } from './current/subject';
-import { findingsAsTheyStand } from './dismissals/current';
+import { findingsAsTheyStand, withDismissedNow } from './dismissals/current';
 import { EMPTY_REVIEW } from './empty-result';
 import { REVIEW_SHAPE } from './findings/answer';
 import { forecast } from './forecast';
@@ -76,7 +76,8 @@ export const reviewBehaviour: Behaviour<ReviewJob, ReviewOptions, ReviewState> =
   async show(run, screen) {
     if (run.state.status !== 'running') await printReport(run, screen);
   },
-  page: async (run, context) => (await import('./page')).reviewPage(run, context),
+  withSequel: withDismissedNow,
+  page: async (run) => (await import('./page')).reviewPage(run),
   failsGate: (run) => failsGate(run.job.review, toResult(run, EMPTY_REVIEW)),
   describeStage,
   forecast,

@@ -5,6 +5,7 @@ import { toList } from '../../core/options';
 import { keptBackLine, SecretFiles } from '../../secrets/files';
 import type { Change } from './change/change';
 import { hintOnEncoding, hintOnInlineData } from './change/hints';
+import { splitIntoParts } from './change/parts';
 import { keptBack, withoutSecrets } from './change/secrets';
 import { OUTSIDE_PATHS } from './change/skip';
 import { takeSnapshots } from './change/snapshots';
@@ -48,6 +49,8 @@ export async function readChange({ options, read }: FoundChange, context: Prepar
     earlier.unchanged = earlier.unchanged.filter((path) => !restored.includes(path));
   }
   const { parts, leftOut } = partsToSend(change.files, earlier, seats);
+  const sent = new Set(parts.flatMap(({ files }) => files));
+  const unsent = earlier && splitIntoParts(change.files.filter(({ path }) => !sent.has(path))).parts;
   const dataHint = hintOnInlineData(change, parts);
   if (dataHint) warn(dataHint);
   if (keptBack(change).length > 0) warn(keptBackLine(keptBack(change)));
@@ -59,6 +62,7 @@ export async function readChange({ options, read }: FoundChange, context: Prepar
     root: change.root,
     version: change.version,
     parts,
+    unsent: context.redactor.contents(unsent),
     snapshots: context.redactor.contents(snapshots),
     skipped: change.skipped,
     unreviewable: [...change.unreviewable, ...leftOut],

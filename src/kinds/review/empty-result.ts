@@ -1,3 +1,9 @@
 import type { ReviewFields } from './saved';
 
-export const EMPTY_REVIEW: ReviewFields = { findings: [], skipped: [], gone: [], outside: undefined };
+export const EMPTY_REVIEW: ReviewFields = {
+  findings: [],
+  skipped: [],
+  gone: [],
+  outside: undefined,
+  dismissedNow: undefined,
+};

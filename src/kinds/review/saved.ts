@@ -124,6 +124,8 @@ export const reviewSpecSchema = z.object({
   root: z.string(),
   version: versionSchema,
   parts: z.array(partSchema),
+  /** The rest of the change, which a second look sends to nobody. Only the page shows it. */
+  unsent: z.optional(z.array(partSchema)),
   snapshots: z.array(snapshotSchema),
   /** Left out by design: binaries, lockfiles and excluded files. */
   skipped: z.array(skippedFileSchema),
@@ -172,6 +174,8 @@ export const fieldsSchema = z.object({
   gone: z.array(findingSchema),
   /** Those about code that this review leaves out. They are not gated, and return with that code. */
   outside: z.optional(z.array(findingSchema)),
+  /** Only from `runs show`: what is dismissed by now. A finding's own `dismissed` is how the gate saw it. */
+  dismissedNow: z.optional(z.array(z.object({ number: z.number(), reason: z.string() }))),
 });
 
 export const stateSchema = z.object({

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
+import { errorMessage } from '../../../core/errors';
 import type { ReadContext } from '../../../files/stream';
 import type { Run } from '../../../runs/run';
 import { redactorFor } from '../../../secrets/redactor';
 import type { NumberedFinding } from '../findings/numbers';
 import { Sources } from '../findings/sources';
 import type { ReviewJob, ReviewSpec, ReviewState } from '../saved';
-import { markDismissed } from './dismissal';
+import { coverFinder, markDismissed } from './dismissal';
 import type { Dismissal } from './shape';
 import { DismissalStore } from './store';
 
@@ -33,4 +34,27 @@ export async function findingsAsTheyStand(
     new Sources(job.review, redactorFor(job)),
   );
   return findings.map((finding, index) => ({ ...finding, dismissed: marked[index]?.dismissed }));
+}
+
+/** Leaves the findings as the gate saw them. What was paid for is shown even if the dismissals cannot be read. */
+export async function withDismissedNow(
+  run: Run<ReviewJob, ReviewState>,
+  context: ReadContext,
+): Promise<Run<ReviewJob, ReviewState>> {
+  const { findings = [] } = run.state;
+  if (findings.length === 0) return run;
+  const redactor = redactorFor(run.job);
+  const dismissedNow: NonNullable<ReviewState['dismissedNow']> = [];
+  try {
+    const covering = coverFinder(await dismissalsNow(run.job.review, context), new Sources(run.job.review, redactor));
+    for (const finding of findings) {
+      const dismissal = (await covering(finding)).at(-1);
+      if (dismissal) dismissedNow.push({ number: finding.number, reason: redactor.content(dismissal.reason) });
+    }
+  } catch (error) {
+    context.warn(`Later dismissals are not shown. ${errorMessage(error)}`);
+    return run;
+  }
+  const isNews = dismissedNow.length > 0 || findings.some(({ dismissed }) => dismissed);
+  return isNews ? { ...run, state: { ...run.state, dismissedNow } } : run;
 }

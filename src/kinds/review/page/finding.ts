@@ -12,6 +12,10 @@ const TONES: Record<Severity, Tone> = { critical: 'bad', high: 'bad', medium: 'w
 
 export const severityBadge = ({ severity }: Pick<Finding, 'severity'>): Html => badge(severity, TONES[severity]);
 
+/** What a reader of the first screen must not miss. */
+export const worstLine = (lead: string, entry: ReportedFinding): Html =>
+  html`<p class="worst">${lead}: ${severityBadge(entry)} <a href="#finding-${entry.number}">${message(entry.title)}</a> <span class="quiet">${formatPlace(entry)}</span></p>`;
+
 export const labelled = (label: string, content: Content): Content =>
   !!content && [html`<p class="label">${label}</p>`, content];
 
@@ -22,7 +26,13 @@ interface Placing {
   classes?: string;
   /** Before and after what the reviewers said. */
   mark?: Html;
+  /** Right under the heading: why it is in the state that it is in. */
+  grounds?: Content;
   more?: Content;
+  /** It asks for nobody's attention, so it must not look as if it did. */
+  isSettled?: boolean;
+  /** For a link to one that has no number. */
+  anchor?: string;
 }
 
 function words(entry: ReportedFinding, { isOnDiff, isWithheld, more }: Placing): Content {
@@ -31,7 +41,8 @@ function words(entry: ReportedFinding, { isOnDiff, isWithheld, more }: Placing):
   const language = languageOf(entry.path ?? '');
   const code = excerpt.filter(({ marked }) => marked).map(({ text }) => text);
   return [
-    !isOnDiff && code.length > 0 && codeBlock(code.join('\n'), language),
+    // A long line is cut short, or wraps until nobody can find the quote in it.
+    (!isOnDiff || code.some((line) => /^…|…$/.test(line))) && code.length > 0 && codeBlock(code.join('\n'), language),
     markdown(entry.explanation),
     labelled('Suggestion', markdown(entry.suggestion)),
     labelled('Replacement', replacement && codeBlock(replacement, language)),
@@ -50,12 +61,15 @@ function words(entry: ReportedFinding, { isOnDiff, isWithheld, more }: Placing):
 export function findingCard(entry: ReportedFinding, placing: Placing): Html {
   const { number, severity, title, seats, remarks, path } = entry;
   const place = formatPlace(entry);
+  const anchor = placing.anchor ?? (number !== undefined && `finding-${number}`);
+  const link =
+    anchor && html`<a href="#${anchor}" title="Link to this finding">${number === undefined ? '#' : `${number}.`}</a> `;
   const stressed = (remark: string): Content =>
     entry.verdict === 'confirmed' && remark === entry.ruling ? html`<span class="confirmed">${remark}</span>` : remark;
-  return html`<article class="finding ${TONES[severity]} ${placing.classes}"${number !== undefined && html` id="finding-${number}" tabindex="-1"`}><h3>${placing.mark && [placing.mark, ' ']}${severityBadge(entry)} ${number !== undefined && `${number}. `}${message(title)}</h3>${[
+  return html`<article class="finding ${placing.isSettled ? 'settled' : TONES[severity]} ${placing.classes}"${anchor && html` id="${anchor}" tabindex="-1"`}><h3>${placing.mark && [placing.mark, ' ']}${placing.isSettled ? badge(severity) : severityBadge(entry)} ${link}${message(title)}</h3>${[
     byline(place && html`<code>${place}</code>`, `found by ${seats.join(', ')}`, ...remarks.map(stressed)),
     path !== null && placing.isWithheld(path)
       ? byline(`This file may hold secrets, so ${WITHHELD}.`)
-      : words(entry, placing),
+      : [placing.grounds, words(entry, placing)],
   ]}</article>\n`;
 }

@@ -1,29 +1,35 @@
 import type { Redactor } from '../../../core/redactor';
 import { count } from '../../../core/text';
-import type { ReadContext } from '../../../files/stream';
 import { type DiffLine, fileDiff } from '../../../page/diff';
 import { createFilters, type Filters } from '../../../page/filters';
 import { type Content, type Html, html } from '../../../page/html';
-import { markdown } from '../../../page/markdown';
+import { OUTCOME_STYLE } from '../../../page/outcome';
 import type { Page } from '../../../page/page';
-import { bullets, byline, folded, message, result, section } from '../../../page/parts';
+import { badge, bullets, folded, message, section } from '../../../page/parts';
 import { WITHHELD, withheldFiles } from '../../../page/withheld';
 import { toResult } from '../../../runs/run';
 import { redactorFor } from '../../../secrets/redactor';
-import { findingsAsTheyStand } from '../dismissals/current';
 import { EMPTY_REVIEW } from '../empty-result';
-import { buildReport, formatPlace, type NumberedEntry, type Report, skippedLines } from '../report/report';
+import {
+  buildReport,
+  formatPlace,
+  type NumberedEntry,
+  type Report,
+  type ReportedFinding,
+  skippedLines,
+} from '../report/report';
 import type { ReviewJob } from '../saved';
 import type { ReviewRun } from '../second-look/plan';
 import { SEVERITIES } from '../severity';
 import { findingCard, severityBadge } from './finding';
+import { reviewResult, whatWasReviewed } from './head';
 import { savedDiff, sentFiles } from './saved-diff';
 
 /** Past this, a file without findings is only named. */
 const MAX_OTHER_LINES = 20_000;
 /** Past this, the browser lays out only what is in view. */
 const MANY_FINDINGS = 60;
-const LONG_SUMMARY = 1500;
+const GONE = 'This is the code that was faulted, at the place that it had then.';
 
 interface View {
   job: ReviewJob;
@@ -44,8 +50,12 @@ function filtersFor({ seats }: ReviewJob, entries: NumberedEntry[]): Filters<Num
   );
 }
 
-const indexLine = (entry: NumberedEntry, { filters }: View): Html =>
-  html`<li class="${filters.classesFor([entry])}">${severityBadge(entry)}<a href="#finding-${entry.number}">${entry.number}. ${message(entry.title)}</a><span class="quiet">${formatPlace(entry)}</span></li>\n`;
+/** Only a second look has new findings beside old ones. */
+const stateMark = ({ state }: NumberedEntry, { review }: ReviewJob): Html | undefined =>
+  review.earlier && state && (state === 'new' ? badge('new', 'info') : badge('still open', 'warn'));
+
+const indexLine = (entry: NumberedEntry, { filters, job }: View): Html =>
+  html`<li class="${filters.classesFor([entry])}">${severityBadge(entry)}<a href="#finding-${entry.number}">${entry.number}. ${message(entry.title)}</a>${stateMark(entry, job)}<span class="quiet">${formatPlace(entry)}</span></li>\n`;
 
 function maskHunk(hunk: DiffLine[], redactor: Redactor): DiffLine[] {
   const texts = redactor.lines(hunk.map(({ text }) => text));
@@ -66,8 +76,8 @@ export function changedFiles(job: ReviewJob): Content {
 
 /** The files with findings, that with the worst first, and then the others, folded. */
 function files(located: NumberedEntry[], { job, filters, isWithheld }: View): Content {
-  const { snapshots, parts } = job.review;
-  const [sent, redactor] = [sentFiles(parts), redactorFor(job)];
+  const { snapshots, parts, unsent = [] } = job.review;
+  const [sent, redactor] = [sentFiles([...unsent, ...parts]), redactorFor(job)];
   const byPath = new Map(snapshots.map(({ path }): [string | null, NumberedEntry[]] => [path, []]));
   for (const entry of located) byPath.get(entry.path)?.push(entry);
   const rank = (path: string): number => byPath.get(path)?.[0]?.number ?? Number.MAX_SAFE_INTEGER;
@@ -88,6 +98,7 @@ function files(located: NumberedEntry[], { job, filters, isWithheld }: View): Co
         ...span,
         content: findingCard(entry, {
           isOnDiff: numbers.has(span.line),
+          mark: stateMark(entry, job),
           isWithheld,
           classes: filters.classesFor([entry]),
         }),
@@ -99,15 +110,15 @@ function files(located: NumberedEntry[], { job, filters, isWithheld }: View): Co
     });
 }
 
-function findingsSection({ entries }: Report, view: View): Html | false {
+function findingsSection({ entries, isPlan }: Report, view: View): Html | false {
   const { job, filters, isWithheld } = view;
   if (entries.length + job.review.snapshots.length === 0) return false;
   const isInChange = ({ located, inChange }: NumberedEntry): boolean => located && inChange;
   const group = (heading: string, own: NumberedEntry[]): Html | false =>
     own.length > 0 &&
-    html`<section class="${filters.classesFor(own)}"><h2>${heading}</h2>${own.map((entry) => findingCard(entry, { isWithheld, classes: filters.classesFor([entry]) }))}</section>`;
+    html`<section class="${filters.classesFor(own)}"><h2>${heading}</h2>${own.map((entry) => findingCard(entry, { isWithheld, mark: stateMark(entry, job), classes: filters.classesFor([entry]) }))}</section>`;
   return section(
-    entries.length > 0 ? 'Findings' : 'The change',
+    entries.length > 0 ? 'Findings' : isPlan ? 'The plan' : 'The change',
     filters.controls,
     html`<div class="${entries.length > MANY_FINDINGS && 'many'}">${[
       entries.length > 1 && html`<ol class="index">${entries.map((entry) => indexLine(entry, view))}</ol>`,
@@ -125,44 +136,43 @@ function findingsSection({ entries }: Report, view: View): Html | false {
 }
 
 function setAside(report: Report, { isWithheld }: View): Html | false {
-  const groups = [
-    ['Refuted', report.refuted],
-    ['Dismissed', report.all.filter(({ dismissed }) => dismissed)],
-    ['Gone since the last review', report.gone.map((entry) => ({ ...entry, number: undefined, remarks: [] }))],
-  ] as const;
+  const settled = (entry: ReportedFinding, state: string, grounds?: string, anchor?: string): Html =>
+    findingCard(entry, {
+      isWithheld,
+      isSettled: true,
+      mark: badge(state, state === 'gone' ? 'good' : 'plain'),
+      grounds: grounds && html`<p dir="auto">${grounds}</p>`,
+      anchor,
+    });
+  const groups = {
+    Refuted: report.refuted.map((entry) => settled(entry, 'refuted')),
+    Dismissed: report.all
+      .filter(({ dismissed }) => dismissed)
+      .map((entry) => settled(entry, 'dismissed', entry.dismissal && `Dismissed because: ${entry.dismissal}`)),
+    'Gone since the last review': report.gone.map((entry, index) =>
+      settled({ ...entry, number: undefined }, 'gone', GONE, `gone-${index + 1}`),
+    ),
+  };
   const skipped = skippedLines(report, ({ file, reason }) => `${file} (${reason})`);
   const parts = [
-    ...groups.map(
-      ([name, entries]) =>
-        entries.length > 0 &&
-        folded(
-          `${name}: ${count(entries.length, 'finding')}`,
-          entries.map((entry) => findingCard(entry, { isWithheld })),
-        ),
+    ...Object.entries(groups).map(
+      ([name, cards]) =>
+        cards.length > 0 && folded(`${name}: ${count(cards.length, 'finding')}`, cards, cards.length <= MANY_FINDINGS),
     ),
     skipped.length > 0 && folded(`Not reviewed: ${count(report.skipped.length, 'file')}`, bullets(skipped)),
   ];
   return parts.some(Boolean) && section('Set aside', parts);
 }
 
-export async function reviewPage(run: ReviewRun, context: ReadContext): Promise<Page> {
+export function reviewPage(run: ReviewRun): Page {
   const { job } = run;
-  const { focus, hide, root } = job.review;
-  const report = buildReport(job, toResult(run, EMPTY_REVIEW), await findingsAsTheyStand(run, context));
+  const { hide, root } = job.review;
+  const report = buildReport(job, toResult(run, EMPTY_REVIEW));
   const view = { job, filters: filtersFor(job, report.entries), isWithheld: withheldFiles(hide ?? job.hide, root) };
-  const summary = markdown(report.summary);
   return {
     title: `Review of ${report.description}`,
-    asked: byline(`By ${job.seats.map(({ name }) => name).join(', ')}`, focus && `Focus: ${focus}`),
-    style: view.filters.style,
-    body: html`${[
-      result(
-        'Result',
-        html`<p class="verdict">${report.verdict}</p>`,
-        (report.summary?.length ?? 0) > LONG_SUMMARY ? folded("The reviewers' summaries", summary) : summary,
-      ),
-      findingsSection(report, view),
-      setAside(report, view),
-    ]}`,
+    asked: whatWasReviewed(job),
+    style: OUTCOME_STYLE + view.filters.style,
+    body: html`${[reviewResult(report, job), findingsSection(report, view), setAside(report, view)]}`,
   };
 }

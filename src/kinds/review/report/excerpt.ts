@@ -14,6 +14,7 @@ export interface ExcerptLine {
 const CONTEXT_LINES = 2;
 const MAX_LINES = 12;
 const MAX_LINE_LENGTH = 200;
+const LEAD = 20;
 
 function tidy(line: string): string {
   const text = withoutControls(line.slice(0, MAX_LINE_LENGTH * 4))
@@ -21,6 +22,14 @@ function tidy(line: string): string {
     .replaceAll('\t', '    ')
     .trimEnd();
   return text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH).toWellFormed()}…` : text;
+}
+
+/** A line that is too long to show starts just before the quote, if that would be cut off. */
+function fromQuote(line: string, quote: string | null): string {
+  if (line.length <= MAX_LINE_LENGTH) return line;
+  const wanted = quote?.trim().split('\n', 1)[0]?.trim() ?? '';
+  const at = line.indexOf(wanted);
+  return at > LEAD && at + wanted.length > MAX_LINE_LENGTH ? `…${line.slice(at - LEAD).toWellFormed()}` : line;
 }
 
 /** Shows only what the saved run holds, so a report never prints a file merely because a model named it. */
@@ -35,7 +44,7 @@ export function codeExcerpt({ located, line, endLine, quote }: Finding, snapshot
     if (lines.has(line)) {
       return [...lines].map(([number, text]) => ({
         number,
-        text: tidy(text),
+        text: tidy(number === line ? fromQuote(text, quote) : text),
         marked: number >= line && number <= last,
       }));
     }

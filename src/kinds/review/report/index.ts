@@ -67,7 +67,9 @@ function maskedReport(job: ReviewJob, result: ReviewResult, findings: NumberedFi
 export function renderReport(job: ReviewJob, result: ReviewResult, options: ReportOptions = {}): string {
   const { format = job.review.format, room, triage, findings } = options;
   const render: (typeof RENDERERS)[ReviewFormat] = triage && format === 'text' ? renderForTriage : RENDERERS[format];
-  return `${render(maskedReport(job, result, findings), { ...styleFor(job, options), room })}\n`;
+  // A format for a CI service records what the gate saw.
+  const shown = format === 'text' || format === 'markdown' ? result : { ...result, dismissedNow: undefined };
+  return `${render(maskedReport(job, shown, findings), { ...styleFor(job, options), room })}\n`;
 }
 
 /** Those picked, in full, or else the list of all. */

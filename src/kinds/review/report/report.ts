@@ -7,7 +7,7 @@ import { countsForGate, stands } from '../gate';
 import type { ReviewJob, ReviewResult, ReviewSpec, SkippedFile, Snapshot } from '../saved';
 import { SEVERITIES } from '../severity';
 import { codeExcerpt, type ExcerptLine } from './excerpt';
-import { describeVerdict } from './verdict';
+import { describeSequel, describeVerdict, gateOf } from './verdict';
 
 export interface ReportedFinding extends Finding {
   id: string;
@@ -24,6 +24,8 @@ export interface ReportedFinding extends Finding {
   remarks: string[];
   /** The one of them that gives the verdict. */
   ruling: string | undefined;
+  /** Why it is dismissed, where that is known. */
+  dismissal?: string;
 }
 
 export type NumberedEntry = ReportedFinding & { number: number };
@@ -34,6 +36,8 @@ export interface Report {
   isPlan: boolean;
   /** The outcome in one sentence, all in our own words. */
   verdict: string;
+  /** As the review ended. What was dismissed later is in the verdict, and does not change this. */
+  gate: 'passed' | 'failed' | null;
   complete: boolean;
   /** The cause and the remedy, for a review that is not complete. */
   trouble: string | null;
@@ -43,6 +47,7 @@ export interface Report {
   /** With the dismissed and the refuted. */
   all: NumberedEntry[];
   refuted: NumberedEntry[];
+  /** Each with the code that was faulted, and the place that it had then. */
   gone: ReportedFinding[];
   runId: string | null;
   /** The reviewed commit, if it is one. */
@@ -83,7 +88,7 @@ function remarksOn(finding: Finding, review: ReviewSpec): string[] {
   const { state, excluded } = finding;
   return [
     ratingsOf(finding),
-    review.earlier && state === 'open' ? 'still open' : review.earlier && state,
+    review.earlier && stands(finding) && (state === 'open' ? 'still open' : state),
     rulingOn(finding),
     finding.dismissed && 'dismissed',
     excluded && 'in an excluded file, so not gated',
@@ -134,28 +139,34 @@ function toEntry(finding: Finding, review: ReviewSpec, snapshot: Snapshot | unde
   };
 }
 
-/** `findings` stand in for the result's own, where some have been dismissed or restored since. */
-export function buildReport(
-  job: ReviewJob,
-  result: ReviewResult,
-  findings: NumberedFinding[] = withNumbers(result.findings),
-): Report {
+/** `given` stand in for the result's own findings, as if the review had ended with them. */
+export function buildReport(job: ReviewJob, result: ReviewResult, given?: NumberedFinding[]): Report {
   const { status, error, answer, skipped = [], gone = [] } = result;
+  const ended = { ...result, findings: given ?? withNumbers(result.findings) };
+  const reasons = result.dismissedNow && new Map(result.dismissedNow.map(({ number, reason }) => [number, reason]));
+  const findings = ended.findings.map((each) => (reasons ? { ...each, dismissed: reasons.has(each.number) } : each));
   const { version, snapshots } = job.review;
   const byPath = new Map(snapshots.map((snapshot) => [snapshot.path, snapshot]));
   const entryOf = (finding: Finding): ReportedFinding => toEntry(finding, job.review, byPath.get(finding.file ?? ''));
-  const all = findings.map((finding) => ({ ...entryOf(finding), number: finding.number }));
+  const all = findings.map((finding) => ({
+    ...entryOf(finding),
+    number: finding.number,
+    dismissal: singleLine(reasons?.get(finding.number) ?? '') || undefined,
+  }));
   return {
     description: singleLine(job.review.description),
     isPlan: job.review.asked?.plan !== undefined,
-    verdict: describeVerdict(job, { ...result, findings }),
+    verdict: [describeVerdict(job, ended), describeSequel(job, ended, findings)].filter(Boolean).join(' '),
+    gate: gateOf(job, ended),
     complete: status === 'ok',
     trouble: error && `${singleLine(error.message)}\n${singleLine(error.hint)}`,
     summary: answer && prose(answer),
     entries: all.filter(stands),
     all,
     refuted: all.filter(({ verdict, dismissed }) => verdict === 'refuted' && !dismissed),
-    gone: gone.filter(stands).map(entryOf),
+    gone: gone
+      .filter(stands)
+      .map((finding) => ({ ...entryOf(finding), excerpt: codeExcerpt(finding, undefined), remarks: [] })),
     runId: result.id,
     commit: version.kind === 'commit' ? version.id : undefined,
     firstFile: (snapshots.find(({ stretches }) => stretches.length > 0) ?? snapshots[0])?.path ?? '.',

@@ -44,8 +44,8 @@ export const paintSeverity = ({ severity }: ReportedFinding, text: string, { pai
 export const placeOf = ({ file, line, located, inChange }: ReportedFinding, style: TextStyle): string | null =>
   formatPlace({ file: file && (located || inChange) ? style.openable(file) : file, line });
 
-export function verdictText({ complete, entries, verdict }: Report, style: TextStyle): string {
-  const colour = complete ? (entries.length ? 'yellow' : 'green') : 'red';
+export function verdictText({ complete, entries, gate, verdict }: Report, style: TextStyle): string {
+  const colour = complete ? (entries.length || gate === 'failed' ? 'yellow' : 'green') : 'red';
   return style.paint.bold(style.paint[colour](wrapped(verdict, style)));
 }
 
@@ -100,6 +100,11 @@ export function renderText(report: Report, style: TextStyle): string {
     unlocated.length > 0 && paint.bold('Unlocated: this code was not found in the reviewed version'),
     ...unlocated,
     ...brief('Refuted, so not gated', report.refuted, refutation),
+    ...brief(
+      'Dismissed',
+      report.all.filter(({ dismissal }) => dismissal),
+      ({ dismissal }) => dismissal,
+    ),
     ...brief('Gone since the last review', report.gone, () => undefined),
     skipped.length > 0 && [paint.bold('Skipped'), ...skipped].join(`\n${INDENT}`),
     verdictText(report, style),

@@ -58,3 +58,26 @@ export function describeVerdict(job: ReviewJob, result: ReviewResult): string {
     .filter(Boolean)
     .join(' ');
 }
+
+/** Null without a gate, and for a review that is not whole and has not failed it either. */
+export function gateOf({ review }: ReviewJob, result: ReviewResult): 'passed' | 'failed' | null {
+  if (blockingFindings(review, result).length > 0) return 'failed';
+  return review.failOn !== null && result.status === 'ok' ? 'passed' : null;
+}
+
+/** What people have dismissed or restored since the review ended, and what its gate would make of that. */
+export function describeSequel(job: ReviewJob, result: ReviewResult, now: Finding[]): string | null {
+  const before = new Set(result.findings.flatMap(({ number, dismissed }) => (dismissed ? number : [])));
+  const changed = (verb: string, isDismissed: boolean): string | false => {
+    const numbers = now.flatMap(({ number, dismissed = false }) =>
+      dismissed === isDismissed && before.has(number) !== isDismissed ? (number ?? []) : [],
+    );
+    const [noun, was] = numbers.length > 1 ? ['findings', 'were'] : ['finding', 'was'];
+    return numbers.length > 0 && `${noun} ${numbers.join(', ')} ${was} ${verb}`;
+  };
+  const events = [changed('dismissed', true), changed('restored', false)].filter(Boolean).join(' and ');
+  if (!events) return null;
+  const [then, gate] = [gateOf(job, result), gateOf(job, { ...result, findings: now })];
+  const effect = gate && `The gate would ${gate === then ? 'still' : 'now'} ${gate === 'passed' ? 'pass' : 'fail'}.`;
+  return [`After this review, ${events}.`, effect].filter(Boolean).join(' ');
+}

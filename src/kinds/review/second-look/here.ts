@@ -32,6 +32,7 @@ export async function keptForLook(run: ReviewRun, git: Git, context: ReadContext
     ...job.review,
     version: { kind: 'working-tree' as const },
     parts: [],
+    unsent: undefined,
     snapshots,
     dismissals,
     earlier: undefined,
