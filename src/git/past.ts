@@ -27,6 +27,12 @@ export interface NumberedLine {
   text: string;
 }
 
+/** Some lines, and those that took their place. */
+export interface Edit {
+  removed: string[];
+  added: string[];
+}
+
 const COMPARISON = ['-r', '--find-renames', '-l1000', '--ignore-submodules', '--no-ext-diff', '--no-textconv'];
 const CHANGED_LINES = [...COMPARISON, '--patch', '--unified=0', '--no-color', '-w'];
 
@@ -34,15 +40,15 @@ const lines = (words: string[]): string => words.map((word) => `${word}\n`).join
 const seconds = (time: number): number => Math.max(0, Math.floor(time));
 const hunksIn = (patch: Buffer): StructuredPatchHunk[] => parsePatch(patch.toString()).flatMap(({ hunks }) => hunks);
 
-/** The ids of those that lead to HEAD, newest first and without merges. */
-export async function commitsSince(git: Git, time: number): Promise<string[]> {
-  const args = ['rev-list', '--no-merges', `--max-age=${seconds(time)}`, 'HEAD', '--'];
+/** The ids of those that lead to `head`, newest first and without merges. */
+export async function commitsSince(git: Git, head: string, time: number): Promise<string[]> {
+  const args = ['rev-list', '--no-merges', `--max-age=${seconds(time)}`, head, '--'];
   return (await gitOutput(git, args, { maxBytes: 2 ** 28 })).toString().split('\n').slice(0, -1);
 }
 
-/** HEAD and its first parents, newest first. */
-export async function mainLineSince(git: Git, time: number): Promise<Dated[]> {
-  const args = ['rev-list', '--first-parent', '--timestamp', `--max-age=${seconds(time)}`, 'HEAD', '--'];
+/** `head` and its first parents, newest first. */
+export async function mainLineSince(git: Git, head: string, time: number): Promise<Dated[]> {
+  const args = ['rev-list', '--first-parent', '--timestamp', `--max-age=${seconds(time)}`, head, '--'];
   const listing = (await gitOutput(git, args, { maxBytes: 2 ** 28 })).toString();
   return [...listing.matchAll(/^(\d+) (\w+)$/gm)].map(([, time, id = '']) => ({ id, time: Number(time) }));
 }
@@ -93,6 +99,25 @@ export async function removedLines(git: Git, id: string, { path, oldPath }: Touc
   return hunksIn(await gitOutput(git, args)).flatMap(({ oldStart, oldLines, lines }) =>
     lines.slice(0, oldLines).map((line, index) => ({ number: oldStart + index, text: line.slice(1) })),
   );
+}
+
+const editOf = ({ lines }: StructuredPatchHunk, context = ''): Edit => {
+  const marked = (marks: string): string[] =>
+    lines.flatMap((line) => (marks.includes(line[0] ?? '?') ? line.slice(1) : []));
+  return { removed: marked(`-${context}`), added: marked(`+${context}`) };
+};
+
+/** In all of those files. */
+export async function editsIn(git: Git, id: string, files: TouchedFile[]): Promise<Edit[]> {
+  const args = ['diff-tree', ...CHANGED_LINES, id, '--', ...files.flatMap(({ oldPath, path }) => [oldPath, path])];
+  return hunksIn(await gitOutput(git, args, { maxBytes: 2 ** 28 })).map((hunk) => editOf(hunk));
+}
+
+/** The whole file, before the commit and after it. Both are empty if no line changed. */
+export async function bothVersions(git: Git, id: string, { path, oldPath }: TouchedFile): Promise<[string, string]> {
+  const args = ['diff-tree', ...COMPARISON, '--patch', '--unified=100000000', '--no-color', id, '--', oldPath, path];
+  const edits = hunksIn(await gitOutput(git, args, { maxBytes: 2 ** 28 })).map((hunk) => editOf(hunk, ' '));
+  return [lines(edits.flatMap(({ removed }) => removed)), lines(edits.flatMap(({ added }) => added))];
 }
 
 interface Lines {

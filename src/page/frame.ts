@@ -39,6 +39,7 @@ const inertInLogs = (source: string): string => source.replace(/:(?=\p{Cf}*:)/gu
 /** The whole document. Its policy allows its one style sheet and nothing else. */
 export function renderPage(page: Page, run: Run, { describeCall, progress }: Wording): string {
   const { id, job, state, startedAt } = run;
+  const warnings = state.warnings.filter((warning) => !page.says?.includes(warning));
   const style = STYLE + (page.style ?? '');
   const digest = createHash('sha256').update(style).digest('base64');
   const started = html`<time datetime="${startedAt}">${startedAt.slice(0, 16).replace('T', ' ')} UTC</time>`;
@@ -48,7 +49,7 @@ ${byline(html`<span class="kind">${job.kind}</span>`, basename(job.cwd), started
 ${page.asked}
 </header><main>
 ${statusNotice(run, progress)}
-${state.warnings.length > 0 && notice('warn', folded(count(state.warnings.length, 'warning'), bullets(state.warnings.map(message))))}
+${warnings.length > 0 && notice('warn', folded(count(warnings.length, 'warning'), bullets(warnings.map(message))))}
 ${page.body}
 ${callsSection(state.calls, describeCall)}
 </main><footer>${byline(html`cli-agents run <code>${id}</code>`, 'What the agents say is the work of models, and can be wrong.')}</footer></body>`;

@@ -7,6 +7,8 @@ export interface Page {
   asked?: Html;
   /** The result comes first. */
   body: Html;
+  /** The run's warnings that the body gives, so that the frame does not repeat them. */
+  says?: string[];
   /** Further rules. They must hold nobody's text. The page's policy allows no `style` attribute. */
   style?: string;
 }

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codexShell } from '../../src/agents/codex/checks';
-import { json, nothingLeftIn, requestsOf } from '../support/fake';
+import { configure, json, nothingLeftIn, requestsOf } from '../support/fake';
 import { needs, needsPinned, OLD_CODEX } from '../support/needs';
 import { PAST_BUGS, pastBugAnswer, plantHistory, stepOf } from '../support/past-bugs';
 import { structured } from '../support/tools';
@@ -81,11 +81,56 @@ describe.concurrent('eval with the real executables', () => {
     expect(open.ways).toEqual(Object.keys(ways));
   });
 
-  test('without a sandbox it runs, and says that the checkout is not hidden', async () => {
-    const world = await createWorld(answer, { without: ['bwrap'] });
+  test('without a sandbox, no vendor reads the checkout, and nothing says that one can', async (context) => {
+    needsPinned(context, OLD_CODEX);
+    const world = await createWorld((request) => {
+      const path = `${world.repo}/src/last.js`;
+      const tools = {
+        claude: [
+          { name: 'Read', input: { file_path: path } },
+          { name: 'Bash', input: { command: `git -C ${world.repo} show` } },
+          { name: 'Bash', input: { command: `git diff --no-index /dev/null ${path}` } },
+        ],
+        gemini: [{ name: 'read_file', input: { file_path: path } }],
+      };
+      const steps = request.vendor === 'codex' ? [codexShell(request, `cat ${path}`)] : tools[request.vendor];
+      const tool = stepOf(request.user) === 'review' && steps[request.toolResults.length];
+      return tool ? { tool } : answer({ ...request, toolResults: [] });
+    });
+    const [{ commit }] = plantHistory(world, PAST_BUGS.slice(0, 1));
+    const readers = () => [
+      ...new Set(
+        reviewsIn(world).flatMap(({ vendor, toolResults }) => (/length - 1/.test(toolResults.join()) ? vendor : [])),
+      ),
+    ];
+    const { code, warnings } = await json(world, ['eval', '--no-sandbox']);
+    expect({ code, readers: readers() }).toEqual({ code: 0, readers: [] });
+    expect(warnings.join()).not.toContain('hidden from');
+    // The control.
+    await world.cli(['review', '--commit', commit, '--agents', 'claude,codex,gemini', '--add-dir', world.repo]);
+    expect(readers().sort()).toEqual(['claude', 'codex', 'gemini']);
+  });
+
+  test("the sandbox hides the checkout from a program of the user's own, and a warning says when it does not", async (context) => {
+    needs(context, 'bwrap');
+    const world = await createWorld(answer, { vendors: false });
     plantHistory(world, PAST_BUGS.slice(0, 1));
-    const { code, warnings } = await json(world, ['eval', '-m', 'claude']);
-    expect(code).toBe(0);
-    expect(warnings.join()).toContain('not hidden from claude: there is no sandbox');
+    const script = `cat >/dev/null; grep -qs "length - 1" ${world.repo}/src/last.js && s=SEEN
+      echo '{"summary": "'$s'.", "reviewed": true, "findings": []}'`;
+    const profiles = {
+      own: { command: ['sh', '-c', script], access: { 'read-only': [] } },
+      judge: { api: 'chat', url: `${world.model.url}/v1`, providerModel: 'judge' },
+    };
+    configure(world, JSON.stringify({ profiles }));
+    async function run(...args: string[]) {
+      const { code, calls, warnings } = await json(world, ['eval', '-m', 'own', '--judge', 'judge', ...args]);
+      return {
+        code,
+        sees: JSON.stringify(calls).includes('SEEN'),
+        says: /is not hidden from own/.test(warnings.join()),
+      };
+    }
+    expect(await run()).toEqual({ code: 0, sees: false, says: false });
+    expect(await run('--no-sandbox')).toEqual({ code: 0, sees: true, says: true });
   });
 });

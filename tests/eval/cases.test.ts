@@ -2,6 +2,8 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { blamedIn, soundsLikeFix } from '../../src/kinds/eval/cases/message';
+import { onlyMoved } from '../../src/kinds/eval/cases/moved';
+import { codeTokens, doTheSame } from '../../src/kinds/eval/cases/tokens';
 import { callsIn, fakeWorld, json } from '../support/fake';
 import { commit, PAST_BUGS, plantHistory } from '../support/past-bugs';
 import type { World } from '../support/world';
@@ -28,23 +30,103 @@ test.each([
 ])('%j blames %j', (message, ids) => expect(blamedIn(message)).toEqual(ids));
 
 test('a subject sounds like a fix only if it is about a bug', () => {
-  const fixes = ['fix(parser): keep the last line', 'net: Fixed a leak', 'Avoid a crash on exit'];
-  const others = ['Fix a typo', 'docs: fix the example', 'Revert "Fix a leak"', 'Add a prefix', 'fix(ci): pin Node'];
+  const fixes = [
+    'fix(parser): keep the last line',
+    'net: Fixed a leak',
+    'Avoid a crash on exit',
+    'Fix date formatting',
+    'Fix type conversion',
+  ];
+  const others = [
+    'Fix a typo',
+    'docs: fix the example',
+    'Revert "Fix a leak"',
+    'Add a prefix',
+    'fix(ci): pin Node',
+    'Fix documentation',
+    'fix(types): widen it',
+    'Fix ruff E501',
+    'Fix formatting (#12)',
+    'Fix type hints',
+  ];
   expect([...fixes, ...others].filter(soundsLikeFix)).toEqual(fixes);
 });
 
+test.each([
+  ['a.py', 'def f():\n    """Old."""\n    return 1', 'def f():\n    """New\n    words."""\n    return 1  # so', true],
+  [
+    'a.py',
+    'def f(a, b=1):\n    c = a',
+    'def f(\n    a: dict[str, int],\n    b: int = 1,\n) -> None:\n    c: int = a',
+    true,
+  ],
+  ['a.py', 'x = """Old."""', 'x = """New."""', false],
+  ['a.py', 'def f(a: int = 1): pass', 'def f(a: int = 2): pass', false],
+  ['a.py', 'if a:\n    b()\n    c()', 'if a:\n    b()\nc()', false],
+  ['a.py', 'x = {a: b}\nelse: c', 'x = {a: b}\nelse: d', false],
+  ['a.ts', "f('a', (b: string) => b)", 'f(\n"a", (b: string[] | null) => b,\n)', true],
+  ['a.ts', 'f({ a: B })', 'f({ a: C })', false],
+  ['a.c', '/* Old\nwords */ a();', 'a(); // new', true],
+  ['a.c', 'a("http://b");', 'a("http://c");', false],
+  ['a.c', 'a(" ");', 'a("");', false],
+  ['a.c', 'a * b + c', 'a * (b + c)', false],
+])('in %s, %j and %j do the same: %j', (path, one, other, same) =>
+  expect(doTheSame(codeTokens(path, one), codeTokens(path, other))).toBe(same),
+);
+
+test.each([
+  [
+    'moved',
+    [
+      { removed: ['a();', 'b(1);'], added: [] },
+      { removed: [], added: ['a();', 'b(1);'] },
+    ],
+    true,
+  ],
+  ['wrapped', [{ removed: ['a(b(1));'], added: ['a(', 'b(1),', ');'] }], true],
+  ['changed', [{ removed: ['b(1) + 1;'], added: ['b(1);'] }], false],
+  [
+    'like another by chance',
+    [
+      { removed: ['b(1);'], added: [] },
+      { removed: [], added: ['c();', 'b(1);'] },
+    ],
+    false,
+  ],
+])('a line that was %s', (_, edits, moved) => expect(onlyMoved(['b(1);'], edits)).toBe(moved));
+
 describe.concurrent('--list', () => {
+  test('takes no move for a cause, unless the order was the bug, and no docstring or annotation for a bug', async () => {
+    const world = await fakeWorld();
+    const python = (type: string, words: string) => code(`def f(a: ${type}):`, '    """', `    ${words}`, '    """');
+    const first = commit(world, 'Add', {
+      'a.js': code('stay();', 'one();', 'two();'),
+      'order.js': code('open();', 'read();', 'use();', 'close();'),
+      'a.py': python('int', 'Old'),
+    });
+    commit(world, 'Tidy', { 'a.js': code('stay();'), 'b.js': code('more();', 'rest();', 'one();', 'two();') });
+    const reordered = commit(world, 'Reorder', { 'order.js': code('open();', 'close();', 'read();', 'use();') });
+    commit(world, 'Fix two', { 'b.js': code('more();', 'rest();', 'one();', 'three();') });
+    commit(world, 'Fix reading', { 'order.js': code('open();', 'read();', 'use();', 'close();') });
+    commit(world, 'Fix f', { 'a.py': python('int', 'New') });
+    commit(world, `Take text\n\nFixes: ${first}`, { 'a.py': python('str', 'New'), 'docs/a.md': 'Text.\n' });
+    expect((await list(world)).cases.map((each) => each.commit)).toEqual([reordered]);
+  });
+
   test('gives the newest first, within the limit, and calls nobody', async () => {
     const world = await fakeWorld();
     const planted = plantHistory(world);
     const expected = planted.map(({ commit, fix }, at) => ({
       commit,
+      subject: `Add ${PAST_BUGS[at].name}()`,
       bugs: [{ fix, source: 'blame', summary: PAST_BUGS[at].fix }],
     }));
     expect(await list(world)).toMatchObject({ code: 0, version: 1, cases: expected.toReversed() });
     expect((await list(world, '--limit', '2')).cases).toEqual(expected.toReversed().slice(0, 2));
     const { stdout, stderr } = await world.cli(['eval', '--list']);
-    expect(stdout).toContain(`${planted[0].commit.slice(0, 10)}  ${planted[0].fix.slice(0, 10)}  blame   Fix last()`);
+    expect(stdout).toContain(
+      `${planted[0].commit.slice(0, 10)}    cause        Add last()\n  ${planted[0].fix.slice(0, 10)}  fix (blame)  Fix last()`,
+    );
     expect(stderr).toBe('Looking for fixes in 11 commits.\n');
     expect(callsIn(world)).toEqual([]);
   });

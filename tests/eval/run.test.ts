@@ -47,7 +47,7 @@ describe.concurrent('eval', () => {
     expect(result.warnings.join('\n')).not.toContain('also a seat');
 
     const { stdout } = await world.cli(['runs', 'show']);
-    expect(stdout).toMatch(/^one \+ two +█{8}░{2} 3\/4 +30–95% +2 +0 /m);
+    expect(stdout).toMatch(/^one \+ two +3\/4 +30–95% +2 +0 /m);
     expect(stdout).toMatch(/cannot tell.*a second seat, \w+, added 1 bug for \d+ tokens.*--agents (\w+),\1/s);
     expect(stdout).not.toMatch(/false/i);
     expect(result.stderr).toMatch(/^one \(review of case 4\)/m);
@@ -162,6 +162,60 @@ describe.concurrent('eval', () => {
     expect(cases.map(({ status }) => status)).toEqual(['dropped', 'compared', 'compared', 'waiting', 'waiting']);
   });
 
+  test('a dropped case is replaced by the next, from the history or a file, and each caveat is said once', async () => {
+    const { world, labels } = await setUp();
+    const { stdout, stderr } = await world.cli([...ARGS, '--limit', '2']);
+    expect(stderr).toContain('replaced by the next, until 2 are compared or the history ends');
+    expect(stdout).toContain('3 cases: 2 compared, 1 dropped');
+    expect(labels().join()).not.toMatch(/sorted|last/);
+    for (const caveat of [/may have seen/g, /fewer than 20/g]) expect((stdout + stderr).match(caveat)).toHaveLength(1);
+
+    world.put(world.root, { 'cases.json': (await world.cli(['eval', '--list', '--json'])).stdout });
+    const { cases } = await json(world, [...ARGS, '--cases', `${world.root}/cases.json`, '--limit', '1']);
+    expect(cases.map(({ status }) => status)).toEqual(['dropped', 'compared']);
+  });
+
+  test('law: the page, the text and the JSON agree', async () => {
+    const runs = fc.record({
+      limit: fc.integer({ min: 2, max: 4 }),
+      failing: fc.constantFrom('match month judge', 'review month codex', 'screen cents judge', 'nothing'),
+    });
+    await fc.assert(
+      fc.asyncProperty(runs, async ({ limit, failing }) => {
+        const { world } = await setUp((label) => label === failing && BROKEN);
+        const { cases, scores, answer, warnings } = await json(world, [...ARGS, '--limit', String(limit)]);
+        const [text, html] = await Promise.all(
+          [[], ['--format', 'html']].map((form) => world.cli(['runs', 'show', ...form])),
+        );
+        const words = (source: string) => source.replace(/<[^>]*>|`/g, '').replace(/\s+/g, ' ');
+        const [page, printed] = [words(html.stdout.replaceAll('<td>', ' ')), words(text.stdout + text.stderr)];
+        expect(cases.filter(({ status }) => status !== 'dropped')).toHaveLength(limit);
+        for (const { seats, caught, of, only, otherFindings } of scores) {
+          const row = (between: string) =>
+            new RegExp(` ${seats.join(' \\+ ')} ${caught}${between}${of} \\S+ ${only.length} ${otherFindings} `);
+          expect(page).toMatch(row(' of '));
+          expect(printed).toMatch(row('/'));
+        }
+        for (const view of [page, printed]) {
+          for (const warning of warnings) expect(view.split(words(warning))).toHaveLength(2);
+          for (const sentence of words(answer).split('. ')) expect(view).toContain(sentence);
+          const parts = view.split(/\d\. (?=[0-9a-f]{10} )/).slice(1);
+          expect(parts).toHaveLength(cases.length);
+          for (const [at, { commit, subject, status, bugs, notJudged = 0 }] of cases.entries()) {
+            const seats = bugs[0].verdict?.caughtBy.join(', ');
+            const verdict = status !== 'compared' ? status : seats ? `caught by ${seats}` : 'missed';
+            expect(parts[at]).toContain(`${commit.slice(0, 10)} ${subject} ${verdict}`);
+            expect(Number(/(\d+) findings?, not judged/.exec(parts[at])?.[1] ?? 0)).toBe(notJudged);
+            if (status !== 'compared') expect(parts[at]).not.toContain('other finding');
+          }
+        }
+        expect(html.stdout.match(/<h3>The fix</g)).toHaveLength(cases.length);
+        expect(cases.some(({ notJudged }) => notJudged > 0)).toBe(failing.includes('month'));
+      }),
+      { seed: 1, numRuns: 3, examples: [[{ limit: 2, failing: 'match month judge' }]] },
+    );
+  });
+
   test('a case that a review would leave out is listed, and costs no call', async () => {
     const { world, labels } = await setUp(undefined, PAST_BUGS.slice(0, 2));
     commit(world, 'Settings', { '.cli-agents.yaml': 'review: { agents: [one], exclude: [sorted.js] }\n' });
@@ -187,7 +241,11 @@ describe.concurrent('eval', () => {
         let [id, budget] = [undefined, 0];
         for (const each of [...sequence, { failing: [], more: 99 }]) {
           [failing, seen, budget] = [each.failing, 0, budget + each.more];
-          const result = await json(world, [...(id ? ['runs', 'retry', id] : ARGS), '--max-calls', String(budget)]);
+          const result = await json(world, [
+            ...(id ? ['runs', 'retry', id] : [...ARGS, '--limit', '4']),
+            '--max-calls',
+            String(budget),
+          ]);
           id = result.id;
           expect(requestsOf(world).length).toBeLessThanOrEqual(budget);
           expect(result.code === 0).toBe(result.cases.every(({ status }) => ['compared', 'dropped'].includes(status)));

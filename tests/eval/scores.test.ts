@@ -1,6 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { evalBehaviour } from '../../src/kinds/eval/behaviour';
+import { chart } from '../../src/kinds/eval/chart';
 import { conclusions } from '../../src/kinds/eval/conclusions';
+import { renderReport } from '../../src/kinds/eval/report';
 import { bestSeat, scoresOf } from '../../src/kinds/eval/scores';
 import { pairedChance, wilsonInterval } from '../../src/kinds/eval/statistics';
 
@@ -95,6 +97,27 @@ describe('scores', () => {
   });
 
   test('a lone seat is not the best', () => expect(bestSeat(['a'], casesOf('a a a a a a a'))).toBeNull());
+});
+
+test('the chart has each dot at its cost, however near another, with its name', () => {
+  const costs = [4.5, 4.59, 4.68];
+  const scores = costs.map((costUsd, at) => ({ ...scoresOf(['a'], casesOf('a -'))[0], seats: ['abc'[at]], costUsd }));
+  const { source } = chart(scores);
+  const places = [...source.matchAll(/ cx="([\d.]+)"/g)].map(([, x]) => Number(x));
+  const tick = (label: string) => Number(new RegExp(`x="([\\d.]+)"[^>]*"middle">${label}<`).exec(source)[1]);
+  const [zero, five] = [tick('0'), tick('\\$5[.0]*')];
+  expect(places.map((x) => (5 * (x - zero)) / (five - zero))).toEqual(costs.map((cost) => expect.closeTo(cost, 2)));
+  expect(source).toMatch(/>1\. a<.*>2\. b<.*>3\. c</s);
+});
+
+test('fewer than five cases get no bar', () => {
+  const report = (words: string) => {
+    const cases = casesOf(words);
+    const job = { ...seated('a'), judge: seated('b').seats[0] };
+    return renderReport({ job, state: { cases, scores: scoresOf(['a'], cases) } });
+  };
+  expect(report('a a a -')).not.toContain('█');
+  expect(report('a a a a -')).toContain('████████░░ 4/5');
 });
 
 test('a stage says how far the run has come', () => {

@@ -9,13 +9,15 @@ import type { EvalOptions } from './options';
 import { prepareEval } from './prepare';
 import { renderReport } from './report';
 import { runEval } from './run';
-import type { EvalFields, EvalJob, EvalRun } from './saved';
+import type { EvalJob, EvalRun, EvalState } from './saved';
 import { scoreOf } from './scores';
 
 const hasCases = ({ state }: EvalRun): boolean => state.cases !== undefined;
 
 async function printReport(run: EvalRun, screen: Screen): Promise<void> {
-  if (hasCases(run)) screen.report(redactorFor(run.job).content(renderReport(run, await screen.style())));
+  // The warnings have gone to stderr.
+  if (hasCases(run))
+    screen.report(redactorFor(run.job).content(renderReport(run, await screen.style(), run.state.warnings)));
 }
 
 function outcome({ job, state }: EvalRun): string | null {
@@ -26,7 +28,7 @@ function outcome({ job, state }: EvalRun): string | null {
   return of > 0 ? `${caught} of ${count(of, 'bug')} caught` : state.status === 'ok' ? 'every case dropped' : null;
 }
 
-export const evalBehaviour: Behaviour<EvalJob, EvalOptions, EvalFields> = {
+export const evalBehaviour: Behaviour<EvalJob, EvalOptions, EvalState> = {
   prepare: prepareEval,
   run: runEval,
   documentType: 'report',
@@ -40,7 +42,8 @@ export const evalBehaviour: Behaviour<EvalJob, EvalOptions, EvalFields> = {
     result: run.state.answer === null ? null : renderReport(run),
   }),
   forecast,
-  describeStage: ({ step, round }, job) => `${step} of case ${round}${job ? `/${job.cases.length}` : ''}`,
+  describeStage: ({ step, round }, job) =>
+    `${step} of case ${round}${job && (round ?? 0) <= job.cases.length ? `/${job.cases.length}` : ''}`,
   plannedCalls: ({ seats, judge }) => [
     ...seats.map((seat) => ({ seat, schema: REVIEW_SHAPE.schema })),
     { seat: { ...judge, name: `${judge.name} (judge)` }, schema: SCREEN_SHAPE.schema },

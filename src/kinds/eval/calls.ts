@@ -33,14 +33,14 @@ export class Calls {
     return this.obstacle !== undefined || this.context.signal.aborted;
   }
 
-  /** A call's round is the number of its case. */
-  forCase(number: number): RunContext {
+  /** A call's round is the number of its case. A replacement gives its commit too, since each try finds it anew. */
+  forCase(number: number, commit = ''): RunContext {
     const call = (order: CallOrder): Promise<RecordedCall> => this.limit(() => this.make(order));
     return withOrders({ ...this.context, call }, (order) => ({
       ...order,
       round: number,
       masksKeys: true,
-      dependsOn: `${order.round} ${order.dependsOn ?? ''}`,
+      dependsOn: `${order.round} ${order.dependsOn ?? ''}${commit}`,
     }));
   }
 

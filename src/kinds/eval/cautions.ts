@@ -14,6 +14,9 @@ export const standingCautions = ({ seats, judge }: Pick<EvalJob, 'seats' | 'judg
   'If this code is public, the models may have seen it and its fixes.',
 ];
 
+export const cautionsOf = (job: EvalJob, cases: JudgedCase[]): string[] =>
+  compared(cases).length > 0 ? [...fewCases(cases), ...standingCautions(job)] : [];
+
 export function fewCases(cases: JudgedCase[]): string[] {
   const { length } = compared(cases);
   return length > 0 && length < FEW_CASES

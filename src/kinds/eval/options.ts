@@ -19,18 +19,18 @@ export const EVAL_OPTIONS = {
     help: 'who screens and matches (default: the first reviewer)',
   },
   since: { type: 'text', value: 'when', help: 'how far back to look for fixes (default 2y)' },
-  limit: { type: 'count', value: 'n', help: 'the most cases (default 20)' },
+  limit: { type: 'count', value: 'n', help: 'how many cases to compare (default 20)' },
   cases: { type: 'text', value: 'file', help: 'take the cases from this file, or - for stdin' },
   concurrency: SEAT_OPTIONS.concurrency,
   exclude: { ...REVIEW_OPTIONS.exclude, group: AGENT_GROUP },
   noRules: { ...REVIEW_OPTIONS.noRules, group: AGENT_GROUP },
   noRepoConfig: { ...REVIEW_OPTIONS.noRepoConfig, group: AGENT_GROUP },
   ...common,
-  sandbox: { ...common.sandbox, help: 'require the sandbox, for the judge and your own programs too' },
+  sandbox: { ...common.sandbox, help: 'require the sandbox, for the judge too' },
   noSandbox: {
     type: 'flag',
     group: AGENT_GROUP,
-    help: 'do not use the sandbox, though your checkout is then not hidden',
+    help: 'do not use the sandbox, though some agents can then read your checkout',
   },
 } as const satisfies OptionTable;
 

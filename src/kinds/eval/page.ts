@@ -7,10 +7,19 @@ import { withheldFiles } from '../../page/withheld';
 import { toResult } from '../../runs/run';
 import type { Finding } from '../review/api';
 import { buildReport, changedFiles, EMPTY_REVIEW, findingCard, labelled } from '../review/page/api';
-import { fewCases, standingCautions } from './cautions';
-import { CHART_STYLE, chart } from './chart';
+import { cautionsOf } from './cautions';
+import { CHART_STYLE, chart, chartKey } from './chart';
 import { conclusions } from './conclusions';
-import { describeVerdict, rowName, SCORE_COLUMNS, SCORE_KEY, scoreCells, shortId, tally } from './report';
+import {
+  describeUnjudged,
+  describeVerdict,
+  rowName,
+  SCORE_COLUMNS,
+  SCORE_KEY,
+  scoreCells,
+  shortId,
+  tally,
+} from './report';
 import { asReview } from './reviews';
 import type { EvalRun, JudgedBug, JudgedCase, PreparedCase, Score } from './saved';
 import { compared } from './scores';
@@ -50,7 +59,11 @@ function bugBesideFindings(run: EvalRun, each: JudgedCase, prepared: PreparedCas
   if (!bug || !change) return false;
   const findings = each.reviews.flatMap((review) => review.findings);
   const isMatch = ({ id = '' }: Finding): boolean => Boolean(bug.verdict?.matches.includes(id));
-  const [matches, others] = [findings.filter(isMatch), findings.filter((finding) => !isMatch(finding))];
+  const matched = new Set(each.bugs.flatMap(({ verdict }) => verdict?.matches ?? []));
+  const [matches, others] = [findings.filter(isMatch), findings.filter(({ id = '' }) => !matched.has(id))];
+  const unjudged = describeUnjudged(each);
+  // The findings belong to the case, so a bug that was not judged does not repeat them.
+  const showsFindings = unjudged ? index === 0 : bug.verdict !== null;
   const fix = card(
     'The fix',
     byline(html`<code>${shortId(bug.fix)}</code>`, SOURCES[bug.source]),
@@ -63,13 +76,17 @@ function bugBesideFindings(run: EvalRun, each: JudgedCase, prepared: PreparedCas
     labelled('The judge, on which report it', markdown(bug.verdict?.reason)),
     findingCards(run, prepared, matches, badge('match', 'good')),
     others.length > 0 &&
-      folded(count(others.length, 'other finding'), findingCards(run, prepared, others), matches.length === 0),
+      folded(
+        unjudged || count(others.length, 'other finding'),
+        findingCards(run, prepared, others, unjudged ? badge('not judged') : undefined),
+        matches.length === 0,
+      ),
   );
-  return sideBySide([fix, (bug.verdict || findings.length > 0) && found], 'wide');
+  return sideBySide([fix, showsFindings && found], 'wide');
 }
 
 function caseBlock(run: EvalRun, each: JudgedCase, number: number, isOpen: boolean): Html {
-  const prepared = run.job.cases.find(({ commit }) => commit === each.commit);
+  const prepared = [...run.job.cases, ...(run.state.replacements ?? [])].find(({ commit }) => commit === each.commit);
   const marks =
     each.status === 'compared'
       ? each.bugs.flatMap((bug) =>
@@ -88,23 +105,25 @@ export function evalPage(run: EvalRun): Page {
   const { cases = [], scores = [] } = run.state;
   const [verdict, ...more] = conclusions(job, cases);
   const [first] = compared(cases);
+  const cautions = cautionsOf(job, cases);
   return {
     title: "Which reviewers catch this repository's past bugs?",
     asked: byline(cases.length > 0 && tally(cases), `judged by ${job.judge.name}`, job.focus && `Focus: ${job.focus}`),
     style: STYLE,
+    says: cautions,
     body: html`${[
       result(
         'Result',
         html`<p class="verdict">${verdict}</p>`,
         more.map((sentence) => html`<p>${message(sentence)}</p>`),
-        first && bullets([...fewCases(cases), ...standingCautions(job)]),
+        bullets(cautions),
       ),
       first &&
         section(
           'Scores',
           sideBySide(
             [
-              card('Bugs caught against cost', chart(scores)),
+              card('Bugs caught against cost', chart(scores), byline(chartKey(scores))),
               card('Each seat and combination', scoreTable(scores), byline(SCORE_KEY)),
             ],
             'wide',

@@ -1,24 +1,23 @@
 import { resolveAgent } from '../../config/profiles';
 import type { Seat } from '../../core/agent';
-import { mapLimited } from '../../core/concurrency';
-import { Refusal, usageError } from '../../core/errors';
+import { usageError } from '../../core/errors';
 import { NO_CONVENTIONS } from '../../core/job';
-import { count, quotedPath } from '../../core/text';
+import { toList } from '../../core/options';
+import { count } from '../../core/text';
 import { type Git, openRepository } from '../../git/git';
-import { readCommits } from '../../git/past';
-import { specFor, type Terms, todaysReviewers, treesOfCommit } from '../review/api';
-import type { ReviewSpec } from '../review/saved';
+import { type Terms, todaysReviewers } from '../review/api';
 import { checkPromptSize, preflight } from '../shared/preflight';
 import { exclusive, type Preparation } from '../shared/preparation';
 import { inputContext, toTitle } from '../shared/prompt';
 import { groupLimits, requirePlain, withLimits } from '../shared/seats';
 import { outsideSeat } from '../shared/voices';
 import { findCases, noCases } from './cases';
-import { subjectOf } from './cases/message';
+import { type ReadCases, readCases } from './cases/read';
+import { Reserve } from './cases/reserve';
 import { standingCautions } from './cautions';
 import { hideCheckout } from './hiding';
 import type { EvalOptions } from './options';
-import { type Case, type EvalJob, type JudgedCase, type PreparedBug, type PreparedCase, waiting } from './saved';
+import type { Case, EvalJob, Further } from './saved';
 
 /** Each is saved with its whole change. */
 const MAX_CASES = 500;
@@ -32,46 +31,11 @@ async function chooseJudge(options: EvalOptions, seats: Seat[], { config, contex
   return outsideSeat(withLimits(agent, options));
 }
 
-function whyUnfit({ parts, unreviewable: [left] }: ReviewSpec): string | undefined {
-  if (left) return `${quotedPath(left.file)} cannot be reviewed: ${left.reason}.`;
-  return parts.length === 0 ? 'A review leaves out all of its files.' : undefined;
-}
-
-/** Returns the reason, if the case cannot be run. */
-async function readCase(
-  git: Git,
-  { commit, bugs }: Case,
-  terms: Terms,
-): Promise<Omit<PreparedCase, 'subject'> | string> {
-  try {
-    const review = await specFor(await treesOfCommit(git, commit), terms);
-    const unfit = whyUnfit(review);
-    if (unfit) return unfit;
-    const fixes: PreparedBug[] = [];
-    for (const bug of bugs)
-      fixes.push({ ...bug, change: await specFor(await treesOfCommit(git, bug.fix), { ...terms, noRules: true }) });
-    const shown = fixes.filter(({ change }) => change.parts.length > 0);
-    return shown.length > 0 ? { commit, review, bugs: shown } : 'A review leaves out all that its fix touches.';
-  } catch (error) {
-    if (error instanceof Refusal && error.code === 'usage') return error.message;
-    throw error;
-  }
-}
-
-async function readCases(git: Git, found: Case[], terms: Terms): Promise<Pick<EvalJob, 'cases' | 'unfit'>> {
-  const commits = await readCommits(
-    git,
-    found.map(({ commit }) => commit),
-  );
-  const read = await mapLimited(found, 4, (each) => readCase(git, each, terms));
-  const cases: PreparedCase[] = [];
-  const unfit: JudgedCase[] = [];
-  for (const [index, each] of found.entries()) {
-    const [prepared = '', subject] = [read[index], terms.redactor.content(subjectOf(commits[index]?.message ?? ''))];
-    if (typeof prepared === 'string')
-      unfit.push({ ...waiting({ ...each, subject }), status: 'dropped', reason: prepared });
-    else cases.push({ ...prepared, subject });
-  }
+/** One that a review could not take is replaced at once, so that the forecast counts the next. */
+async function fitCases(git: Git, found: Case[], further: Further | undefined, terms: Terms): Promise<ReadCases> {
+  const first = await readCases(git, found, terms);
+  const more = further && (await new Reserve(git, further, terms, first).take(first.unfit.length));
+  const [cases, unfit] = [first.cases.concat(more?.cases ?? []), first.unfit.concat(more?.unfit ?? [])];
   if (cases.length > 0 || !unfit[0]) return { cases, unfit };
   throw usageError(
     `No case can be reviewed. Of commit ${unfit[0].commit.slice(0, 10)}: ${unfit[0].reason}`,
@@ -100,20 +64,20 @@ export async function prepareEval(options: EvalOptions, preparation: Preparation
   checkPromptSize(setting, focus);
 
   const context = inputContext(preparation, seats);
-  const found = await findCases(git, options, { line, context, most: MAX_CASES });
+  const { cases: found, further } = await findCases(git, options, { line, context, most: MAX_CASES });
   if (found.length === 0 && !line.infoOnly) throw noCases(options);
-  const { cases, unfit } = await readCases(git, redactor.contents(found), {
-    exclude: options.exclude,
+  const scope = {
+    exclude: options.exclude === undefined ? undefined : toList(options.exclude),
     noRules: options.noRules,
-    focus,
-    signal,
-    hide,
-    redactor,
-    seats,
     configuredExcludes: excludes,
-  });
+  };
+  const { cases, unfit } = await fitCases(git, found, further, { ...scope, focus, signal, hide, redactor, seats });
+  const reserve =
+    further && cases.length === found.length
+      ? { ...scope, limit: found.length, further: redactor.contents(further) }
+      : undefined;
   const hidden = await hideCheckout(git, setting, options, warn);
   for (const caution of standingCautions({ seats, judge })) warn(caution);
   const title = toTitle(`${seats.map(({ name }) => name).join(', ')} on ${count(cases.length, 'case')}`);
-  return { ...setting, ...hidden, kind: 'eval', title, focus, judge, cases, unfit };
+  return { ...setting, ...hidden, kind: 'eval', title, focus, judge, cases, unfit, ...(reserve && { reserve }) };
 }

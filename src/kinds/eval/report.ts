@@ -2,12 +2,14 @@ import type { Paint } from '../../core/format';
 import { alignColumns } from '../../core/format';
 import { count, oneLine, paragraphs, withoutControls } from '../../core/text';
 import { wrapText } from '../../core/wrap';
-import { fewCases, standingCautions } from './cautions';
+import { cautionsOf } from './cautions';
 import { asDollars, asTokens, conclusions, describeInterval } from './conclusions';
 import type { EvalRun, JudgedCase, Score } from './saved';
 import { compared } from './scores';
 
 const BAR_CELLS = 10;
+/** With fewer, a full bar would pass for a measure. */
+const MIN_CASES_FOR_BAR = 5;
 
 interface Style {
   paint?: Paint;
@@ -47,10 +49,10 @@ function bar({ caught, of }: Score): string {
 }
 
 /** Where the names leave no room for the figures, each stands on a line of its own. */
-function table(scores: Score[], { paint, width = Infinity }: Style): string {
+function table(scores: Score[], hasBars: boolean, { paint, width = Infinity }: Style): string {
   const figures = [
     ['Bugs caught', ...SCORE_COLUMNS],
-    ...scores.map((score) => [`${bar(score)} ${score.caught}/${score.of}`, ...scoreCells(score)]),
+    ...scores.map((score) => [`${hasBars ? `${bar(score)} ` : ''}${score.caught}/${score.of}`, ...scoreCells(score)]),
   ];
   const names = ['Seats', ...scores.map(rowName)];
   const abreast = alignColumns(figures.map((row, index) => [names[index] ?? '', ...row]));
@@ -66,6 +68,12 @@ export function describeVerdict({ screen, verdict }: JudgedCase['bugs'][number])
   return screen?.real === false ? 'no bug of this commit' : null;
 }
 
+/** The findings of a case that left the comparison are neither matches nor "other". */
+export function describeUnjudged({ status, reviews }: JudgedCase): string | false {
+  const { length } = reviews.flatMap(({ findings }) => findings);
+  return status !== 'compared' && length > 0 && `${count(length, 'finding')}, not judged`;
+}
+
 /** On a terminal each line is cut to fit, since the page and the JSON have it all. */
 function caseLines(each: JudgedCase, number: number, { paint, width = 2000 }: Style): string {
   const line = (indent: string, text: string): string =>
@@ -74,12 +82,18 @@ function caseLines(each: JudgedCase, number: number, { paint, width = 2000 }: St
   const details =
     each.status === 'compared'
       ? each.bugs.map((bug) => `${describeVerdict(bug)}: ${shortId(bug.fix)} ${bug.summary}`)
-      : [[each.status, each.reason].filter(Boolean).join(': ')];
+      : [[each.status, each.reason].filter(Boolean).join(': '), describeUnjudged(each)].filter(
+          (text) => text !== false,
+        );
   return [paint?.dim(heading) ?? heading, ...details.map((text) => line('  ', text))].join('\n');
 }
 
-/** The scores come last, where a terminal leaves them in sight. */
-export function renderReport({ job, state: { cases = [], scores = [] } }: EvalRun, style: Style = {}): string {
+/** The scores come last, where a terminal leaves them in sight. `said` are the cautions that the reader has had. */
+export function renderReport(
+  { job, state: { cases = [], scores = [] } }: EvalRun,
+  style: Style = {},
+  said: string[] = [],
+): string {
   const { paint, width } = style;
   const prose = (text: string): string => (width ? wrapText(text, width) : text);
   const dim = (text: string): string => paint?.dim(prose(text)) ?? prose(text);
@@ -88,9 +102,12 @@ export function renderReport({ job, state: { cases = [], scores = [] } }: EvalRu
   const report = paragraphs(
     cases.map((each, index) => caseLines(each, index + 1, style)).join('\n'),
     prose(`${tally(cases)}. The judge was ${job.judge.name}.`),
-    hasScores && `${table(scores, style)}\n${dim(SCORE_KEY)}`,
+    hasScores && `${table(scores, compared(cases).length >= MIN_CASES_FOR_BAR, style)}\n${dim(SCORE_KEY)}`,
     [paint?.bold(verdict) ?? verdict, ...more].join('\n'),
-    hasScores && [...fewCases(cases), ...standingCautions(job)].map(dim).join('\n'),
+    cautionsOf(job, cases)
+      .filter((caution) => !said.includes(caution))
+      .map(dim)
+      .join('\n'),
   );
   return `${report}\n`;
 }

@@ -20,7 +20,7 @@ export interface Reviewed {
 }
 
 export function asReview(job: EvalJob, { review }: PreparedCase, seats = job.seats): ReviewJob {
-  const { focus, judge, cases, unfit, hiding, ...setting } = job;
+  const { focus, judge, cases, unfit, reserve, hiding, ...setting } = job;
   return { ...setting, kind: 'review', cwd: review.root, seats, review, concurrency: 1 };
 }
 

@@ -1,16 +1,19 @@
 import { mapLimited } from '../../core/concurrency';
 import { digest } from '../../core/digest';
-import type { Failure } from '../../core/errors';
+import { type Failure, toFailure } from '../../core/errors';
 import type { Outcome, RunContext } from '../../core/job';
 import { count } from '../../core/text';
+import { openRepository } from '../../git/git';
+import { redactorFor } from '../../secrets/redactor';
 import type { Shape } from '../../structured/shape';
 import { Breaker } from '../shared/breaker';
 import { blame, Calls, isPostponed } from './calls';
+import { Reserve } from './cases/reserve';
 import { fewCases } from './cautions';
 import { conclusions } from './conclusions';
 import { matchPrompt, matchShape, SCREEN_SHAPE, screenPrompt } from './judge';
 import { reviewCase } from './reviews';
-import { type EvalFields, type EvalJob, type JudgedBug, type JudgedCase, type PreparedCase, waiting } from './saved';
+import { type EvalJob, type EvalState, type JudgedBug, type JudgedCase, type PreparedCase, waiting } from './saved';
 import { bestSeat, compared, scoresOf } from './scores';
 
 const NO_FINDING = { matches: [], reason: 'No seat reported anything.' };
@@ -85,7 +88,10 @@ function failureOf(job: EvalJob, trials: Trial[], obstacle: Failure | undefined)
   const [first] = errors;
   if (!first) return null;
   const cause = obstacle ?? first;
-  const isConfinedByUs = cause.code === 'sandboxed' || (cause.code === 'auth' && job.hiding.seats.length > 0);
+  const confined = job.seats.filter(({ agent }) => agent.sandbox);
+  // A program of the user's own does not say why it failed.
+  const isOwnProgram = confined.some(({ name, agent }) => agent.command && cause.message.includes(`${name} failed`));
+  const isConfinedByUs = cause.code === 'sandboxed' || isOwnProgram || (cause.code === 'auth' && confined.length > 0);
   return {
     ...cause,
     message: `${count(errors.length, 'case')} left the comparison. ${cause.message}`,
@@ -95,31 +101,75 @@ function failureOf(job: EvalJob, trials: Trial[], obstacle: Failure | undefined)
   };
 }
 
-export async function runEval(job: EvalJob, context: RunContext): Promise<Outcome & EvalFields> {
-  const calls = new Calls(context, job.concurrency);
-  const trials = job.cases.map(
-    (prepared, index): Trial => ({ prepared, judged: waiting(prepared), context: calls.forCase(index + 1) }),
-  );
-  const cases = [...trials.map(({ judged }) => judged), ...job.unfit];
-  const seats = job.seats.map(({ name }) => name);
-  const fields = (): EvalFields => ({ cases, scores: scoresOf(seats, cases), best: bestSeat(seats, cases) });
+async function reviewAndMatch(job: EvalJob, trial: Trial, calls: Calls): Promise<void> {
+  const { judged } = trial;
+  const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, calls);
+  judged.reviews = reviews;
+  if (error) fail(trial, error);
+  else await match(job, trial);
+  if (judged.status !== 'compared') judged.notJudged = reviews.flatMap(({ findings }) => findings).length;
+}
 
-  context.record(fields());
-  // A budget should buy whole cases, and not the start of many.
-  for (const batch of job.budget ? trials.map((trial) => [trial]) : [trials]) {
+async function openReserve(job: EvalJob, signal: AbortSignal): Promise<Reserve | undefined> {
+  if (!job.reserve) return undefined;
+  const { further, limit, ...scope } = job.reserve;
+  const { focus, hide, seats } = job;
+  const terms = { ...scope, focus, hide, seats, signal, redactor: redactorFor(job) };
+  return new Reserve(await openRepository(job.cwd, signal), further, terms, job);
+}
+
+export async function runEval(job: EvalJob, context: RunContext): Promise<Outcome & EvalState> {
+  const calls = new Calls(context, job.concurrency);
+  const trials: Trial[] = [];
+  const unfit = [...job.unfit];
+  const seats = job.seats.map(({ name }) => name);
+  const fields = (): EvalState => {
+    const cases = [...trials.map(({ judged }) => judged), ...unfit];
+    const replacements = trials.slice(job.cases.length).map(({ prepared }) => prepared);
+    return { cases, scores: scoresOf(seats, cases), best: bestSeat(seats, cases), replacements };
+  };
+  const add = (cases: PreparedCase[], areReplacements = false): void => {
+    for (const prepared of cases) {
+      const own = calls.forCase(trials.length + 1, areReplacements ? prepared.commit : '');
+      trials.push({ prepared, judged: waiting(prepared), context: own });
+    }
+    context.record(fields());
+  };
+  let reserve: Reserve | undefined;
+  let unreplaced: Failure | undefined;
+  /** A failed case keeps its place for a retry. This goes on after the calls have stopped, to reach their saved answers. */
+  const replaceDropped = async (): Promise<void> => {
+    const missing = (job.reserve?.limit ?? 0) - trials.filter(({ judged }) => judged.status !== 'dropped').length;
+    if (missing <= 0 || unreplaced) return;
+    try {
+      reserve ??= await openReserve(job, context.signal);
+      const more = await reserve?.take(missing);
+      unfit.push(...(more?.unfit ?? []));
+      add(more?.cases ?? [], true);
+    } catch (error) {
+      unreplaced = blame('The search for further cases', toFailure(error));
+    }
+  };
+
+  add(job.cases);
+  for (let screened = 0, reviewed = 0; screened < trials.length; ) {
+    // A budget should buy whole cases, and not the start of many.
+    const batch = trials.slice(screened, job.budget ? screened + 1 : undefined);
     await mapLimited(batch, job.concurrency, (trial) => screen(job, trial));
-    const real = batch.filter(({ judged, error }) => judged.status === 'waiting' && !error);
+    screened += batch.length;
+    await replaceDropped();
+    if (!job.budget && screened < trials.length) continue;
+    const real = trials.slice(reviewed, screened).filter(({ judged, error }) => judged.status === 'waiting' && !error);
+    reviewed = screened;
     await mapLimited(real, Math.ceil(job.concurrency / seats.length), async (trial) => {
-      const { reviews, error } = await reviewCase(job, trial.prepared, trial.context, calls);
-      trial.judged.reviews = reviews;
-      if (error) fail(trial, error);
-      else await match(job, trial);
+      await reviewAndMatch(job, trial, calls);
       context.record(fields());
     });
   }
 
+  const { cases } = fields();
   for (const caution of fewCases(cases)) context.warn(caution);
-  const error = failureOf(job, trials, calls.obstacle);
+  const error = failureOf(job, trials, calls.obstacle) ?? unreplaced ?? null;
   const hasAnswer = cases.some(({ bugs }) => bugs.some((bug) => bug.screen));
   return {
     ...fields(),

@@ -35,6 +35,8 @@ const judgedSchema = z.object({
   reason: textOrNull,
   bugs: z.array(judgedBugSchema),
   reviews: z.array(z.object({ seat: z.string(), findings: z.array(findingSchema), usage: usageSchema })),
+  /** How many of its findings were not judged, since it left the comparison. They count for no seat. */
+  notJudged: z.optional(z.number()),
 });
 
 const scoreSchema = z.object({
@@ -57,6 +59,24 @@ const scoreSchema = z.object({
 
 const fieldsSchema = z.object({ cases: z.array(judgedSchema), scores: z.array(scoreSchema), best: textOrNull });
 
+/** Where the next cases come from: the history as it was at the start, or the rest of a file. */
+const furtherSchema = z.union([
+  z.object({ head: z.string(), since: z.number() }),
+  z.object({ cases: z.array(caseSchema) }),
+]);
+
+/** What it takes to replace a dropped case, until `limit` are left. */
+const reserveSchema = z.object({
+  limit: z.number(),
+  further: furtherSchema,
+  exclude: z.optional(texts),
+  configuredExcludes: texts,
+  noRules: z.optional(z.boolean()),
+});
+
+/** The cases that took the place of dropped ones. Each try reads them anew. */
+const stateSchema = z.object({ replacements: z.optional(z.array(preparedSchema)) });
+
 const evalJobSchema = z.extend(groupJobSchema, {
   kind: z.literal('eval'),
   focus: z.string(),
@@ -64,7 +84,8 @@ const evalJobSchema = z.extend(groupJobSchema, {
   cases: z.array(preparedSchema),
   /** The cases that `review` could not take whole. They are listed, and cost no call. */
   unfit: z.array(judgedSchema),
-  /** The folders that hold later commits, and the seats from which the sandbox hides them. */
+  reserve: z.optional(reserveSchema),
+  /** The folders that hold later commits, and the seats from which they are hidden. */
   hiding: z.object({ folders: texts, seats: texts }),
 });
 
@@ -78,9 +99,11 @@ export type SeatReview = JudgedCase['reviews'][number];
 export type Score = z.infer<typeof scoreSchema>;
 export type EvalFields = z.infer<typeof fieldsSchema>;
 export type EvalJob = z.infer<typeof evalJobSchema>;
-export type EvalRun = Run<EvalJob, EvalFields>;
+export type Further = z.infer<typeof furtherSchema>;
+export type EvalState = EvalFields & z.infer<typeof stateSchema>;
+export type EvalRun = Run<EvalJob, EvalState>;
 
-export const EVAL_SHAPES: KindShapes = { job: evalJobSchema, result: fieldsSchema };
+export const EVAL_SHAPES: KindShapes = { job: evalJobSchema, result: fieldsSchema, state: stateSchema };
 
 /** A case on which nothing has been done yet. */
 export const waiting = ({ commit, subject, bugs }: Case & { subject: string }): JudgedCase => ({

@@ -9,7 +9,7 @@ import { commitNamed, isShallow } from '../../../git/history';
 import { type CommandLine, exclusive } from '../../shared/preparation';
 import { readNamed } from '../../shared/prompt';
 import type { EvalOptions } from '../options';
-import type { Case } from '../saved';
+import type { Case, Further } from '../saved';
 import { parseCases, resolveCases } from './file';
 import { mineCases } from './mine';
 
@@ -27,31 +27,31 @@ export function noCases({ cases, since = DEFAULT_SINCE }: Choice): Refusal {
   );
 }
 
-/** `most` is the number past which the cases are refused. */
+/** `most` is the number past which the cases are refused. `further` is missing if the source has no more. */
 export async function findCases(
   git: Git,
   options: Choice,
   { line, context, most = Infinity }: { line: CommandLine; context: ReadContext; most?: number },
-): Promise<Case[]> {
+): Promise<{ cases: Case[]; further?: Further }> {
   exclusive({ '--cases': options.cases, '--since': options.since });
   const limit = options.limit === undefined ? undefined : parseInteger('--limit', options.limit, 1);
   const tooMany = (): Refusal => usageError(`One run takes at most ${most} cases.`, 'Choose fewer with --limit.');
   if (options.cases !== undefined) {
     const name = options.cases === '-' ? 'stdin' : options.cases;
-    const written = parseCases(await readNamed(line, options.cases, 'The file of cases', context), name).slice(
-      0,
-      limit,
-    );
-    if (written.length > most) throw tooMany();
-    return resolveCases(git, written, name);
+    const written = parseCases(await readNamed(line, options.cases, 'The file of cases', context), name);
+    if (Math.min(written.length, limit ?? Infinity) > most) throw tooMany();
+    const cases = await resolveCases(git, written.slice(0, most), name);
+    const rest = cases.splice(limit ?? Infinity);
+    return { cases, ...(rest.length > 0 && { further: { cases: rest } }) };
   }
   const search = {
     since: parseSince('--since', options.since ?? DEFAULT_SINCE),
     limit: Math.min(limit ?? DEFAULT_LIMIT, most + 1),
     say: line.isQuiet ? undefined : context.notice,
   };
-  if (!(await commitNamed(git, 'HEAD'))) return [];
-  const { cases, unread } = await mineCases(git, search);
+  const head = await commitNamed(git, 'HEAD');
+  if (!head) return { cases: [] };
+  const { cases, unread } = await mineCases(git, { ...search, head });
   if (cases.length > most) throw tooMany();
   const sayIncomplete = (cause: string, remedy: string): void => {
     if (cases.length === 0) throw usageError(`${cause}, and no case was found in what it has.`, remedy);
@@ -63,5 +63,5 @@ export async function findCases(
       `git could not trace ${count(unread.length, 'commit')} in this clone, such as ${unread[0]?.id.slice(0, 10)}`,
       'If it is a partial clone, clone again without --filter.',
     );
-  return cases;
+  return { cases, ...(cases.length === search.limit && { further: { head, since: search.since.getTime() } }) };
 }

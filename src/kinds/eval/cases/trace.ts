@@ -4,15 +4,21 @@ import type { Git } from '../../../git/git';
 import { firstParent } from '../../../git/history';
 import {
   authorsOfLines,
+  bothVersions,
   type Commit,
+  editsIn,
   hasAnyLine,
   mainLineSince,
+  type NumberedLine,
   readCommits,
   removedLines,
   type TouchedFile,
   touchedFiles,
 } from '../../../git/past';
-import { isCode, isSource } from './source';
+import { isTestPath } from '../../shared/test-paths';
+import { onlyMoved } from './moved';
+import { isCode, isDescription, isSource } from './source';
+import { codeTokens, doTheSame, linesWith, PYTHON } from './tokens';
 
 const MAX_FIX_LINES = 50;
 const MAX_FIX_FILES = 6;
@@ -30,14 +36,49 @@ export function unlessUnreadable(error: unknown): undefined {
   throw error;
 }
 
-/** The numbers of the lines of code that the fix removes from each file. */
-async function removedCode(git: Git, fix: Commit, files: TouchedFile[]): Promise<Map<TouchedFile, number[]>> {
-  const removed = new Map<TouchedFile, number[]>();
+/** The numbers of a file's lines that hold code, before the commit. Undefined if the commit left what it does alone. */
+async function codeChangedBy(git: Git, id: string, file: TouchedFile): Promise<Set<number> | undefined> {
+  const [before = [], after = []] = (await bothVersions(git, id, file)).map((text) => codeTokens(file.path, text));
+  return doTheSame(before, after) ? undefined : linesWith(before);
+}
+
+/** Whether all that it changes, beside any tests, is documentation, types or formatting. */
+export async function isCosmetic(git: Git, fix: Commit, touched: TouchedFile[] = []): Promise<boolean> {
+  const files = touched.filter(({ path }) => !isTestPath(path));
+  for (const file of files.filter(({ path }) => !isDescription(path)))
+    if (!isSource(file.path) || linesIn([file]) === 0 || (await codeChangedBy(git, fix.id, file))) return false;
+  return files.length > 0;
+}
+
+type Removed = Map<TouchedFile, NumberedLine[]>;
+
+/** The lines of code that the fix removes from each file. */
+async function removedCode(git: Git, fix: Commit, files: TouchedFile[]): Promise<Removed> {
+  const removed: Removed = new Map();
   for (const file of files.filter((each) => each.removed > 0)) {
-    const numbers = (await removedLines(git, fix.id, file)).flatMap(({ number, text }) => (isCode(text) ? number : []));
-    if (numbers.length > 0) removed.set(file, numbers);
+    let lines = (await removedLines(git, fix.id, file)).filter(({ text }) => isCode(text));
+    // Only the whole file tells a docstring's line from code. That is too slow to read for every fix.
+    if (lines.length > 0 && PYTHON.test(file.path)) {
+      const code = await codeChangedBy(git, fix.id, file);
+      lines = lines.filter(({ number }) => code?.has(number));
+    }
+    if (lines.length > 0) removed.set(file, lines);
   }
   return removed;
+}
+
+/** If the fix writes the same lines elsewhere, their place was the bug, and a move can be its cause. */
+async function isMereMove(
+  git: Git,
+  fix: Commit,
+  removed: Removed,
+  id: string,
+  written: TouchedFile[],
+): Promise<boolean> {
+  const lines = [...removed.values()].flat().map(({ text }) => text.trim());
+  if (written.every((file) => file.removed === 0) || !onlyMoved(lines, await editsIn(git, id, written))) return false;
+  const rewritten = (await editsIn(git, fix.id, [...removed.keys()])).flatMap(({ added }) => added);
+  return !lines.every((line) => rewritten.some((text) => text.trim() === line));
 }
 
 /**
@@ -46,8 +87,8 @@ async function removedCode(git: Git, fix: Commit, files: TouchedFile[]): Promise
  */
 export type Horizon = (fix: Commit) => string | undefined;
 
-export async function horizonSince(git: Git, time: number): Promise<Horizon> {
-  const line = await mainLineSince(git, time - 2 * MAX_SECONDS_APART);
+export async function horizonSince(git: Git, head: string, time: number): Promise<Horizon> {
+  const line = await mainLineSince(git, head, time - 2 * MAX_SECONDS_APART);
   const first = line.slice(-1).map(({ id }) => id);
   const touched = await touchedFiles(git, first).catch(unlessUnreadable);
   const tooLarge = first.find((id) => linesIn(sourcesAmong(touched?.get(id))) > MAX_COMMIT_LINES);
@@ -57,12 +98,12 @@ export async function horizonSince(git: Git, time: number): Promise<Horizon> {
 async function soleAuthor(
   git: Git,
   fix: Commit,
-  removed: Map<TouchedFile, number[]>,
+  removed: Removed,
   horizon: string | undefined,
 ): Promise<string | undefined> {
   const authors = new Set<string>();
-  for (const [{ oldPath: path }, numbers] of removed) {
-    const lines = { commit: `${fix.id}^`, path, numbers };
+  for (const [{ oldPath: path }, code] of removed) {
+    const lines = { commit: `${fix.id}^`, path, numbers: code.map(({ number }) => number) };
     if (horizon && (await hasAnyLine(git, horizon, lines))) return undefined;
     const found = await authorsOfLines(git, lines, fix.time - MAX_SECONDS_APART);
     for (const id of found ?? []) authors.add(id);
@@ -95,5 +136,6 @@ export async function traceFix(
   const written = sourcesAmong(byCommit.get(id));
   const isNear = fix.time - author.time <= MAX_SECONDS_APART;
   const explainsAll = files.every((file) => removed.has(file) || written.some(({ path }) => path === file.oldPath));
-  return isNear && explainsAll && linesIn(written) <= MAX_COMMIT_LINES ? id : undefined;
+  if (!isNear || !explainsAll || linesIn(written) > MAX_COMMIT_LINES) return undefined;
+  return (await isMereMove(git, fix, removed, id, written)) || (await isCosmetic(git, fix, files)) ? undefined : id;
 }
