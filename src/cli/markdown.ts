@@ -1,7 +1,7 @@
 import type { ChalkInstance } from 'chalk';
-import { type MarkedToken, marked, type Token, type Tokens } from 'marked';
+import type { MarkedToken, Token, Tokens } from 'marked';
 import stringWidth from 'string-width';
-import { dropsCells, isLiteral, known } from '../core/markdown-tokens';
+import { dropsCells, isLiteral, known, lexMarkdown } from '../core/markdown-tokens';
 import { withoutControls } from '../core/text';
 import { MAX_MEASURED_LENGTH, wrapText } from '../core/wrap';
 
@@ -115,7 +115,7 @@ const isWorthParsing = (text: string): boolean =>
 export function renderMarkdown(markdown: string, paint: ChalkInstance, width: number): string {
   const text = withoutControls(markdown);
   try {
-    if (isWorthParsing(text)) return new Renderer(paint).blocks(marked.lexer(text), Math.min(width, MAX_WIDTH));
+    if (isWorthParsing(text)) return new Renderer(paint).blocks(lexMarkdown(text), Math.min(width, MAX_WIDTH));
   } catch {
     // Nested too deeply to parse: it is shown as it is.
   }

@@ -40,7 +40,7 @@ export function callsSection(calls: SavedCall[], describe: (call: Call) => strin
   return section(
     'Time and tokens',
     byline(
-      count(calls.length, 'call'),
+      `${count(calls.length, 'call')} in this run`,
       atLeast(formatTokens(total), ({ usage }) => formatTokens(usage) !== null),
       atLeast(formatCost(total), ({ usage }) => usage.costUsd !== null),
     ),

@@ -4,6 +4,7 @@ import type { Call, RunStatus } from '../core/result';
 import { count } from '../core/text';
 import type { Run } from '../runs/run';
 import { callsSection } from './calls';
+import { direction } from './direction';
 import { type Html, html } from './html';
 import type { Page } from './page';
 import { bullets, byline, folded, message, notice } from './parts';
@@ -33,6 +34,20 @@ function statusNotice({ state: { status, error } }: Run, progress: string): Html
   );
 }
 
+/** A failed seat or a false citation may be the worst there is to say, but many warnings would bury the result. */
+function warningsNotice(warnings: string[]): Html | false {
+  const shown = warnings.slice(0, warnings.length > 2 ? 1 : 2);
+  const rest = warnings.slice(shown.length);
+  return (
+    shown.length > 0 &&
+    notice(
+      'warn',
+      shown.map((warning) => html`<p>${message(warning)}</p>`),
+      rest.length > 0 && folded(count(rest.length, 'more warning'), bullets(rest.map(message))),
+    )
+  );
+}
+
 /** A CI log would read these as commands. The page looks the same. */
 const inertInLogs = (source: string): string => source.replace(/:(?=\p{Cf}*:)/gu, '&#58;').replaceAll('##[', '#&#35;[');
 
@@ -45,11 +60,11 @@ export function renderPage(page: Page, run: Run, { describeCall, progress }: Wor
   const started = html`<time datetime="${startedAt}">${startedAt.slice(0, 16).replace('T', ' ')} UTC</time>`;
   const body = html`<body><header>
 ${byline(html`<span class="kind">${job.kind}</span>`, basename(job.cwd), started)}
-<h1 dir="auto">${page.title}</h1>
+<h1${direction(page.title)}>${page.title}</h1>
 ${page.asked}
 </header><main>
 ${statusNotice(run, progress)}
-${warnings.length > 0 && notice('warn', folded(count(warnings.length, 'warning'), bullets(warnings.map(message))))}
+${warningsNotice(warnings)}
 ${page.body}
 ${callsSection(state.calls, describeCall)}
 </main><footer>${byline(html`cli-agents run <code>${id}</code>`, 'What the agents say is the work of models, and can be wrong.')}</footer></body>`;

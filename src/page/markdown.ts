@@ -1,7 +1,8 @@
 // Someone else's Markdown. It is set from the lexer's tokens through `html`, so none of it can become markup.
-import { Lexer, type MarkedToken, type Token, type Tokens } from 'marked';
-import { dropsCells, isLiteral, known } from '../core/markdown-tokens';
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { dropsCells, isLiteral, known, lexMarkdown } from '../core/markdown-tokens';
 import { codeBlock } from './code';
+import { direction } from './direction';
 import { type Content, type Html, html, readable } from './html';
 import { plainText } from './parts';
 import { ifQuick } from './patience';
@@ -19,29 +20,36 @@ function address(href: string): Content {
 class Renderer {
   constructor(private readonly reword: Reword) {}
 
-  all(tokens: Token[] | undefined): Content {
+  /** What is nested runs the way of its block. */
+  blocks(tokens: Token[]): Content {
+    return known(tokens).map((token) => this.one(token, direction(token.raw)));
+  }
+
+  private all(tokens: Token[] | undefined): Content {
     return known(tokens).map((token, index, all) => (isLiteral(token, all[index - 1]) ? token.raw : this.one(token)));
   }
 
-  private one(token: MarkedToken): Content {
+  private one(token: MarkedToken, dir?: Content): Content {
     switch (token.type) {
       case 'heading':
         // Below the page's own, so that none can pose as one of them.
-        return token.depth <= 2 ? html`<h4>${this.all(token.tokens)}</h4>` : html`<h5>${this.all(token.tokens)}</h5>`;
+        return token.depth <= 2
+          ? html`<h4${dir}>${this.all(token.tokens)}</h4>`
+          : html`<h5${dir}>${this.all(token.tokens)}</h5>`;
       case 'paragraph':
-        return html`<p dir="auto">${this.all(token.tokens)}</p>`;
+        return html`<p${dir}>${this.all(token.tokens)}</p>`;
       case 'text':
         return token.tokens ? this.all(token.tokens) : this.reword(token.raw);
       case 'code':
         return codeBlock(token.text, token.lang?.split(/\s/)[0]);
       case 'blockquote':
-        return html`<blockquote>${this.all(token.tokens)}</blockquote>`;
+        return html`<blockquote${dir}>${this.all(token.tokens)}</blockquote>`;
       case 'list':
-        return this.list(token);
+        return this.list(token, dir);
       case 'checkbox':
         return token.checked ? '☑ ' : '☐ ';
       case 'table':
-        return dropsCells(token) ? codeBlock(token.raw.trimEnd()) : this.table(token);
+        return dropsCells(token) ? codeBlock(token.raw.trimEnd()) : this.table(token, dir);
       case 'hr':
         return html`<hr>`;
       case 'br':
@@ -69,27 +77,31 @@ class Renderer {
     }
   }
 
-  private list({ items, ordered, start }: Tokens.List): Html {
+  private list({ items, ordered, start }: Tokens.List, dir: Content): Html {
     const entries = items.map((item) => html`<li>${this.all(item.tokens)}</li>`);
-    return ordered ? html`<ol start="${start}">${entries}</ol>` : html`<ul>${entries}</ul>`;
+    return ordered ? html`<ol start="${start}"${dir}>${entries}</ol>` : html`<ul${dir}>${entries}</ul>`;
   }
 
-  private table({ header, rows }: Tokens.Table): Html {
+  private table({ header, rows }: Tokens.Table, dir: Content): Html {
     const titles = header.map(({ tokens, align }) => html`<th class="${align}">${this.all(tokens)}</th>`);
     const body = rows.map(
       (row) => html`<tr>${row.map(({ tokens, align }) => html`<td class="${align}">${this.all(tokens)}</td>`)}</tr>`,
     );
-    return html`<div class="scroller" tabindex="0"><table><thead><tr>${titles}</tr></thead><tbody>${body}</tbody></table></div>`;
+    return html`<div class="scroller" tabindex="0"${dir}><table><thead><tr>${titles}</tr></thead><tbody>${body}</tbody></table></div>`;
   }
 }
 
 /** What cannot be parsed is shown as it was written. */
-export function markdown(given: string | null | undefined, reword: Reword = String): Html | false {
+export function markdown(
+  given: string | null | undefined,
+  reword: Reword = String,
+  arrange = (blocks: Token[]): Token[] => blocks,
+): Html | false {
   const text = readable(given ?? '').trim();
   if (text === '') return false;
-  const tokens = ifQuick(text, () => Lexer.lex(text, { gfm: true, breaks: true }));
+  const tokens = ifQuick(text, () => lexMarkdown(text, { breaks: true }));
   try {
-    if (tokens) return html`<div class="prose">${new Renderer(reword).all(tokens)}</div>`;
+    if (tokens) return html`<div class="prose">${new Renderer(reword).blocks(arrange(tokens))}</div>`;
   } catch {
     // Nested too deeply.
   }

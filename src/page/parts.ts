@@ -1,4 +1,5 @@
 // The small pieces that every kind's page is set from.
+import { direction } from './direction';
 import { type Content, type Html, html, joined } from './html';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'info' | 'plain';
@@ -31,7 +32,7 @@ export const bullets = (items: Content[]): Html | false =>
   items.length > 0 && html`<ul class="bullets">${items.map((item) => html`<li>${item}</li>`)}</ul>`;
 
 /** With its lines as they were written. */
-export const plainText = (text: string): Html => html`<div class="verbatim" dir="auto">${text}</div>`;
+export const plainText = (text: string): Html => html`<div class="verbatim"${direction(text)}>${text}</div>`;
 
 /** One of our own messages, which mark commands with backticks. */
 export const message = (text: string): Html =>

@@ -26,11 +26,12 @@ section{margin-top:2.5rem}
 a{color:var(--accent);text-underline-offset:.15em}
 :focus-visible{outline:2px solid var(--accent);outline-offset:2px}
 summary{padding:.15rem 0;color:var(--quiet);font-size:.9rem;cursor:pointer}
-code{font:.875em/1.55 var(--mono);font-variant-ligatures:none;tab-size:4}
-pre{margin:.75rem 0;padding:.7rem .9rem;border-radius:6px;background:var(--sunk);font:inherit;font-size:.92rem;
+code{direction:ltr;unicode-bidi:isolate;font:.875em/1.55 var(--mono);font-variant-ligatures:none;tab-size:4}
+pre{direction:ltr;margin:.75rem 0;padding:.7rem .9rem;border-radius:6px;background:var(--sunk);font:inherit;font-size:.92rem;
 line-height:1.35;white-space:pre-wrap}
 table{border-collapse:collapse}
-th{text-align:left}
+th{text-align:start}
+h1[dir],.verbatim[dir]{margin-left:auto}
 .kind{color:var(--accent);font-weight:650;letter-spacing:.06em;text-transform:uppercase}
 .byline,.quiet{color:var(--quiet);font-size:.85rem;font-weight:400}
 .verbatim{max-width:52rem;margin:.5rem 0;white-space:pre-wrap}`;
@@ -44,6 +45,7 @@ const PARTS = `
 .result>.prose>h4:first-child+p{font-size:1.15rem;line-height:1.45}
 .result>.bullets{margin:1rem 0 0;padding:.75rem 0 0;border-top:1px solid var(--rule);list-style:none}
 .verdict{max-width:52rem;font-size:1.25rem;line-height:1.35;font-weight:600}
+.verdict code{font-weight:inherit}
 .columns{display:grid;gap:1rem;margin-top:1rem;grid-template-columns:repeat(auto-fit,minmax(min(100%,20rem),1fr))}
 .columns.wide{grid-template-columns:repeat(auto-fit,minmax(min(100%,23rem),1fr));align-items:start}
 body:has(.wide>:nth-child(3)){max-width:112rem}
@@ -54,23 +56,44 @@ color:var(--tone);font-size:.78rem;line-height:1.7;font-weight:600;vertical-alig
 background:color-mix(in srgb,var(--tone) 8%,var(--paper));font-size:.95rem}
 .notice summary{color:var(--ink)}
 .bullets{margin:.5rem 0;padding-left:1.25rem;font-size:.92rem}
-.seat{font-weight:600}`;
+.notice>p+p{margin-top:.3rem}
+.seat{font-weight:600;unicode-bidi:isolate}
+.column{display:flex;flex-direction:column;gap:1rem;min-width:0}.column>:last-child{flex:1}
+.round{margin:1.25rem 0 -.4rem;color:var(--quiet)}
+.silent{padding:1rem;border:1px dashed var(--rule);border-radius:10px}
+.asked{max-height:min(13rem,22vh);margin:.5rem 0;padding:0 .9rem;border:1px solid var(--rule);border-radius:6px;overflow-y:auto}`;
 
 const PROSE = `
 .prose{max-width:48rem;overflow:clip;overflow-clip-margin:4px}
 .prose :is(p,ul,ol,blockquote,.scroller){margin:.7em 0}
 .prose>:first-child{margin-top:0}.prose>:last-child{margin-bottom:0}
-.prose :is(ul,ol){padding-left:1.4em}
+.prose :is(ul,ol){padding-inline-start:1.4em}
 .prose li{margin:.25em 0}.prose li>:is(p,ul,ol){margin:.25em 0}
 .prose :is(h4,h5){margin:1.3em 0 .3em;font-size:1.05em;line-height:1.3;font-weight:650}.prose h5{font-size:1em}
 .prose :is(h4,h5)+*{margin-top:.3em}
 .prose :not(pre)>code{padding:.1em .3em;border-radius:4px;background:var(--sunk)}
-.prose blockquote{padding-left:.9em;border-left:3px solid var(--rule);color:var(--quiet)}
+.prose blockquote{padding-inline-start:.9em;border-inline-start:3px solid var(--rule);color:var(--quiet)}
 .prose hr{border:0;border-top:1px solid var(--rule)}
-.scroller{overflow-x:auto}
-.scroller :is(th,td){padding:.35em 1.2em .35em 0;border-bottom:1px solid var(--rule);font-size:.92em;
+.prose pre{white-space:pre}
+.scroller :is(th,td){padding-block:.35em;padding-inline:0 1.2em;border-bottom:1px solid var(--rule);font-size:.92em;
 overflow-wrap:normal;vertical-align:top}
-.scroller .right{text-align:right}.scroller .center{text-align:center}`;
+.scroller .right{text-align:end}.scroller .center{text-align:center}`;
+
+/** A shadow lies at each edge that has more behind it. A cover, which scrolls with the content, hides it at the ends. */
+const edge = (side: string, towards: string, [cover, shadow]: string[]): string =>
+  `linear-gradient(to ${towards},var(--ground) 50%,transparent) ${side}/${cover} no-repeat local,
+linear-gradient(to ${towards},var(--shade),transparent) ${side}/${shadow} no-repeat scroll`;
+const UPRIGHT = ['3rem 100%', '1.1rem 100%'];
+const LEVEL = ['100% 3rem', '100% 1.1rem'];
+
+const SCROLLING = `
+@media screen{
+.scroller,.prose pre,.asked{--ground:var(--paper);--shade:color-mix(in srgb,var(--ink) 35%,transparent)}
+.prose pre{--ground:var(--sunk)}
+.scroller,.prose pre{overflow-x:auto;background:${edge('left', 'right', UPRIGHT)},${edge('right', 'left', UPRIGHT)} var(--ground)}
+.asked{background:${edge('top', 'bottom', LEVEL)},${edge('bottom', 'top', LEVEL)} var(--ground)}
+:is(.scroller,.prose pre,.asked)::-webkit-scrollbar{width:.5rem;height:.5rem}
+:is(.scroller,.prose pre,.asked)::-webkit-scrollbar-thumb{border-radius:.25rem;background:var(--quiet)}}`;
 
 const CODE = `
 .t-keyword,.t-literal,.t-name,.t-selector-tag,.t-meta{color:var(--keyword)}
@@ -136,8 +159,23 @@ const CALLS = `
 .calls tr>:last-child{width:38%;padding-right:0}
 .calls td{vertical-align:top}
 .bar{display:block;width:100%;height:.5rem;margin:.3rem 0 .2rem;border-radius:2px;background:var(--sunk);fill:var(--bar)}
-.bar .second{fill:var(--accent)}
-@media print{body{background:none}.filters{display:none}.finding,.calls tr{break-inside:avoid}}
+.bar .second{fill:var(--accent)}`;
+
+/** Paper cannot be unfolded, filtered or scrolled. */
+const PRINT = `
+@page{margin:14mm}
+@media print{
+body{padding:0;background:none;font-size:.9rem}
+*,::details-content{content-visibility:visible!important}
+main *,header *{max-height:none!important;overflow:visible!important}
+.filters{display:none}
+.filtered{display:revert!important}.index .filtered{display:flex!important}
+summary{list-style:none}
+.columns,.column{display:block}.columns :is(.card,.silent){margin-top:.75rem}
+.prose{max-width:none}.prose pre{white-space:pre-wrap}
+.scroller :is(th,td){padding-inline-end:.5em;overflow-wrap:anywhere}
+h2,h3,h4,h5,summary{break-after:avoid}
+.finding,.calls tr{break-inside:avoid}}
 `;
 
-export const STYLE = [PALETTE, FRAME, PARTS, PROSE, CODE, FINDINGS, CALLS].join('');
+export const STYLE = [PALETTE, FRAME, PARTS, PROSE, SCROLLING, CODE, FINDINGS, CALLS, PRINT].join('');

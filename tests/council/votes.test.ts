@@ -255,5 +255,5 @@ test('a retry pays only for the vote that is missing, and the gate holds in the 
   const whole = await json(world, ['runs', 'watch', 'last']);
   expect([whole.code, steps(whole), callsIn(world).length]).toEqual([3, 'aasvvs', 6]);
   expect(whole.answer).toMatch(/^## Vote\n\nNo winner.*share a vendor.*SYNTHESIS$/s);
-  expect((await world.cli(['runs', 'show', 'last', '--format', 'html'])).stdout).toContain('No winner');
+  expect((await world.cli(['runs', 'show', 'last', '--format', 'html'])).stdout).toMatch(/Did not pass.*No winner/s);
 });

@@ -62,6 +62,44 @@ test('a council leads with its recommendation, and sets the seats abreast, round
   expect([a === b, b < c, c === d]).toEqual([true, true, true]);
 });
 
+test('a debater keeps its column in the rounds after it has left', async () => {
+  const { run } = await project({ opus: 'I have no more to say on this matter than I have said.\n\nCONCLUDED' });
+  const tab = await show((await run(['debate', '--agents', 'opus,sonnet,haiku', '--rounds', '2', 'Which?'])).html);
+  const cards = await tab.locator('.card:has(h3:text-is("sonnet"))').all();
+  const [first, second] = await Promise.all(cards.map((card) => card.boundingBox()));
+  expect(await tab.innerText('.silent')).toBe('opus has no turn in this round.');
+  expect([second.x, second.width]).toEqual([first.x, first.width]);
+});
+
+/** Runs in the page: the texts that are hidden, or that reach past the right edge. */
+function lostTexts() {
+  return [...document.querySelectorAll('main :not(.filters *, svg *), header *')]
+    .filter((each) => each.textContent.trim() && !each.matches('.filters'))
+    .filter(
+      (each) =>
+        !each.checkVisibility() ||
+        each.scrollWidth > each.clientWidth + 1 ||
+        each.getBoundingClientRect().right > innerWidth,
+    )
+    .map((each) => each.textContent);
+}
+
+test('print shows what the screen folds, filters or scrolls', async () => {
+  const wide = `|${' heading_of_a_column |'.repeat(12)}\n|${'-|'.repeat(12)}\n\n\`\`\`\n${'code '.repeat(60)}\n\`\`\``;
+  const ask = await (await project({ opus: wide })).run(JOBS.ask);
+  const tab = await show(ask.html, { viewport: { width: 700, height: 900 } });
+  for (const name of ['.scroller', 'pre'])
+    expect(await tab.locator(name).evaluate((box) => getComputedStyle(box).backgroundAttachment)).toContain('local');
+  for (const { html, kind } of [ask, ...Object.values(await usual())]) {
+    await tab.emulateMedia({ media: 'screen' });
+    await tab.go(html);
+    if (kind === 'review') await tab.locator('.filters input').nth(1).check();
+    if (html === ask.html || kind === 'review') expect(await tab.evaluate(lostTexts), kind).not.toEqual([]);
+    await tab.emulateMedia({ media: 'print' });
+    expect(await tab.evaluate(lostTexts), kind).toEqual([]);
+  }
+});
+
 test('findings stand under their highlighted lines, and the keyboard filters them without a script', async () => {
   const tab = await show((await usual()).review.html);
   expect(await tab.innerText('.row.added:has(+ #finding-1) code')).toBe(FINDINGS[0].quote);

@@ -16,8 +16,12 @@ export interface Discussion {
 export const firstRound = ({ earlier }: CouncilJob): number =>
   Math.max(0, ...earlier.flatMap(({ turns }) => turns.map(({ round }) => round))) + 1;
 
-export const wholeTurns = (calls: Pick<RecordedCall, 'seat' | 'round' | 'text' | 'status' | 'cited'>[]): Turn[] =>
-  calls.filter(({ status }) => status === 'ok').map(({ seat, round, text, cited }) => ({ seat, round, text, cited }));
+export const wholeTurns = (
+  calls: Pick<RecordedCall, 'seat' | 'round' | 'text' | 'status' | 'cited' | 'model'>[],
+): Turn[] =>
+  calls
+    .filter(({ status }) => status === 'ok')
+    .map(({ seat, round, text, cited, model }) => ({ seat, round, text, cited, model }));
 
 /** Each seat's latest call says whether it answered. */
 export const seatReports = (job: CouncilJob, calls: RecordedCall[]): SeatReport[] =>

@@ -3,7 +3,7 @@ import { NO_CITATIONS } from '../shared/citations';
 import { DEBATE_OPTIONS, PANEL_OPTIONS } from './options';
 import type { CouncilFields } from './saved';
 
-const emptyResult: CouncilFields = { ...NO_CITATIONS, votes: undefined };
+const emptyResult: CouncilFields = { ...NO_CITATIONS, votes: undefined, earlierFailures: undefined };
 const argument = { name: 'topic', help: 'the question; piped input is added to it' };
 const mostUsed = ['choices', 'file', 'continue', 'stream', 'output', 'json', 'detach', 'timeout'];
 const loadShapes: Kind['loadShapes'] = async () => (await import('./saved')).COUNCIL_SHAPES;

@@ -2,45 +2,46 @@ import type { Call } from '../../core/result';
 import { codeBlock } from '../../page/code';
 import { type Content, type Html, html } from '../../page/html';
 import { markdown, type Reword } from '../../page/markdown';
+import { OUTCOME_STYLE, outcome } from '../../page/outcome';
 import type { Page } from '../../page/page';
-import { badge, bullets, byline, card, folded, message, result, section, sideBySide } from '../../page/parts';
+import { badge, bullets, byline, card, message, result, section, sideBySide } from '../../page/parts';
 import type { Run } from '../../runs/run';
 import { citationsPart } from '../shared/citations/page';
 import type { CitingCall } from '../shared/citations/saved';
 import { dealLabels } from '../shared/labels';
-import { failureNotice, headedBy, labelKey, modelOf, question, realNames, speaker } from '../shared/page';
+import { failureNotice, headedBy, labelKey, modelOf, question, realNames, speaker, titleOf } from '../shared/page';
 import { isLateVote, isSynthesis } from '../shared/steps';
+import { currentTopic, earlierParts, failedSynthesis, type Speech, speechesOf } from './history';
 import { allTopics } from './prompts';
-import type { CouncilJob, CouncilState, EarlierDiscussion, Turn, Votes } from './saved';
+import { recommendationFirst } from './recommendation';
+import type { CouncilJob, CouncilState, EarlierDiscussion, Votes } from './saved';
 import { type CouncilRecord, shownError, turnsInOrder } from './transcript';
+import { failsGate, missesExpected } from './votes/count';
 import { describeVotes, headline } from './votes/report';
 
-type Speech = Turn & { error?: Call['error']; mark?: string; step?: string };
+type ShownSpeech = Speech & { mark?: string };
 
-/** The synthesis ends with its recommendation, which a reader wants first. */
-function recommendationFirst(text: string): string {
-  const heading = /^(#{1,3}) +\**(?:\d\. *)?Recommendation\b.*$/im.exec(text);
-  const isInCode = (at: number): boolean => (text.slice(0, at).match(/^ *(```|~~~)/gm)?.length ?? 0) % 2 === 1;
-  if (!heading || isInCode(heading.index)) return text;
-  const from = heading.index + heading[0].length;
-  const next = [...text.matchAll(new RegExp(`^#{1,${heading[1]?.length}} `, 'gm'))].find(
-    ({ index }) => index > from && !isInCode(index),
-  );
-  const end = next?.index ?? text.length;
-  // A code block that was never closed would swallow what is moved behind it.
-  if (isInCode(end)) return text;
-  return [text.slice(heading.index, end), text.slice(0, heading.index), text.slice(end)].join('\n\n');
+/** What `--expect` came to, as the exit code has it. */
+function gateOutcome({ job: { poll }, state }: Run<CouncilJob>, votes: Votes): Html | false {
+  if (poll?.expected === undefined) return false;
+  if (failsGate(poll, votes)) return outcome('bad', 'Did not pass');
+  const hasPassed = state.status === 'ok' && !missesExpected(poll, votes);
+  return hasPassed ? outcome('good', `Passed: ${poll.expected} was expected`) : outcome('warn', 'Not decided');
 }
 
-function voteResult(job: CouncilJob, votes: Votes): Html {
-  const words = describeVotes(job, votes);
+function voteResult(run: Run<CouncilJob>, votes: Votes): Html {
+  const words = describeVotes(run.job, votes);
   return result(
     'Vote',
-    html`<p><strong>${message(words.headline)}</strong></p>`,
+    gateOutcome(run, votes),
+    html`<p class="verdict">${message(words.headline)}</p>`,
     bullets(words.tally.map(message)),
     words.notes.map((note) => html`<p>${message(note)}</p>`),
   );
 }
+
+const synthesisFailure = ({ text, error }: Pick<Call, 'text' | 'error'>): Html | null =>
+  error && failureNotice(text.trim() ? 'It is not whole.' : 'There is none.', error);
 
 class CouncilView {
   private readonly labels: Map<string, string>;
@@ -54,42 +55,55 @@ class CouncilView {
   synthesis({ seat, model, text, error, cited }: CitingCall, isOld: boolean): Html {
     const words = this.run.job.schema
       ? codeBlock((!error && this.run.state.answer) || text, 'json')
-      : markdown(error ? text : recommendationFirst(text), this.names);
+      : markdown(text, this.names, error ? undefined : recommendationFirst);
     return result(
       isOld ? 'Synthesis, from before the retry' : 'Synthesis',
-      error && failureNotice(text.trim() ? 'It is not whole.' : 'There is none.', error),
+      synthesisFailure({ text, error }),
       text.trim() !== '' && words,
       citationsPart(cited),
       byline(`By ${speaker({ seat, model })}`, labelKey(this.labels)),
     );
   }
 
-  /** Each round's heading, with its seats abreast. */
-  rounds(speeches: Speech[]): [heading: string, seats: Html][] {
+  /** Each round's heading, with its seats abreast. A seat keeps its column, also in a round without its turn. */
+  rounds(speeches: ShownSpeech[]): [heading: string, seats: Html][] {
+    const { kind, seats } = this.run.job;
+    const column = (name: string, round: number): Html => {
+      const own = speeches.filter((each) => each.seat === name && each.round === round);
+      if (own.length > 0) return html`<div class="column">${own.map((each) => this.speech(each))}</div>`;
+      return html`<p class="silent quiet">${name} has no ${kind === 'debate' ? 'turn in this round' : 'answer'}.</p>`;
+    };
     return [...new Set(speeches.map(({ round }) => round))].map((round) => [
-      this.run.job.kind === 'debate' ? `Round ${round}` : 'Answers',
-      sideBySide(speeches.filter((each) => each.round === round).map((each) => this.speech(each))),
+      kind === 'debate' ? `Round ${round}` : 'Answers',
+      sideBySide(seats.map(({ name }) => column(name, round))),
     ]);
   }
 
-  earlier({ topic, turns, synthesis, synthesisCited, votes }: EarlierDiscussion, index: number): Html {
-    return section(
-      `Earlier, part ${index + 1}`,
-      topic !== '' && question(topic),
-      votes && html`<p>${message(headline(votes))}</p>`,
-      synthesis !== null &&
-        sideBySide([card('Synthesis', markdown(synthesis, this.names), citationsPart(synthesisCited))]),
-      this.rounds(turns).map(([heading, seats]) => folded(heading, seats)),
-    );
+  /** One run of a council that was continued. */
+  part(heading: string, topic: string, speeches: ShownSpeech[], ...endings: Content[]): Html {
+    const rounds = this.rounds(speeches).map(([name, seats]) => html`<h3 class="round">${name}</h3>${seats}`);
+    return section(heading, topic !== '' && question(topic), rounds, endings);
   }
 
-  private speech({ seat, text, error, mark, cited, step = '' }: Speech): Html {
-    const { job, state } = this.run;
+  earlier(part: EarlierDiscussion, index: number): Html {
+    const { topic, synthesis, synthesisCited, votes } = part;
+    const failed = failedSynthesis(part);
+    const endings = [
+      votes && card('Vote', html`<p>${message(headline(votes))}</p>`),
+      synthesis !== null && card('Synthesis', markdown(synthesis, this.names), citationsPart(synthesisCited)),
+      failed && card('Synthesis', synthesisFailure(failed), markdown(failed.text, this.names)),
+    ];
+    const cards = endings.map((each) => each && sideBySide([each]));
+    return this.part(`Earlier, part ${index + 1}`, topic, speechesOf(this.run.job, part), cards);
+  }
+
+  private speech({ seat, text, error, mark, cited, model = null, step = '' }: ShownSpeech): Html {
+    const { job } = this.run;
     const role = job.seats.find(({ name }) => name === seat)?.roleName;
     return card(
       [seat, mark && [' ', badge(mark)]],
       byline(
-        modelOf(job, state.calls, seat),
+        modelOf(job, [{ seat, model }], seat),
         role && `as ${role}`,
         this.labels.get(seat),
         isLateVote({ step }) && 'asked again for its vote',
@@ -101,6 +115,7 @@ class CouncilView {
   }
 }
 
+/** The latest result leads, and the discussion follows in the order in which it was held. */
 export function councilPage(
   run: Run<CouncilJob, CouncilState>,
   { calls, unreplaced, ending, votes }: CouncilRecord,
@@ -108,7 +123,7 @@ export function councilPage(
   const { job, state } = run;
   const view = new CouncilView(run);
   const synthesis = [...unreplaced, ...calls].findLast(isSynthesis);
-  const speeches: Speech[] = [
+  const speeches: ShownSpeech[] = [
     ...turnsInOrder(job, [...calls, ...unreplaced]).map((call) => ({
       ...call,
       error: shownError(call),
@@ -117,13 +132,20 @@ export function councilPage(
     ...state.active.filter((call) => !isSynthesis(call)).map((call) => ({ ...call, text: '', mark: 'still working' })),
   ];
   const old = unreplaced.find(isSynthesis);
+  const earlier = earlierParts(job);
   const body: Content = [
-    votes && voteResult(job, votes),
+    votes && voteResult(run, votes),
     old && old !== synthesis && view.synthesis(old, true),
     synthesis && view.synthesis(synthesis, synthesis === old),
-    view.rounds(speeches).map(([heading, seats]) => section(heading, seats)),
+    earlier.map((part, index) => view.earlier(part, index)),
+    earlier.length > 0
+      ? view.part(`Latest, part ${earlier.length + 1}`, job.topic, speeches)
+      : view.rounds(speeches).map(([heading, seats]) => section(heading, seats)),
     job.kind === 'debate' && state.ending && section('Why it ended', html`<p>${ending}</p>`),
-    job.earlier.map((exchange, index) => view.earlier(exchange, index)),
   ];
-  return { ...headedBy(job.topic || (job.earlier[0]?.topic ?? '')), body: html`${body}` };
+  const topic = currentTopic(job);
+  const { title, asked } = headedBy(topic);
+  const first = earlier[0]?.topic ?? topic;
+  const origin = first !== topic && byline(html`It follows up on: <bdi>${titleOf(first)}</bdi>`);
+  return { title, asked: html`${asked}${origin}`, body: html`${body}`, style: OUTCOME_STYLE };
 }

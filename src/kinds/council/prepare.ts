@@ -14,6 +14,7 @@ import { readSchemaFile } from '../shared/schema';
 import { chosenSeats, groupLimits, requirePlain, withLimits, withOptions } from '../shared/seats';
 import { isLateVote, isSynthesis, unreplacedCalls } from '../shared/steps';
 import { firstRound, wholeTurns } from './discussion';
+import { lastingFailures } from './history';
 import type { DebateOptions } from './options';
 import { OPENINGS } from './options';
 import { debatePrompt, panelPrompt } from './prompts';
@@ -43,11 +44,15 @@ export function possibleSynthesizers(job: Pick<CouncilJob, 'synthesize' | 'synth
 
 /** A follow-up carries all that it needs of the earlier run, which may be pruned before it. */
 function carryOver(parent: Run<Job, CouncilState>, before: CouncilJob): Pick<CouncilJob, 'earlier' | 'sessions'> {
-  const calls = [...currentCalls(parent), ...unreplacedCalls(parent)].filter(({ status }) => status === 'ok');
+  const made = [...currentCalls(parent), ...unreplacedCalls(parent)];
+  const failures = lastingFailures(made);
+  const calls = made.filter(({ status }) => status === 'ok');
   const answers = calls.filter((call) => !isSynthesis(call) && !isLateVote(call));
   if (answers.length === 0) {
-    if (before.earlier.length > 0) return { earlier: before.earlier, sessions: before.sessions };
-    throw nothingToFollowUp(parent);
+    const last = before.earlier.at(-1);
+    if (!last) throw nothingToFollowUp(parent);
+    const unanswered = [...(last.unanswered ?? []), { topic: before.topic, failures }];
+    return { earlier: before.earlier.with(-1, { ...last, unanswered }), sessions: before.sessions };
   }
   const { text: synthesis = null, cited: synthesisCited } = calls.findLast(isSynthesis) ?? {};
   // A seat that missed the last question has a gap in its session, so it gets the text replayed instead.
@@ -58,7 +63,14 @@ function carryOver(parent: Run<Job, CouncilState>, before: CouncilJob): Pick<Cou
   return {
     earlier: [
       ...before.earlier,
-      { topic: before.topic, turns: wholeTurns(answers), synthesis, synthesisCited, votes: parent.state.votes },
+      {
+        topic: before.topic,
+        turns: wholeTurns(answers),
+        synthesis,
+        synthesisCited,
+        votes: parent.state.votes,
+        failures,
+      },
     ],
     sessions: Object.fromEntries(sessions),
   };

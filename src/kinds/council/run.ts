@@ -2,6 +2,7 @@ import type { Outcome, RunContext } from '../../core/job';
 import { checkingCitations } from '../shared/citations';
 import { judgeQuorum } from '../shared/quorum';
 import { holdDebate } from './debate';
+import { earlierFailures } from './history';
 import { holdPanel } from './panel';
 import type { CouncilJob, CouncilState } from './saved';
 import { synthesize } from './synthesis';
@@ -11,6 +12,8 @@ import { collectVotes } from './votes/collect';
 export async function runCouncil(job: CouncilJob, plain: RunContext): Promise<Outcome & Partial<CouncilState>> {
   const asked = [...job.earlier, job].map(({ topic }) => topic);
   const context = checkingCitations(job, asked, plain);
+  const failures = earlierFailures(job);
+  if (failures.length > 0) context.record({ earlierFailures: failures });
   const discussion = await (job.kind === 'panel' ? holdPanel : holdDebate)(job, context);
   const { ending, turns, reports } = discussion;
   if (context.signal.aborted) return { status: 'cancelled', answer: null, error: null };

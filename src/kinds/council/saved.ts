@@ -1,10 +1,31 @@
 import * as z from 'zod/mini';
-import { agentSchema, citedSchema, groupJobSchema, sessionSchema, textOrNull } from '../../core/shapes';
+import {
+  agentSchema,
+  callLabelSchema,
+  callSchema,
+  citedSchema,
+  failureSchema,
+  groupJobSchema,
+  sessionSchema,
+  textOrNull,
+} from '../../core/shapes';
 import type { KindShapes } from '../../runs/shapes';
 import { citationFieldsSchema } from '../shared/citations/saved';
 import { OPENINGS } from './options';
 
-const turnSchema = z.object({ seat: z.string(), round: z.number(), text: z.string(), cited: z.optional(citedSchema) });
+const turnSchema = z.object({
+  seat: z.string(),
+  round: z.number(),
+  text: z.string(),
+  cited: z.optional(citedSchema),
+  model: z.optional(textOrNull),
+});
+
+/** A turn or a synthesis that never came whole. It is for readers, and no model is shown it. */
+const failedCallSchema = z.extend(
+  z.pick(callSchema, { seat: true, step: true, round: true, model: true, text: true }),
+  { error: failureSchema },
+);
 
 /** What the seats vote on. */
 const pollSchema = z.object({
@@ -39,6 +60,9 @@ const exchangeSchema = z.object({
   synthesis: textOrNull,
   synthesisCited: z.optional(citedSchema),
   votes: z.optional(votesSchema),
+  failures: z.optional(z.array(failedCallSchema)),
+  /** The follow-ups to it that no seat answered. */
+  unanswered: z.optional(z.array(z.object({ topic: z.string(), failures: z.array(failedCallSchema) }))),
 });
 
 const councilJobSchema = z.extend(groupJobSchema, {
@@ -62,7 +86,11 @@ const councilJobSchema = z.extend(groupJobSchema, {
   printsPath: z.boolean(),
 });
 
-const fieldsSchema = z.extend(citationFieldsSchema, { votes: z.optional(votesSchema) });
+const fieldsSchema = z.extend(citationFieldsSchema, {
+  votes: z.optional(votesSchema),
+  /** What failed in the runs that this one continues. The first of them is part 1. */
+  earlierFailures: z.optional(z.array(z.extend(callLabelSchema, { part: z.number(), error: failureSchema }))),
+});
 
 const stateSchema = z.object({
   /** Why the discussion ended. */
@@ -70,6 +98,7 @@ const stateSchema = z.object({
 });
 
 export type Turn = z.infer<typeof turnSchema>;
+export type FailedCall = z.infer<typeof failedCallSchema>;
 export type EarlierDiscussion = z.infer<typeof exchangeSchema>;
 export type CouncilJob = z.infer<typeof councilJobSchema>;
 export type Poll = z.infer<typeof pollSchema>;

@@ -1,10 +1,10 @@
 import { paragraphs } from '../../core/text';
 import type { Section } from '../kind';
-import type { CitingCall } from '../shared/citations/saved';
 import { withMarks } from '../shared/citations/wording';
 import { withNames } from '../shared/labels';
 import { briefly } from '../shared/material';
 import { isSynthesis } from '../shared/steps';
+import { currentTopic, earlierParts, failedSynthesis, type Speech, speechesOf } from './history';
 import { allTopics } from './prompts';
 import type { CouncilJob } from './saved';
 import type { CouncilRecord } from './transcript';
@@ -15,22 +15,27 @@ import { headline, renderVotes } from './votes/report';
 
 export const namedSynthesis = (job: CouncilJob, text: string): string => withNames(text, job, allTopics(job));
 
-function speech(job: CouncilJob, call: CitingCall): Section {
-  const { seat } = call;
+function speech(job: CouncilJob, call: Speech): Section {
+  const { seat, step = '' } = call;
   const error = shownError(call);
-  const text = isSynthesis(call) && !job.schema ? namedSynthesis(job, call.text) : call.text;
-  const heading = isSynthesis(call) ? `Synthesis by ${seat}` : describeTurn(job, call);
+  const text = isSynthesis({ step }) && !job.schema ? namedSynthesis(job, call.text) : call.text;
+  const heading = isSynthesis({ step }) ? `Synthesis by ${seat}` : describeTurn(job, call);
   if (!error) return { heading, text: withMarks(text, call.cited) };
   return { heading: `${heading}: no answer`, text: paragraphs(error.message, text && 'It ended after this:', text) };
 }
 
 export const earlierSections = (job: CouncilJob): Section[] =>
-  job.earlier.flatMap(({ topic, turns, synthesis, synthesisCited, votes }) => [
-    ...(topic === '' ? [] : [{ heading: 'Topic', text: briefly(topic) }]),
-    ...turns.map((turn) => ({ heading: describeTurn(job, turn), text: withMarks(turn.text, turn.cited) })),
-    ...(votes ? [{ heading: 'Vote', text: headline(votes) }] : []),
-    ...(synthesis === null ? [] : [{ heading: 'Synthesis', text: withMarks(synthesis, synthesisCited) }]),
-  ]);
+  earlierParts(job).flatMap((part) => {
+    const { topic, synthesis, synthesisCited, votes } = part;
+    const failed = failedSynthesis(part);
+    return [
+      ...(topic === '' ? [] : [{ heading: 'Topic', text: briefly(topic) }]),
+      ...speechesOf(job, part).map((turn) => speech(job, turn)),
+      ...(votes ? [{ heading: 'Vote', text: headline(votes) }] : []),
+      ...(synthesis === null ? [] : [{ heading: 'Synthesis', text: withMarks(synthesis, synthesisCited) }]),
+      ...(failed ? [speech(job, failed)] : []),
+    ];
+  });
 
 export function ownSections(
   job: CouncilJob,
@@ -44,7 +49,7 @@ export function ownSections(
   ];
   return [
     ...(synthesisAt === 'first' ? result : []),
-    { heading: 'Topic', text: briefly(job.topic || (job.earlier[0]?.topic ?? '')) },
+    { heading: 'Topic', text: briefly(currentTopic(job)) },
     ...turnsInOrder(job, calls).map((call) => speech(job, call)),
     ...(synthesisAt === 'last' ? result : []),
     ...unreplaced

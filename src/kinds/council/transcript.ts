@@ -1,12 +1,12 @@
 import { formatCost, formatDuration, formatTokens, totalUsage } from '../../core/format';
 import type { Call } from '../../core/result';
 import { paragraphs } from '../../core/text';
-import type { CitingCall } from '../shared/citations/saved';
 import { failureLine } from '../shared/citations/wording';
 import { dealLabels } from '../shared/labels';
 import { asCode, shownLabel, withoutFraming } from '../shared/material';
 import { quoteMarkdown } from '../shared/quote';
 import { isLateVote, isSynthesis } from '../shared/steps';
+import { currentTopic, earlierParts, failedSynthesis, inSpeakingOrder, type Speech, speechesOf } from './history';
 import type { CouncilJob, EarlierDiscussion, Turn, Votes } from './saved';
 import { headline, renderVotes } from './votes/report';
 
@@ -45,17 +45,17 @@ function renderTopic(topic: string): string {
 }
 
 /** Last, since a long file would bury the answers. */
-function attachments({ topic, earlier }: CouncilJob): string[] {
-  const material = [topic, ...earlier.map((each) => each.topic)].flatMap((each) => withoutFraming(each).material);
+function attachments(job: CouncilJob): string[] {
+  const material = [job, ...earlierParts(job)].flatMap(({ topic }) => withoutFraming(topic).material);
   const sections = new Set(material.map((each) => `### ${code(shownLabel(each))}\n\n${asCode(each)}`));
   return sections.size > 0 ? ['## Attached', ...sections] : [];
 }
 
 /** A reply that names no choice is whole, and needs no notice. The count says what came of it. */
-export const shownError = (call: Call): Call['error'] =>
-  isLateVote(call) && call.error?.code === 'invalid_output' && call.text.trim() !== '' ? null : call.error;
+export const shownError = ({ step = '', error = null, text }: Speech): Call['error'] =>
+  isLateVote({ step }) && error?.code === 'invalid_output' && text.trim() !== '' ? null : error;
 
-function renderText(call: CitingCall): string {
+function renderText(call: Speech): string {
   const { text, cited } = call;
   const error = shownError(call);
   if (!error) return paragraphs(quoteMarkdown(text), failureLine(cited));
@@ -80,16 +80,15 @@ function synthesisSection(job: CouncilJob, call: Call): string {
   );
 }
 
-function earlierSection(
-  job: CouncilJob,
-  { topic, turns, synthesis, synthesisCited, votes }: EarlierDiscussion,
-  index: number,
-): string {
+function earlierSection(job: CouncilJob, part: EarlierDiscussion, index: number): string {
+  const { topic, synthesis, synthesisCited, votes } = part;
+  const failed = failedSynthesis(part);
   return paragraphs(
     `## Earlier, part ${index + 1}`,
     topic && `### Topic\n\n${renderTopic(topic)}`,
     votes && `### Vote\n\n${headline(votes)}`,
-    ...turns.map((turn) => paragraphs(renderHeading(job, turn), quoteMarkdown(turn.text), failureLine(turn.cited))),
+    ...speechesOf(job, part).map((turn) => paragraphs(renderHeading(job, turn), renderText(turn))),
+    failed && `### Synthesis\n\n${renderText(failed)}`,
     synthesis !== null && `### Synthesis\n\n${quoteMarkdown(synthesis)}`,
     failureLine(synthesisCited),
   );
@@ -116,10 +115,11 @@ export function usageTable(job: CouncilJob, calls: Call[]): string {
   ].join('\n');
 }
 
-export function turnsInOrder(job: CouncilJob, calls: Call[]): Call[] {
-  const seatOrder = ({ seat }: Call): number => job.seats.findIndex(({ name }) => name === seat);
-  return calls.filter((call) => !isSynthesis(call)).sort((a, b) => a.round - b.round || seatOrder(a) - seatOrder(b));
-}
+export const turnsInOrder = (job: CouncilJob, calls: Call[]): Call[] =>
+  inSpeakingOrder(
+    job,
+    calls.filter((call) => !isSynthesis(call)),
+  );
 
 export function renderTranscript(
   job: CouncilJob,
@@ -131,12 +131,12 @@ export function renderTranscript(
     job.kind === 'panel' ? '# Panel' : '# Debate',
     votes && `## Vote\n\n${renderVotes(job, votes)}`,
     synthesis && synthesisSection(job, synthesis),
-    `## Topic\n\n${renderTopic(job.topic || (job.earlier[0]?.topic ?? ''))}`,
+    `## Topic\n\n${renderTopic(currentTopic(job))}`,
     job.kind === 'panel' ? '## Answers' : '## Turns',
     ...turns.map((call) => renderSection(job, call)),
     unreplaced.length > 0 && '## From an earlier attempt',
     ...unreplaced.map((call) => renderSection(job, call)),
-    ...job.earlier.map((exchange, index) => earlierSection(job, exchange, index)),
+    ...earlierParts(job).map((exchange, index) => earlierSection(job, exchange, index)),
     `## Why it ended\n\n${ending}`,
     `## Time and cost\n\n${usageTable(job, paidFor)}`,
     `The seed ${job.seed} shuffled the labels.`,

@@ -6,36 +6,46 @@ import { oneLine } from '../../core/text';
 import { type Html, html, joined } from '../../page/html';
 import type { Reword } from '../../page/markdown';
 import type { Page } from '../../page/page';
-import { byline, folded, message, notice, plainText } from '../../page/parts';
+import { byline, message, notice, plainText } from '../../page/parts';
 import { LABELS } from './labels';
 import { earlierWords, isTakeUp, shownLabel, withoutFraming } from './material';
+import { withoutDiffs } from './without-diffs';
 
 const TITLE_LENGTH = 160;
 
 const firstLine = (words: string): string => oneLine(words.split('\n', 1)[0]?.replace(/^#+ /, '') ?? '', TITLE_LENGTH);
 
 /** What came with a question is named, and never shown. Of an earlier question, the first line says what it was about. */
-function takenApart(prompt: string): { words: string; attached: Html | false } {
-  const { words, material } = withoutFraming(prompt);
-  const names = oneLine(material.map(shownLabel).join(', '), 400);
-  const earlier = firstLine(earlierWords(material) ?? '');
-  if (earlier && isTakeUp(words)) return { words: earlier, attached: byline(`With ${names}.`) };
+function takenApart(prompt: string): { words: string; title: string; attached: Html | false } {
+  const { words: given, material } = withoutFraming(prompt);
+  const { words, hasDiff } = withoutDiffs(given);
+  const names = oneLine([...(hasDiff ? ['a diff'] : []), ...material.map(shownLabel)].join(', '), 400);
+  const earlier = firstLine(withoutDiffs(earlierWords(material) ?? '').words);
+  if (earlier && isTakeUp(words)) return { words: earlier, title: earlier, attached: byline(`With ${names}.`) };
   const about = earlier && ` That question was: ${earlier}`;
-  return { words: words.trim(), attached: material.length > 0 && byline(`With ${names}.${about}`) };
+  return {
+    words,
+    title: firstLine(words) || (names ? oneLine(`About ${names}`, TITLE_LENGTH) : 'Untitled'),
+    attached: names !== '' && byline(`With ${names}${hasDiff ? ', left out of this page' : ''}.${about}`),
+  };
 }
+
+export const titleOf = (prompt: string): string => takenApart(prompt).title;
 
 export function question(prompt: string): Html {
   const { words, attached } = takenApart(prompt);
-  return html`${plainText(words)}${attached}`;
+  return html`${words !== '' && plainText(words)}${attached}`;
 }
 
-/** The question's first line is the title, and the rest is folded under it. */
+/** The question's first line is the title, and the rest stands under it, in a box that scrolls if it is long. */
 export function headedBy(prompt: string): Pick<Page, 'title' | 'asked'> {
-  const { words, attached } = takenApart(prompt);
-  const title = firstLine(words);
+  const { words, title, attached } = takenApart(prompt);
+  const [first = ''] = words.split('\n', 1);
+  const isInTitle = first.replace(/^#+ /, '').trim() === title;
+  const rest = isInTitle ? words.slice(first.length).replace(/^\s*\n/, '') : words;
   return {
-    title: title || 'Untitled',
-    asked: html`${title !== words && folded('All that was asked', plainText(words))}${attached}`,
+    title,
+    asked: html`${rest !== '' && html`<div class="asked" tabindex="0">${plainText(rest)}</div>`}${attached}`,
   };
 }
 

@@ -12,6 +12,7 @@ import { redactorFor } from '../../../secrets/redactor';
 import { dealLabels } from '../../shared/labels';
 import { withoutFraming } from '../../shared/material';
 import { wholeTurns } from '../discussion';
+import { currentTopic } from '../history';
 import type { CouncilJob, Poll, Votes } from '../saved';
 import { arguedBy, choicesFor } from './choices';
 
@@ -36,7 +37,7 @@ export function lateVotePrompt(
   own: RecordedCall[],
   inSession: boolean,
 ): Pick<CallOrder, 'prompt' | 'dependsOn'> {
-  const topic = [...job.earlier, job].findLast((asked) => asked.topic !== '')?.topic ?? '';
+  const topic = currentTopic(job);
   // Where rounds were added to the same question, its position may stand in an earlier part.
   const before = job.topic === '' ? (job.earlier.at(-1)?.turns ?? []) : [];
   const answers = [...before.filter((turn) => turn.seat === seat.name), ...wholeTurns(own)].slice(-2);

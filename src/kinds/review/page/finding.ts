@@ -1,4 +1,5 @@
 import { codeBlock, languageOf } from '../../../page/code';
+import { direction } from '../../../page/direction';
 import { type Content, type Html, html } from '../../../page/html';
 import { markdown } from '../../../page/markdown';
 import { badge, byline, folded, message, type Tone } from '../../../page/parts';
@@ -66,7 +67,7 @@ export function findingCard(entry: ReportedFinding, placing: Placing): Html {
     anchor && html`<a href="#${anchor}" title="Link to this finding">${number === undefined ? '#' : `${number}.`}</a> `;
   const stressed = (remark: string): Content =>
     entry.verdict === 'confirmed' && remark === entry.ruling ? html`<span class="confirmed">${remark}</span>` : remark;
-  return html`<article class="finding ${placing.isSettled ? 'settled' : TONES[severity]} ${placing.classes}"${anchor && html` id="${anchor}" tabindex="-1"`}><h3>${placing.mark && [placing.mark, ' ']}${placing.isSettled ? badge(severity) : severityBadge(entry)} ${link}${message(title)}</h3>${[
+  return html`<article class="finding ${placing.isSettled ? 'settled' : TONES[severity]} ${placing.classes}"${anchor && html` id="${anchor}" tabindex="-1"`}><h3${direction(title)}>${placing.mark && [placing.mark, ' ']}${placing.isSettled ? badge(severity) : severityBadge(entry)} ${link}${message(title)}</h3>${[
     byline(place && html`<code>${place}</code>`, `found by ${seats.join(', ')}`, ...remarks.map(stressed)),
     path !== null && placing.isWithheld(path)
       ? byline(`This file may hold secrets, so ${WITHHELD}.`)
