@@ -23,7 +23,8 @@ const JOBS: [kind: string, words: string[], options: object, copies?: boolean][]
   ['review', [], { model: 'a', uncommitted: true }],
   ['fix', [], { model: 'a', ...CHECK }, true],
   ['attempt', ['Mend it.'], { agents: 'a,b', ...CHECK }, true],
-  ['eval', [], { agents: 'a', judge: 'b' }, true],
+  // The seat logs into the home folder, which the sandbox would forbid.
+  ['eval', [], { agents: 'a', judge: 'b', noSandbox: true }, true],
 ];
 const WORDS = { ask: 'prompt', panel: 'topic', debate: 'topic', attempt: 'task' };
 
