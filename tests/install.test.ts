@@ -34,6 +34,9 @@ describe.concurrent('outside the checkout', () => {
     const checkout = await copyOfCheckout(world);
     const [, line] = /```sh\n(.*)/.exec(readFileSync(join(checkout, 'README.md'), 'utf8'));
     expect(readFileSync(join(checkout, 'docs/install.md'), 'utf8')).toContain(line);
+    expect(line).not.toMatch(/\d\.\d/);
+    // An earlier version's tarball stays in a clone, and must not be the one installed.
+    world.put(checkout, { 'cli-agents-4.0.0.tgz': 'stale' });
     const prefix = join(world.root, 'prefix');
     await run(checkout, 'env', `npm_config_prefix=${prefix}`, 'npm_config_prefer_offline=true', 'sh', '-c', line);
     rmSync(checkout, { recursive: true });
