@@ -18,11 +18,10 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 24
-      # With these in place .ci/run does not ask apt for chromium, which on Ubuntu is a snap.
+      # The runner has chromium. If another program were missing, .ci/run would ask apt for it too, and get a snap.
       - name: Install what the tests need, and let sandboxes start
         run: |
           sudo apt-get update -qq
           sudo apt-get install -y -qq bubblewrap socat zsh fish
-          sudo ln -sf "$(command -v google-chrome)" /usr/local/bin/chromium
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
