@@ -99,3 +99,19 @@ test('a commit, the index and a diff are each checked against their own version'
   expect([await lineOf(patch, 'line 2;'), await lineOf(patch, 'committed')]).toEqual([null, 41]);
   for (const spec of [commit, staged]) expect(await lineOf(spec, '# sample', 'README.md')).toBe(1);
 });
+
+test('prose is found without its ticks and emphasis, and code is not', async () => {
+  const repo = await createRepository();
+  const line = '1. Remove `res.links`, **nobody** calls it.';
+  repo.write({ 'plan.md': `# Plan\n\n${line}\n`, 'a.js': `// A\n\n${line}\n` });
+  const locate = createLocator(jobOf(await repo.prepare({ uncommitted: true })));
+  const claim = { line: 1, endLine: 1, quote: 'Remove res.links, nobody calls it.', replacement: 'Keep it.' };
+  expect(await locate(claimOf({ ...claim, file: 'plan.md' }))).toMatchObject({
+    located: true,
+    line: 3,
+    quote: line,
+    replacement: null,
+  });
+  expect(await locate(claimOf({ ...claim, file: 'a.js' }))).toMatchObject({ located: false });
+  expect(await locate(claimOf({ file: 'plan.md', quote: 'Remove res.send' }))).toMatchObject({ located: false });
+});

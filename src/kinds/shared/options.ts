@@ -91,7 +91,7 @@ export const COMMON_OPTIONS = {
   sandbox: {
     type: 'flag',
     group: AGENT_GROUP,
-    help: 'run the agents in a sandbox that enforces their access (Linux)',
+    help: 'run the agents in a sandbox that enforces their access (Linux, macOS)',
   },
   hide: {
     type: 'list',

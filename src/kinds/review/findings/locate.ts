@@ -96,12 +96,30 @@ function place(claim: Claim, stretches: Stretch[], snapshot: Snapshot | undefine
   return null;
 }
 
+const MARKDOWN = /\.(?:md|mdx|markdown)$/i;
+const withoutMarks = (text: string): string => text.replace(/[`*_]/g, '');
+
+/** Models quote prose as it reads, without ticks and emphasis. The quote becomes the real lines, which a second look can find. */
+function placeInProse(claim: Claim, stretches: Stretch[]): (Claim & Placement) | null {
+  const unmarked = stretches.map(({ start, text }) => ({ start, text: withoutMarks(text) }));
+  const words = withoutMarks(withoutAtEscapes(claim.quote ?? ''));
+  const places = isTrivial(words) ? [] : findQuote(unmarked, words);
+  if (!places.length) return null;
+  const span = nearestTo(claimedSpan(claim), places);
+  const lines = [...linesBetween(stretches, span.line, span.endLine).values()];
+  if (hasInlineData(lines)) return null;
+  return place({ ...claim, ...span, quote: lines.join('\n'), replacement: null }, stretches, undefined);
+}
+
 export function createLocator(job: ReviewJob, sources = new Sources(job.review, redactorFor(job))): Locator {
   return async (claim) => {
     let existing: string | undefined;
     for (const file of claim.file === null ? [] : candidatesFor(claim.file, job)) {
       const stretches = await sources.read(file);
-      const placed = stretches && place(claim, stretches, sources.snapshots.get(file));
+      const isProse = MARKDOWN.test(file) || job.review.asked?.plan !== undefined;
+      const placed =
+        stretches &&
+        (place(claim, stretches, sources.snapshots.get(file)) ?? (isProse ? placeInProse(claim, stretches) : null));
       if (placed) return { ...placed, file, located: true };
       if (stretches) existing ??= file;
     }
