@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI_PATH, type World } from '../tests/support/plain-world';
+import type { World } from '../tests/support/plain-world';
+import { CLI_PATH } from './installed';
 import { compare, profiled } from './measure';
 import { ratio, report } from './report';
 import { fakeClaude, RESULT } from './subjects';

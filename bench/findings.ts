@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI_PATH, createPlainWorld, put, type World } from '../tests/support/plain-world';
+import { createPlainWorld, put, type World } from '../tests/support/plain-world';
+import { CLI_PATH } from './installed';
 import { compare, profiled, type Subject } from './measure';
 import { ratio } from './report';
 import { cli } from './subjects';

@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { CLI_PATH, type World } from '../tests/support/plain-world';
+import type { World } from '../tests/support/plain-world';
+import { CLI_PATH } from './installed';
 import { compare, type Sample } from './measure';
 import { report } from './report';
 import { node } from './subjects';

@@ -7,6 +7,7 @@ import { events } from './events';
 import { findings } from './findings';
 import { fix } from './fix';
 import { hook } from './hook';
+import { withInstalledCommand } from './installed';
 import { mining } from './mining';
 import { page } from './page';
 import { panel } from './panel';
@@ -14,7 +15,7 @@ import { runs } from './runs';
 import { sandbox } from './sandbox';
 import { secrets } from './secrets';
 import { start } from './start';
-import { vendors } from './vendors';
+import { claude, claudeSdk, codex, gemini } from './vendors';
 
 interface Section {
   measure(world: World): Promise<void>;
@@ -24,7 +25,10 @@ interface Section {
 
 const SECTIONS: Record<string, Section> = {
   start: { measure: start },
-  vendors: { measure: vendors, real: true },
+  claude: { measure: claude, real: true },
+  'claude-sdk': { measure: claudeSdk, real: true },
+  codex: { measure: codex, real: true },
+  gemini: { measure: gemini, real: true },
   sandbox: { measure: sandbox, real: true },
   secrets: { measure: secrets, real: true },
   copy: { measure: copy },
@@ -45,5 +49,5 @@ const chosen = process.argv.slice(2);
 for (const [name, { measure, real = false }] of Object.entries(SECTIONS)) {
   if (chosen.length > 0 && !chosen.includes(name)) continue;
   const world = await createPlainWorld(undefined, { vendors: real });
-  await measure(world).finally(() => world.close());
+  await measure(withInstalledCommand(world)).finally(() => world.close());
 }

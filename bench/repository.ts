@@ -1,5 +1,13 @@
 import type { World } from '../tests/support/plain-world';
 
+/** Secrets that each call must hide, as most projects have. */
+export const addSecrets = (world: World): void =>
+  world.put(world.repo, {
+    '.gitignore': '.env\n*.tfvars\n',
+    '.env': 'DB_PASSWORD=made-up-77\n',
+    'infra/prod.tfvars': '',
+  });
+
 /** Commits this many small files, a hundred to a folder. */
 export async function fillRepository(world: World, amount: number): Promise<void> {
   for (let folder = 0; folder < amount / 100; folder++) {

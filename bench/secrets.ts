@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { CLI_PATH, type World } from '../tests/support/plain-world';
+import type { World } from '../tests/support/plain-world';
+import { CLI_PATH } from './installed';
 import { compare, timed } from './measure';
 import { report } from './report';
-import { fillRepository } from './repository';
+import { addSecrets, fillRepository } from './repository';
 import { node } from './subjects';
 
 /** Against a call in an empty repository, which has nothing to search or to hide. */
@@ -26,11 +27,7 @@ async function added(world: World, where: string): Promise<void> {
 
 export async function secrets(world: World): Promise<void> {
   world.git('init', '-q', join(world.root, 'empty'));
-  world.put(world.repo, {
-    '.gitignore': '.env\n*.tfvars\n',
-    '.env': 'DB_PASSWORD=made-up-77\n',
-    'infra/prod.tfvars': '',
-  });
+  addSecrets(world);
   await added(world, '');
   await fillRepository(world, 100_000);
   await added(world, ', with 100,000 files');

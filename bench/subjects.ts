@@ -1,5 +1,6 @@
 import { RELEASE } from '../src/agents/claude/release';
-import { CLI_PATH, put, type World } from '../tests/support/plain-world';
+import { put, type World } from '../tests/support/plain-world';
+import { CLI_PATH } from './installed';
 import { type Subject, timed } from './measure';
 
 export const node = process.execPath;

@@ -1,41 +1,51 @@
 import { join } from 'node:path';
 import { nativeCodex } from '../src/agents/codex/native';
-import { PROJECT_ROOT, put, VENDOR_BIN, type World } from '../tests/support/plain-world';
-import { compare, timed } from './measure';
-import { note, ratio } from './report';
+import { PROJECT_ROOT, VENDOR_BIN, type World } from '../tests/support/plain-world';
+import { compare, type Subject, timed } from './measure';
+import { against, note, ratio } from './report';
+import { addSecrets } from './repository';
 import { cli, node } from './subjects';
 
-const WITH_SDKS = [
-  { name: 'claude', args: ['-p'], target: 1.12 },
-  { name: 'codex', args: ['exec', '-'], target: 1, sdkTarget: 1.1 },
-];
+/** Node 22 brought it. */
+const HAS_COMPILE_CACHE = Number.parseInt(process.versions.node, 10) >= 22;
 
-async function besideSdk(world: World, { name, args, target, sdkTarget }: (typeof WITH_SDKS)[number]): Promise<void> {
-  // By default an SDK starts a native executable of its own. It is given the pinned one, so that the versions agree.
-  const native = name === 'codex' ? nativeCodex(join(VENDOR_BIN, name))?.file : join(VENDOR_BIN, name);
-  if (!native) throw new Error("The pinned Codex's launcher is unknown to src/agents/codex/native.ts.");
-  const { bare, start, ours, configured, sdk } = await compare(31, {
-    bare: timed(world, name, args, 'hello'),
+/** By default an SDK starts a native executable of its own. It is given the pinned one, so that the versions agree. */
+const sdkCall = (world: World, name: string, native: string): Subject =>
+  timed(world, node, [join(PROJECT_ROOT, `bench/sdks/${name}.mjs`), native, 'hello']);
+
+export async function claude(world: World): Promise<void> {
+  addSecrets(world);
+  const { bare, start, ours } = await compare(31, {
+    bare: timed(world, 'claude', ['-p'], 'hello'),
     start: timed(world, node, ['-e', '0']),
-    ours: cli(world, 'ask', '-m', name, 'hello'),
-    configured: cli(world, 'ask', '-m', name, '--config', join(world.home, 'config.yaml'), 'hello'),
-    sdk: timed(world, node, [join(PROJECT_ROOT, `bench/sdks/${name}.mjs`), native, 'hello']),
+    ours: cli(world, 'ask', '-m', 'claude', 'hello'),
   });
-  // No Node program that starts the command on PATH can be faster than this.
-  const limit = bare.ms + start.ms;
-  const row = (measure: string, ms: number, target?: number): void => {
-    if (target) ratio(measure, ms, limit, target);
-    else note(measure, `${(ms / limit).toFixed(2)}×`, `${ms.toFixed(0)} ms against ${limit.toFixed(0)} ms`);
-  };
-  row(`\`ask\` against bare \`${[name, ...args].join(' ')}\` plus a Node start`, ours.ms, target);
-  row('The same with a configuration file', configured.ms, 1.2);
-  row(`The SDK for \`${name}\`, against the same`, sdk.ms);
-  if (sdkTarget) ratio(`\`ask\` against the SDK for \`${name}\``, ours.ms, sdk.ms, sdkTarget);
+  if (HAS_COMPILE_CACHE) ratio('`ask` against bare `claude -p` plus a Node start', ours.ms, bare.ms + start.ms, 1.12);
+  else ratio('`ask` against bare `claude -p`', ours.ms, bare.ms, 1.35);
 }
 
-export async function vendors(world: World): Promise<void> {
-  put(world.home, { 'config.yaml': 'defaults: { timeout: 10m }\n' });
-  for (const vendor of WITH_SDKS) await besideSdk(world, vendor);
+export async function claudeSdk(world: World): Promise<void> {
+  addSecrets(world);
+  const { ours, sdk } = await compare(15, {
+    ours: cli(world, 'ask', '-m', 'claude', 'hello'),
+    sdk: sdkCall(world, 'claude', join(VENDOR_BIN, 'claude')),
+  });
+  note('`ask` against the SDK for `claude`', `${(ours.ms / sdk.ms).toFixed(2)}×`, against(ours.ms, sdk.ms));
+}
+
+export async function codex(world: World): Promise<void> {
+  addSecrets(world);
+  const native = nativeCodex(join(VENDOR_BIN, 'codex'))?.file;
+  if (!native) throw new Error("The pinned Codex's launcher is unknown to src/agents/codex/native.ts.");
+  const { ours, sdk } = await compare(31, {
+    ours: cli(world, 'ask', '-m', 'codex', 'hello'),
+    sdk: sdkCall(world, 'codex', native),
+  });
+  ratio('`ask` against the SDK for `codex`', ours.ms, sdk.ms, 1.05);
+}
+
+export async function gemini(world: World): Promise<void> {
+  addSecrets(world);
   const { bare, ours } = await compare(9, {
     bare: timed(world, 'gemini', ['--skip-trust'], 'hello'),
     ours: cli(world, 'ask', '-m', 'gemini', 'hello'),
