@@ -12,7 +12,7 @@ import {
   splitSpec,
 } from './profiles';
 import { isRoleFile, roleNames } from './roles';
-import type { ProfileSettings } from './schema';
+import type { ConfigData, ProfileSettings } from './schema';
 import { unsuitedKeys } from './unsuited-keys';
 
 export interface Problem {
@@ -97,10 +97,19 @@ function* profileProblems(config: Config, written: string, settings: ProfileSett
 }
 
 /** Finds what the shape of the file cannot show: names that lead nowhere, or in a circle. */
-export function* checkReferences(config: Config, written: [string, ProfileSettings][]): Generator<Problem> {
+function* checkReferences(config: Config, written: [string, ProfileSettings][]): Generator<Problem> {
   for (const [name, settings] of written) yield* profileProblems(config, name, settings);
   for (const key of ['model', 'agents', 'synthesizeWith'] as const) {
     yield* unknownProfiles(config, ['defaults', key], splitList(config.defaults[key]));
   }
   yield* unknownProfiles(config, ['review', 'agents'], splitList(config.review?.agents));
+}
+
+/** The configuration that a well-shaped file stands for, and its first problem. */
+export function assembleConfig(data: ConfigData, path: string): { config: Config; problem?: Problem } {
+  const written = Object.entries(data.profiles ?? {});
+  const profiles = new Map(written.map(([name, settings]) => [normalName(name), settings]));
+  const config: Config = { ...data, path, exists: true, defaults: data.defaults ?? {}, profiles };
+  const [problem] = checkReferences(config, written);
+  return { config, problem };
 }

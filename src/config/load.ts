@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { decodeText } from '../files/decode-text';
 import { defaultConfigPath, resolvePath } from '../files/paths';
 import { readBytes } from '../files/read';
+import { cacheConfig, cachedConfig } from './cache';
 import type { Config } from './config';
 
 /** Room for thousands of profiles. Checking YAML takes more than linear time. */
@@ -14,5 +15,8 @@ export async function loadConfig(option: string | undefined, warn: (message: str
   if (named === undefined && !existsSync(path)) return { path, exists: false, defaults: {}, profiles: new Map() };
   const what = 'The configuration file';
   const text = decodeText(await readBytes(path, what, { warn }, MAX_CONFIG_BYTES), `${what} ${path}`, warn);
-  return (await import('./parse-config')).parseConfig(text, path);
+  return (
+    cachedConfig(text, path) ??
+    (await import('./parse-config')).parseConfig(text, path, (data) => cacheConfig(text, path, data))
+  );
 }

@@ -1,10 +1,10 @@
 import { suggestion } from '../core/suggest';
-import { normalName } from '../core/text';
-import { checkReferences } from './check';
+import { assembleConfig } from './check';
 import type { Config } from './config';
 import {
   accessSchema,
   attemptSchema,
+  type ConfigData,
   configSchema,
   defaultsSchema,
   profileSchema,
@@ -29,13 +29,12 @@ function hintFor(key: string, path: PropertyKey[], valid = keysAt(path)): string
   return suggestion(key, valid);
 }
 
-export function parseConfig(text: string, path: string): Config {
+/** `keep` is given the content of a file that has passed every check. */
+export function parseConfig(text: string, path: string, keep?: (data: ConfigData) => void): Config {
   const { data, refuse } = parseYamlFile(text, path, configSchema, hintFor);
-  const written = Object.entries(data.profiles ?? {});
-  const profiles = new Map(written.map(([name, settings]) => [normalName(name), settings]));
-  const config: Config = { ...data, path, exists: true, defaults: data.defaults ?? {}, profiles };
-  const [problem] = checkReferences(config, written);
+  const { config, problem } = assembleConfig(data, path);
   if (problem) throw refuse(problem);
+  keep?.(data);
   return config;
 }
 

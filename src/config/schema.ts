@@ -155,6 +155,7 @@ export const configSchema = z.strictObject(
   MAPPING,
 );
 
+export type ConfigData = z.infer<typeof configSchema>;
 export type Defaults = z.infer<typeof defaultsSchema>;
 export type ProfileSettings = z.infer<typeof profileSchema>;
 export type ReviewSettings = z.infer<typeof reviewSchema>;
