@@ -90,7 +90,8 @@ function requestedKind(args: string[]): KnownKind | undefined {
 /** Hands the work that the arguments ask for to `dispatch`, or throws a usage error. */
 export async function parseArguments(given: string[], dispatch: Dispatch): Promise<void> {
   const args = withCommand(given);
-  const program = createProgram(dispatch, { isBrief: optionPart(args).includes('-h') && !args.includes('--help') });
+  const isBrief = optionPart(args).includes('-h') && !args.includes('--help');
+  const program = createProgram(dispatch, { isBrief, first: given[0] });
   if (args[0] === 'ask' && given[0] !== 'ask') refuseCommandAsPrompt(program, args);
   refuseTextAsOption(program, args);
   try {
@@ -99,7 +100,7 @@ export async function parseArguments(given: string[], dispatch: Dispatch): Promi
     if (!(error instanceof CommanderError)) throw error;
     if (error.code === 'commander.help' && error.exitCode !== 0)
       throw usageError('There is no such command.', 'The commands are listed above.');
-    if (error.exitCode !== 0) throw await explain(program, error, args);
+    if (error.exitCode !== 0) throw await explain(createProgram(dispatch), error, args);
   }
 }
 

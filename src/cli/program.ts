@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { KINDS } from '../jobs/kinds';
+import { KINDS, type KnownKind } from '../jobs/kinds';
 import { debate } from '../kinds/council';
 import { evaluation } from '../kinds/eval';
 import type { Kind } from '../kinds/kind';
@@ -24,18 +24,20 @@ function addJobSyntax(command: Command, kind: Kind): Command {
   return addFlags(command.argument(`[${argument.name}...]`, argument.help), table, mostUsed);
 }
 
+function addJob(program: Command, kind: KnownKind, dispatch: Dispatch): void {
+  const models: string[] = [];
+  addJobSyntax(program.command(kind.name), kind)
+    .on('option:model', (model: string) => models.push(model))
+    .description(kind.summary)
+    .action((words: string[], flags: JobFlags & { list?: boolean }) =>
+      dispatch(async () =>
+        flags.list ? (await import('./commands/eval-list')).listCases(flags) : runJob(kind, words, flags, { models }),
+      ),
+    );
+}
+
 function addJobs(program: Command, dispatch: Dispatch): void {
-  for (const kind of KINDS) {
-    const models: string[] = [];
-    addJobSyntax(program.command(kind.name), kind)
-      .on('option:model', (model: string) => models.push(model))
-      .description(kind.summary)
-      .action((words: string[], flags: JobFlags & { list?: boolean }) =>
-        dispatch(async () =>
-          flags.list ? (await import('./commands/eval-list')).listCases(flags) : runJob(kind, words, flags, { models }),
-        ),
-      );
-  }
+  for (const kind of KINDS) addJob(program, kind, dispatch);
   const mode = new Flag('mode', { type: 'text', value: 'mode', suggest: COUNCIL_MODES, help: 'panel or debate' });
   addJobSyntax(program.command('council', { hidden: true }).addOption(mode.makeOptionMandatory()), debate)
     .description("panel or debate for older scripts; prints the transcript's path")
@@ -110,7 +112,8 @@ function addTools(program: Command, dispatch: Dispatch): void {
     .action((shell: string) => dispatch(async () => (await import('./commands/completion')).printScript(shell)));
 }
 
-export function createProgram(dispatch: Dispatch, { isBrief = false } = {}): Command {
+/** If `first`, the line's first word, names a job, only that command is declared, which saves time. */
+export function createProgram(dispatch: Dispatch, { isBrief = false, first = '' } = {}): Command {
   const program = new Command('cli-agents')
     .description('A second opinion from claude, codex and gemini. Read-only by default.')
     .version(version, '-V, --version', 'print the version')
@@ -118,6 +121,11 @@ export function createProgram(dispatch: Dispatch, { isBrief = false } = {}): Com
     .exitOverride()
     .configureOutput({ writeOut: (text) => stdout.write(text), outputError: () => {} });
   addHelp(program, isBrief);
+  const kind = KINDS.find(({ name }) => name === first);
+  if (kind) {
+    addJob(program, kind, dispatch);
+    return program;
+  }
   addJobs(program, dispatch);
   addRuns(program, dispatch);
   addFindings(program, dispatch);

@@ -18,13 +18,14 @@ export const repositoryTop = (folder: string): string | undefined =>
     (above) => existsSync(join(above, '.git')) && !existsSync(join(above, '.git', PLACEHOLDER_FLAG)),
   );
 
+const staysWithin = (way: string): boolean => way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+
 export function isInside(folder: string, path: string): boolean {
   const way = relative(folder, path);
-  return way !== '' && way.split(sep)[0] !== '..' && !isAbsolute(way);
+  return way !== '' && staysWithin(way);
 }
 
-export const isAtOrInside = (folder: string, path: string): boolean =>
-  relative(folder, path) === '' || isInside(folder, path);
+export const isAtOrInside = (folder: string, path: string): boolean => staysWithin(relative(folder, path));
 
 /** Empty if it cannot be read. */
 export function listFolder(folder: string): Dirent[] {

@@ -1,6 +1,7 @@
 // What the programs on PATH need to run, short of the folders that they are installed beside.
 import { existsSync, readlinkSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
+import { oncePer } from '../core/once';
 import { isAtOrInside, listFolder, realPathIfThere } from '../files/folders';
 import { trustedFolders } from '../process/which';
 import { realHome } from './hidden-secrets';
@@ -44,14 +45,16 @@ function installationOf(folder: string, home: string): string[] {
   return [folder, ...PARTS.map((part) => join(prefix, part))];
 }
 
-function linkedPrograms(folder: string, home: string): string[] {
+function linkedPrograms(folder: string, installation: (folder: string) => string[]): string[] {
   return listFolder(folder).flatMap((entry) => {
     const link = join(folder, entry.name);
     const real = entry.isSymbolicLink() && realPathIfThere(link);
-    if (!real || !statSync(real).isFile() || !(statSync(real).mode & 0o111)) return [];
+    if (!real) return [];
+    const stats = statSync(real);
+    if (!stats.isFile() || !(stats.mode & 0o111)) return [];
     return [...new Set([resolve(folder, readlinkSync(link)), real])].flatMap((file) =>
       PROGRAM_FOLDER.test(basename(dirname(file))) || file.includes('/node_modules/')
-        ? installationOf(dirname(file), home)
+        ? installation(dirname(file))
         : [file],
     );
   });
@@ -66,8 +69,9 @@ export function toolFolders(env: NodeJS.ProcessEnv, projects: string[]): string[
     .filter((folder) => !isInProject(folder))
     .flatMap((folder) => realPathIfThere(folder) ?? [])
     .filter((folder) => !OF_THE_DISTRIBUTION.test(folder) && !isInProject(folder));
+  const installation = oncePer((folder: string) => installationOf(folder, home));
   const paths = [
-    ...onPath.flatMap((folder) => [...installationOf(folder, home), ...linkedPrograms(folder, home)]),
+    ...onPath.flatMap((folder) => [...installation(folder), ...linkedPrograms(folder, installation)]),
     ...TOOLCHAINS.map(([variable, usual, part]) => resolve(home, env[variable] || usual, part)),
   ];
   return [...new Set(paths)].flatMap((path) => realPathIfThere(path) ?? []).filter((path) => !isAtOrInside(path, home));

@@ -1,8 +1,8 @@
 // npm's `codex` is a Node script that only starts the native executable. Starting that ourselves saves a start of Node.
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, sep } from 'node:path';
+import { fileStamp, recall, writeMemo } from '../../files/memo';
 import type { Executable } from '../../process/probe';
 import { behindShim } from '../../process/windows-shim';
 
@@ -26,6 +26,17 @@ const isBun = (launcher: string, env: NodeJS.ProcessEnv): boolean =>
   launcher.includes(join('.bun', 'install', 'global')) ||
   Boolean(env.npm_config_user_agent?.includes('bun/') || env.npm_execpath?.includes('bun'));
 
+/** It is remembered, since loading node:crypto takes longer than all else here. */
+function hashOf(launcher: string): string {
+  const key = `sha256 ${fileStamp(launcher)}`;
+  const known = recall(key);
+  if (known) return known;
+  const { createHash }: typeof import('node:crypto') = createRequire(launcher)('node:crypto');
+  const hash = createHash('sha256').update(readFileSync(launcher)).digest('hex');
+  writeMemo(key, hash);
+  return hash;
+}
+
 function nativeFile(launcher: string): string {
   const { platform, arch } = process;
   const manifest = createRequire(launcher).resolve(`@openai/codex-${platform}-${arch}/package.json`);
@@ -41,7 +52,7 @@ export function nativeCodex(file: string, env: NodeJS.ProcessEnv = process.env):
     if (!launcher.endsWith(LAUNCHER) || isBun(launcher, env)) return undefined;
     const root = dirname(dirname(launcher));
     if (hasOtherManager(root) || hasOtherManager(dirname(entry))) return undefined;
-    if (!KNOWN_LAUNCHERS.includes(createHash('sha256').update(readFileSync(launcher)).digest('hex'))) return undefined;
+    if (!KNOWN_LAUNCHERS.includes(hashOf(launcher))) return undefined;
     // The launcher hands a terminal's tokens on only where it can replace itself.
     const keepsTokens = process.platform !== 'win32' && 'execve' in process;
     return {
