@@ -62,6 +62,13 @@ const searched = recently((root: string): string[] | undefined => {
   }
 });
 
+const repositoriesAmong = (paths: string[]): string[] =>
+  paths.flatMap((path) => (path.endsWith(`${sep}.git`) ? dirname(path) : []));
+
+/** The submodules and other repositories inside a project. They come from the search for secrets, at no further cost. */
+export const nestedRepositories = (root: string): string[] =>
+  repositoriesAmong(searched(root) ?? []).filter((top) => top !== root);
+
 function filteredIn(top: string): string[] {
   const place = { cwd: top, env: normalEnv() };
   const filters = existsSync(join(top, '.git')) && mayNamePrograms(place) ? hidingFilters(listGitConfig(place)) : [];
@@ -145,7 +152,7 @@ export class SecretFiles {
       if (!found) unsearched.push(root);
       return found ?? entriesOf(root);
     });
-    const nested = candidates.flatMap((path) => (path.endsWith(`${sep}.git`) ? dirname(path) : []));
+    const nested = repositoriesAmong(candidates);
     const own = [
       ...candidates.filter((path) => {
         const real = realPathIfThere(path);
