@@ -1,10 +1,15 @@
 import { maskKeyShapes } from './key-shapes';
-import { MASK, SECRECY, secrecyOf, URL_CREDENTIALS } from './secrets';
+import { MASK, SECRECY, SETTING_NAME, secrecyOf, URL_CREDENTIALS } from './secrets';
 
-// Shorter values are words or settings such as `1`, and masking them would garble the text around them.
 const MIN_SECRET_LENGTH = 16;
+const MIN_MIXED_LENGTH = 8;
 const MIN_LENGTH_IN_MESSAGE = 12;
 const MIN_FRAGMENT_LENGTH = 4;
+
+/** A short value may be a word or a setting, such as `ollama` or `1`, whose mask would garble the text around it. */
+const canBeMasked = ({ name, value }: NamedSecret): boolean =>
+  value.length >= MIN_SECRET_LENGTH ||
+  (value.length >= MIN_MIXED_LENGTH && /[a-z]/i.test(value) && /\d/.test(value) && !SETTING_NAME.test(name));
 
 const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 const ESCAPE_OR_CHARACTER = new RegExp(`${JSON_ESCAPE.source}|.`, 'gs');
@@ -41,7 +46,7 @@ export class Redactor {
   constructor(keyNames: string[] = [], env = process.env, others: NamedSecret[] = []) {
     this.secrets = Object.entries(env)
       .map(([name, value = '']) => ({ name, value: value.trim() }))
-      .filter(({ value }) => value.length >= MIN_SECRET_LENGTH)
+      .filter(canBeMasked)
       // A profile's variable is judged as if it were called KEY.
       .filter(({ name, value }) => secrecyOf(keyNames.includes(name) ? 'KEY' : name, value) === SECRECY.secret)
       .concat(others)

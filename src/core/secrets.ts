@@ -16,6 +16,9 @@ const KEY_NAME = new RegExp(
 /** It says where or how a key is used. */
 const ABOUT_A_KEY =
   /_(URL|URI|ENDPOINT|HOST|DOMAIN|ISSUER|AUDIENCE|FILE|PATH|DIR|SOCK|NAME|TYPE|METHOD|MODE|PROVIDER|SCOPES?|PREFIX|ALGORITHM)$/i;
+/** It says how a key is used, or whose it is. */
+export const SETTING_NAME =
+  /_(EXPIR\w*|TTL|TIMEOUT|LIFETIME|AGE|ENABLED|USER|USERNAME|EMAIL|PORT|REGION|HEADER|LENGTH|SIZE|VERSION|LIMIT|DRIVER)$|(^|_)(PUBLIC|PUBLISHABLE)_/i;
 const ADDRESS_IS_KEY = /WEBHOOK|DSN|SECRET_UR[LI]$/i;
 /** A key in the sense of a database, a cache or a queue. */
 const DATA_KEY =

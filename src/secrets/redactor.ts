@@ -5,19 +5,16 @@ import { parse } from 'dotenv';
 import type { Agent } from '../core/agent';
 import { type Setting, userDirectory } from '../core/job';
 import { type NamedSecret, Redactor } from '../core/redactor';
-import { SECRECY, secrecyOf } from '../core/secrets';
+import { SECRECY, SETTING_NAME, secrecyOf } from '../core/secrets';
 import { listFolder } from '../files/folders';
 import { readOpening } from '../files/opening';
 import { SecretFiles } from './files';
 import { isEnvName, isTemplateName } from './names';
 import { mainCheckout } from './places';
-import { recently } from './recent';
+import { forgetRecent, recently } from './recent';
 
 const MAX_BYTES = 256 * 1024;
 
-/** It says how a key is used, or whose it is. */
-const SETTING_NAME =
-  /_(EXPIR\w*|TTL|TIMEOUT|LIFETIME|AGE|ENABLED|USER|USERNAME|EMAIL|PORT|REGION|HEADER|LENGTH|SIZE|VERSION|LIMIT|DRIVER)$|(^|_)(PUBLIC|PUBLISHABLE)_/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/@]+)@/;
 
 /** A plain word such as `postgres` also stands in code and prose, where its mask would hide nothing and garble much. */
@@ -59,4 +56,10 @@ export function redactorFor({ cwd, copy, addDirs = [], hide, withheld = [], seat
   const keyNames = [agent, ...seats.map((seat) => seat.agent)].flatMap((each) => each?.keyEnv ?? []);
   const others = cwd === undefined ? [] : projectSecrets(userDirectory({ cwd, copy }), addDirs, hide);
   return new Redactor([...withheld, ...keyNames], process.env, others);
+}
+
+/** It also knows the `.env` files that a command has just made in `folder`. */
+export function redactorAfterCommand(holder: Holder, folder: string): Redactor {
+  forgetRecent();
+  return redactorFor({ ...holder, addDirs: [...(holder.addDirs ?? []), folder] });
 }

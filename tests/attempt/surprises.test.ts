@@ -42,6 +42,14 @@ describe.concurrent('an attempt', () => {
     expect(attempts[0].checkOutput).toBe('EXAMPLE\nEXAMPLE\n[exit 0]');
   });
 
+  test("masks the passwords of the set-up's .env in what the check prints", async () => {
+    const { world, attempt } = await worldOf({ a: 'touch a' });
+    world.put(world.repo, { '.gitignore': '.env\n' });
+    const setup = "mkdir api; printf 'DB_PASSWORD=pear-%s\\nPORT=80\\n' 42 > api/.env";
+    const { attempts } = await attempt('--setup', setup, ...checking('cat api/.env'));
+    expect(attempts[0].checkOutput).toBe('DB_PASSWORD=***\nPORT=80\n[exit 0]');
+  });
+
   test('prefers a patch that can be applied', async () => {
     const { attempt } = await worldOf({ a: 'mkdir .husky; seq 1 > .husky/pre-commit', b: 'seq 2 > new' });
     expect(await attempt('--no-judge', ...checking('true'))).toMatchObject({

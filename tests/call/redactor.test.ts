@@ -21,6 +21,10 @@ test.each([
   ['AUTH_URL', 'https://me:word@example.com', true],
   ['SLACK_WEBHOOK_URL', 'https://example.com/a/b/c', true],
   ['MYSQL_PWD', 'correct horse battery', true],
+  ['DB_PASSWORD', 'plum-tree7', true],
+  ['OPENAI_API_KEY', 'not-needed', false],
+  ['TOKEN_TTL', '30minutes', false],
+  ['MAX_TOKEN', '10000000', false],
 ])('%s=%s is masked: %s', (name, value, isMasked) => {
   expect(new Redactor([], { [name]: value }).text(value)).toBe(isMasked ? '***' : value);
 });

@@ -14,7 +14,7 @@ import { Scope } from '../../process/scope';
 import type { Launch } from '../../process/spawn';
 import { openSandbox, type Sandbox } from '../../sandbox/sandbox';
 import { hasMounts, type View, withFullRights } from '../../sandbox/view';
-import { redactorFor } from '../../secrets/redactor';
+import { redactorAfterCommand } from '../../secrets/redactor';
 import { isComplaint } from './complaints';
 import { clearOldBuilds } from './old-builds';
 import type { AttemptJob, Check } from './saved';
@@ -124,7 +124,7 @@ async function runAsItIs(order: ShellOrder, job: AttemptJob, context: RunContext
     return {
       passed: exitCode === 0 && !isLate,
       ...(exitCode !== null && !isLate && { exitCode }),
-      output: redactorFor(job).content(withUserPaths(`${text}\n${ending}`.trimStart(), copy)),
+      output: redactorAfterCommand(job, copy.top).content(withUserPaths(`${text}\n${ending}`.trimStart(), copy)),
     };
   } finally {
     for (const warning of [...(sandbox?.warnings ?? []), ...(sandbox?.close() ?? [])]) context.warn(warning);
