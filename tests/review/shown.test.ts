@@ -113,3 +113,26 @@ test('in a sparse partial clone, reviewers read what is staged', async () => {
     checkout.close();
   }
 });
+
+test('a version that cannot be copied is not reviewed against other files', async () => {
+  const repo = await createRepository();
+  repo.commit({ 'a.js': 'old();\n' });
+  repo.commit({ 'a.js': 'now();\n' });
+  const spec = await repo.prepare({ commit: 'HEAD' });
+  const job = jobOf({ ...spec, version: { kind: 'commit', id: '1'.repeat(40) } });
+  const context = { signal: new AbortController().signal, warn: expect.unreachable };
+  await expect(openCheckout(job, context)).rejects.toThrow('could not be copied');
+});
+
+test.each([
+  ['I could not review the change because the tools failed.', true],
+  ['I’m sorry, but I can’t access the diff.', true],
+  ['Unable to review this change: it is too long.', true],
+  ['I could not run the tests. The change is sound.', false],
+  ['I could not read the code that calls it. The change is sound.', false],
+  ['I cannot open the code, so I reviewed the diff alone.', false],
+  ['Guests cannot read the diff.', false],
+])('the summary "%s" gives up: %s', (summary, givesUp) => {
+  const { value } = REVIEW_SHAPE.reader({ summary, reviewed: true, findings: [] });
+  expect(REVIEW_SHAPE.gaveUp(value) !== null).toBe(givesUp);
+});

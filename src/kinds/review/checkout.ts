@@ -1,4 +1,4 @@
-import { errorMessage } from '../../core/errors';
+import { errorMessage, usageError } from '../../core/errors';
 import type { CopyPlace, RunContext } from '../../core/job';
 import type { CopiedVersion } from '../../git/copy';
 import { PrivateCopy, readOriginal } from '../../git/copy';
@@ -52,10 +52,10 @@ export async function openCheckout(
     if (unnamed.length > 0) context.warn(keptBackLine(unnamed));
     return { root: copy.git.directory, copy: copy.placeFor(cwd), stale: false, close: () => copy.close() };
   } catch (error) {
-    if (!context.signal.aborted)
-      context.warn(
-        `The reviewers read your checkout, since the reviewed version could not be copied: ${errorMessage(error)}`,
-      );
-    return inPlace(true);
+    if (context.signal.aborted) return inPlace(true);
+    throw usageError(
+      `The version under review could not be copied for the reviewers: ${errorMessage(error)}`,
+      'Mend that, or check the version out, or give its diff with --diff.',
+    );
   }
 }

@@ -106,6 +106,16 @@ function readStatuses(value: unknown): ReviewAnswer['earlier'] {
   });
 }
 
+const OPENS_WITH_FAILURE =
+  /^\W{0,4}(?:(?:I'm sorry|sorry|unfortunately),? (?:but )?)?(?:(?:I|we)(?:'m| am| was| were)? )?(?:could not|couldn't|cannot|can't|unable to|not able to|wasn't able to) (?:review|read|access|see|open) (?:the|this|these) (?:change|diff|patch|code)s?(?:[.,:;]|$| (?:because|since|as|due)\b)/i;
+const GOES_ON = /\b(?:but|however|instead|so I|so we|based on|from the)\b/i;
+
+/** Only the plainest admission counts, since a summary may also say what could not be checked beside the change. */
+function admitsFailure(summary: string): boolean {
+  const [opening] = OPENS_WITH_FAILURE.exec(summary.replaceAll('’', "'")) ?? [];
+  return opening !== undefined && !GOES_ON.test(summary.slice(opening.length));
+}
+
 /** Lenient about form, but a missing list or one unreadable finding fails the whole answer: neither means "clean". */
 function readReview(value: unknown): Reading<ReviewAnswer> {
   const fields = normalizeKeys(isObject(value) ? value : {});
@@ -115,9 +125,10 @@ function readReview(value: unknown): Reading<ReviewAnswer> {
   const problems = items.flatMap((item, index) => (typeof item === 'string' ? `finding ${index + 1} ${item}` : []));
   if (problems.length) return unreadable(...problems);
   const claims = items.filter((item) => typeof item !== 'string');
-  const reviewed = !isDenial(fields.get('reviewed'));
+  const summary = asText(fields.get('summary')) ?? '';
+  const reviewed = !isDenial(fields.get('reviewed')) && (claims.length > 0 || !admitsFailure(summary));
   const earlier = readStatuses(fields.get('earlier') ?? fields.get('verdicts'));
-  return { ok: true, value: { summary: asText(fields.get('summary')) ?? '', reviewed, claims, earlier } };
+  return { ok: true, value: { summary, reviewed, claims, earlier } };
 }
 
 /** A finding in JSON, however damaged or escaped, or in prose. */
