@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { parseSince } from '../../src/core/since';
 import { chooseRun } from '../../src/jobs/choose-run';
+import { toListing } from '../../src/jobs/listing';
 import { findRuns } from '../../src/jobs/search';
 import { attemptOutcome } from '../../src/kinds/attempt/outcome';
 import { reviewOutcome } from '../../src/kinds/review/outcome';
@@ -25,9 +26,9 @@ afterEach(() => {
 });
 
 /** Each is a day newer than the last. */
-function save({ folder = 'a', live = false, prompt = '', answer = '', withheld = [] } = {}): string {
+function save({ folder = 'a', live = false, prompt = '', answer = '', withheld = [], title = '' } = {}): string {
   const id = String(++saved).padStart(12, '0');
-  const header = { format: 1, kind: 'ask', title: '', cwd: join(root, folder), startedAt: new Date(saved * 864e5) };
+  const header = { format: 1, kind: 'ask', title, cwd: join(root, folder), startedAt: new Date(saved * 864e5) };
   put(join(root, 'state/runs', id), {
     'run.json': { ...header, status: live ? 'running' : 'ok', owner: live ? thisOwner(false) : null },
     'job.json': { prompt, withheld },
@@ -35,6 +36,12 @@ function save({ folder = 'a', live = false, prompt = '', answer = '', withheld =
   });
   return id;
 }
+
+test('a key in a title that an earlier release saved is masked', async () => {
+  vi.stubEnv('SOME_TOKEN', 'sk/0123456789abcdefghijklmn');
+  save({ title: 'Why is sk/0123456789abc…' });
+  expect((await toListing(findRuns({}, () => {}))).map(({ title }) => title)).toEqual(['Why is ***…']);
+});
 
 describe('--since', () => {
   const since = (text: string) => parseSince('--since', text, new Date('2024-03-31T16:00:00Z')).toISOString();
