@@ -1,3 +1,5 @@
+// Limits: a file that the user has renamed is a conflict. Plain `git apply` may refuse a file under a filter, `ident`
+// or `working-tree-encoding`, which `runs apply` takes.
 import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { sha256 } from '../core/digest';

@@ -1,4 +1,5 @@
 // The review of a plan that the host is about to put to the user.
+// Limit: a plan is not seen in a Codex session without a transcript, or in a folder that a Gemini extension chooses.
 import { sha256 } from '../core/digest';
 import { toFailure, usageError } from '../core/errors';
 import { noteRequest } from './note-request';

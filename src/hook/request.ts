@@ -1,4 +1,5 @@
 // What is remembered of the request that a host's session is working on.
+// Limit: in Gemini CLI, a retry that another hook orders counts as a new request.
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';

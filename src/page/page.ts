@@ -1,3 +1,4 @@
+// Limits: deleted files are only named. Safari is untried, and an old browser prints only the folds that are open.
 import type { Html } from './html';
 
 /** What a kind of job gives to a run's page. The frame adds the status, the warnings and the calls. */

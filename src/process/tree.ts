@@ -1,3 +1,4 @@
+// Limit: on macOS a process escapes by dropping its group and parent, and on Windows by outliving the agent.
 import { execFile } from 'node:child_process';
 import { nowMs } from '../core/clock';
 import { systemProgram } from './environment';

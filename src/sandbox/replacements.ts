@@ -1,4 +1,5 @@
 // Linux drops a mount when its file is replaced from outside, as editors do on saving.
+// Limit: a folder that holds a hidden file cannot be renamed during a call.
 import { closeSync, type FSWatcher, fstatSync, lstatSync, openSync, watch } from 'node:fs';
 import { dirname } from 'node:path';
 

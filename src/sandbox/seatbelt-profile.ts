@@ -1,4 +1,6 @@
 // Seatbelt's profile language. Paths go in as parameters, so no file name can change the text.
+// Limits: a hidden file's folder still lists it. `ps` fails, and so does writing to `/tmp` by name. A check is kept
+// only from the TCP ports in use when it starts, and its caches are empty or read-only.
 import { basename, dirname, join } from 'node:path';
 import { foldersUp, realPathIfThere } from '../files/folders';
 

@@ -1,4 +1,6 @@
 // A copy of a project that stands where the checkout does, so that whatever names the checkout leads to the copy.
+// Limits: in a check, a folder of over 500 files or 32 MiB can be emptied but not removed. Before bubblewrap 0.11 it is
+// copied once for each run, and only the upper levels of a large cache can be written.
 
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';

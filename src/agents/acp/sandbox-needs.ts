@@ -1,3 +1,4 @@
+// Limit: an unknown agent's configuration is recognised by name alone, and it can create a missing settings file.
 import { basename, join, parse } from 'node:path';
 import type { SandboxNeeds } from '../../core/agent';
 import { listFolder } from '../../files/folders';

@@ -1,4 +1,5 @@
 // Where Claude Code's sandbox cannot start, every command fails, and the turn still ends with an answer.
+// Limit: under root, Claude Code 2.1.282 runs no command.
 import { asArray, asObject, asString, type JsonObject } from '../../core/json';
 import { oneLine } from '../../core/text';
 import { startHint } from '../../process/namespaces';

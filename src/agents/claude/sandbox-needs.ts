@@ -1,3 +1,4 @@
+// Limit: `~/.claude.json` is read-only in the sandbox.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Cloud, Place, SandboxNeeds } from '../../core/agent';

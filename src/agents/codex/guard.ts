@@ -1,3 +1,4 @@
+// Limit: Codex cannot write in a project whose `.agents`, `.codex` or `.git` is a link.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { asObject, asString } from '../../core/json';

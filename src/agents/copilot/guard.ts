@@ -1,3 +1,4 @@
+// Limit: Copilot's deny rules match letter case, even where the file system does not.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { usageError } from '../../core/errors';

@@ -1,3 +1,4 @@
+// Limit: Gemini reports nothing while it reasons, so that counts as idle time.
 import type { ErrorCode } from '../../core/errors';
 import { sumKnown } from '../../core/format';
 import { asNumber, asObject, asString, type JsonObject } from '../../core/json';

@@ -1,3 +1,4 @@
+// Limit: Gemini's commands see the variables of the project's `.env` as empty.
 import { parseEnv } from '../../secrets/redactor';
 // Gemini CLI loads the nearest `.env` or `.gemini/.env`, trusted or not, but never overrides a variable that is set.
 

@@ -1,3 +1,4 @@
+// Limit: if the session file cannot be read, a broken reply stays ahead of its retry.
 import { sessionFiles } from './sessions';
 
 // When a reply breaks off, Gemini CLI asks again and streams the new reply right behind the old, with no event between

@@ -1,4 +1,5 @@
 // Takes out of a check's sight what was built from the unpatched code, whether by the user or by the set-up.
+// Limit: a build that was copied into another package or `node_modules` stays in sight.
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join, posix, relative, resolve, sep } from 'node:path';
 import type { CopyPlace } from '../../core/job';

@@ -1,4 +1,5 @@
 // What a retry takes over from the run as it stood.
+// Limit: submodules, nested repositories and filtered files are taken as they are by then.
 import { usageError } from '../../core/errors';
 import { parseLimit } from '../../core/numbers';
 import type { CheckOptions } from '../kind';

@@ -1,3 +1,5 @@
+// Limit: several bugs of one commit count as if they were independent.
+
 /** The normal quantile that leaves 2.5% on either side. */
 const Z = 1.959963984540054;
 

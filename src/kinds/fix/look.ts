@@ -1,4 +1,5 @@
 // The review's second look, taken in a copy that has the patch.
+// Limit: only the winning patch gets one, so a rival may have mended more.
 import { sha256 } from '../../core/digest';
 import { type CallOrder, NO_CONVENTIONS, type RunContext } from '../../core/job';
 import { readContent, statEntry } from '../../files/tree-entries';

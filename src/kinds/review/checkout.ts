@@ -1,3 +1,4 @@
+// Limit: from a sub-folder, an agent may be unable to open the files above it.
 import { errorMessage, usageError } from '../../core/errors';
 import type { CopyPlace, RunContext } from '../../core/job';
 import type { CopiedVersion } from '../../git/copy';

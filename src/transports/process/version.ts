@@ -1,3 +1,4 @@
+// Limit: a version that changes behind a version manager's shim goes unnoticed.
 import { readFileSync, realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { Refusal } from '../../core/errors';

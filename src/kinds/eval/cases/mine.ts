@@ -1,4 +1,5 @@
 // Finds the commits that brought in a bug, by their later fixes.
+// Limit: some refactorings and changes of types pass for cases, until the judge drops them.
 import { nowMs } from '../../../core/clock';
 import { mapLimited } from '../../../core/concurrency';
 import { count, withCommas } from '../../../core/text';

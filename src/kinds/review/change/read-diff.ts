@@ -1,3 +1,4 @@
+// Limit: the diff names the base whose configuration counts, so the size limit applies before a configured `exclude`.
 import { usageError } from '../../../core/errors';
 import { resolvePath } from '../../../files/paths';
 import { readBytes } from '../../../files/read';

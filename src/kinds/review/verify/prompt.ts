@@ -1,3 +1,4 @@
+// Limit: unlike a review, a verifier's prompt is not split to fit a small context.
 import verifyWording from '../../../../systemprompts/review/verify.txt';
 import intentWording from '../../../../systemprompts/review/verify-intent.txt';
 import planWording from '../../../../systemprompts/review/verify-plan.txt';
