@@ -95,3 +95,8 @@ test('control: a missing file and a missing heading are found', () => {
   const text = '[a](nope.md) [b](limits.md#nope) [c](limits.md#read-only)';
   expect(brokenLinks('docs/guide.md', text)).toEqual(['](nope.md)', '](limits.md#nope)']);
 });
+
+test('the README and docs/ stay a short manual', () => {
+  const manual = PAGES.filter((page) => !page.startsWith('skills/')).map(read);
+  expect(manual.join('\n').match(/\S+/g)?.length).toBeLessThan(15_500);
+});
