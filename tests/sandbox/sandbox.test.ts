@@ -174,7 +174,7 @@ describe.concurrent('the sandbox fails closed', () => {
       /uid map[\s\S]*sysctl/,
     ],
     [['--sandbox', '--access', 'inherit'], undefined, /inherit/],
-    [['--hide', 'x'], undefined, /--hide needs the sandbox/],
+    [['--hide', 'x', '--access', 'inherit'], undefined, /cannot hide files/],
   ])('%s', async (args, bwrap, message) => {
     const world = await createWorld(undefined, { vendors: false, without: ['bwrap'] });
     fake(world, "read(); answer('x');");
