@@ -56,8 +56,10 @@ runs:
         USE_ID: ${{ steps.use.outputs.id }}
         AGENTS: ${{ inputs.agents }}
         ARGS: ${{ inputs.args }}
-        BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
-        HEAD_SHA: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        GROUP_BASE_SHA: ${{ github.event.merge_group.base_sha }}
+        GROUP_HEAD_SHA: ${{ github.event.merge_group.head_sha }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
 
     - name: Restore the last review
@@ -78,8 +80,10 @@ runs:
         VERIFY: ${{ inputs.verify }}
         BASELINE: ${{ inputs.baseline }}
         ARGS: ${{ inputs.args }}
-        BASE_SHA: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
-        HEAD_SHA: ${{ github.event.pull_request.head.sha || github.event.merge_group.head_sha }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+        GROUP_BASE_SHA: ${{ github.event.merge_group.base_sha }}
+        GROUP_HEAD_SHA: ${{ github.event.merge_group.head_sha }}
         PR_TITLE: ${{ github.event.pull_request.title }}
         PR_BODY: ${{ github.event.pull_request.body }}
       run: bash "$GITHUB_ACTION_PATH/action/review.sh"

@@ -9,6 +9,9 @@ if [ -z "${USE_ID:-}" ]; then
   USE_ID=$(digest "${PLACE:-}${GITHUB_ACTION:-}")-$(digest "$AGENTS|$FAIL_ON|$VERIFY|$BASELINE|$ARGS")
 fi
 
+# In a merge queue the change is the group.
+BASE_SHA=${BASE_SHA:-${GROUP_BASE_SHA:-}} HEAD_SHA=${HEAD_SHA:-${GROUP_HEAD_SHA:-}}
+
 work="$RUNNER_TEMP/cli-agents/$USE_ID"
 export CLI_AGENTS_STATE_DIR="$work/state"
 # The id of the latest review whose findings are on the pull request.

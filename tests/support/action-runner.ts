@@ -26,8 +26,7 @@ export async function runAction(
     'toJSON(matrix)': JSON.stringify(matrix, null, 2),
   };
   const lookUp = (path: string) => path.split('.').reduce((value, key) => value?.[key], context);
-  const evaluate = (template: string) =>
-    template.replace(/\$\{\{ (.+?) \}\}/g, (_, paths) => paths.split(' || ').map(lookUp).find(Boolean) ?? '');
+  const evaluate = (template: string) => template.replace(/\$\{\{ (.+?) \}\}/g, (_, path) => lookUp(path) ?? '');
   for (const [name, input] of Object.entries(ACTION.inputs))
     context.inputs[name] = given[name] ?? evaluate(input.default);
 
