@@ -15,6 +15,11 @@ const SETTLED_MS = 2000;
 const MAX_REMEMBERED = 50;
 const NOT_THE_USERS = new Set(['.git', 'node_modules', 'site-packages', '__pycache__']);
 
+const IN_SKIPPED_FOLDER = new RegExp(`[\\\\/](?:${[...NOT_THE_USERS].join('|')})[\\\\/]`);
+
+/** Whether it may lie where no search goes. */
+export const isUnsearched = (path: string): boolean => IN_SKIPPED_FOLDER.test(path);
+
 /** When it last changed, its sub-folders, and what matched. */
 type Listing = [changedAt: number, folders: string[], matches: string[]];
 

@@ -6,7 +6,7 @@ import { oncePer } from '../core/once';
 import { oneLine, quotedPath } from '../core/text';
 import { homeFolder, isAtOrInside, listFolder, realPathIfThere, repositoryTop } from '../files/folders';
 import { readOpening } from '../files/opening';
-import { searchTree } from '../files/search';
+import { isUnsearched, searchTree } from '../files/search';
 import { mayNamePrograms } from '../git/config-files';
 import { filesUnderFilters, listGitConfig } from '../git/sync';
 import { normalEnv } from '../process/environment';
@@ -27,7 +27,7 @@ const isFolder = (path: string): boolean => existsSync(path) && statSync(path).i
 
 const entriesOf = (folder: string): string[] => listFolder(folder).map(({ name }) => join(folder, name));
 
-function isLink(path: string): boolean {
+function isLinkOnDisk(path: string): boolean {
   try {
     return Boolean(lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink());
   } catch {
@@ -96,6 +96,10 @@ export class SecretFiles {
   private readonly filtered = new Map<string, Set<string>>();
   private readonly topOf = oncePer(repositoryTop);
   private readonly realFolder = oncePer((folder: string) => realPathIfThere(folder) ?? resolve(folder));
+  private readonly candidates = oncePer((root: string) => {
+    const found = searched(root);
+    return found && new Set(found);
+  });
   private linkTargets: Set<string> | undefined;
   private stores: string[] | undefined;
   private found: FoundSecrets | undefined;
@@ -184,10 +188,17 @@ export class SecretFiles {
     return this.linkTargets.has(path);
   }
 
+  /** The search has seen every link where it went, which spares a look at each of a repository's files. */
+  isLink(path: string): boolean {
+    const root = this.roots.find((each) => path.startsWith(each + sep));
+    const found = root === undefined ? undefined : this.candidates(root);
+    return (!found || found.has(path) || isUnsearched(path)) && isLinkOnDisk(path);
+  }
+
   /** A repository has many files to a folder, and few links. */
   private realPath(path: string): string {
     const inFolder = join(this.realFolder(dirname(path)), basename(path));
-    return (isLink(inFolder) && realPathIfThere(inFolder)) || inFolder;
+    return (this.isLink(inFolder) && realPathIfThere(inFolder)) || inFolder;
   }
 
   private isInStore(real: string): boolean {

@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { statEntry } from '../files/tree-entries';
 import type { IsSecret } from '../git/copy';
 import { SecretFiles } from './files';
 
@@ -12,6 +11,8 @@ export function secretPaths(hide: string[] | undefined, root: string): IsSecret 
 /** The same for a commit or the index. They hold a filtered file as its filter made it, which gives nothing away. */
 export function storedSecretPaths(hide: string[] | undefined, root: string): IsSecret {
   const secrets = new SecretFiles(hide, [root]);
-  const isLink = (path: string): boolean => Boolean(statEntry(root, path)?.isSymbolicLink());
-  return (path) => secrets.whyByName(join(root, path)) !== null || (isLink(path) && secrets.has(join(root, path)));
+  return (path) => {
+    const whole = join(root, path);
+    return secrets.whyByName(whole) !== null || (secrets.isLink(whole) && secrets.has(whole));
+  };
 }
