@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { fakeWorld } from '../support/fake';
 
-const KEY = 'sk-live-0123456789abcdef';
+const KEY = 'own-key-0123456789abcdef';
 const FINDING = {
   severity: 'high',
   title: `Key ${KEY}`,
