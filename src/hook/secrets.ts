@@ -5,7 +5,10 @@ import { asRevealed, resolveHidden } from '../secrets/hide-rule';
 import { secretPaths } from '../secrets/paths';
 import type { HookOptions } from './options';
 
-async function hiding({ hide, reveal, config }: HookOptions, root: string) {
+async function hiding(
+  { hide, reveal, config }: HookOptions,
+  root: string,
+): Promise<{ hide: string[]; withheld: string[] }> {
   // The review says what is wrong with the configuration, which may be mended by then.
   const loaded = await loadConfig(config, () => {}).catch(() => undefined);
   const hidden = resolveHidden([...toList(loaded?.defaults.hide), ...toList(hide)], root);

@@ -197,7 +197,9 @@ export class SecretFiles {
 
   /** A repository has many files to a folder, and few links. */
   private realPath(path: string): string {
-    const inFolder = join(this.realFolder(dirname(path)), basename(path));
+    const folder = dirname(path);
+    const real = this.realFolder(folder);
+    const inFolder = real === folder ? path : join(real, basename(path));
     return (this.isLink(inFolder) && realPathIfThere(inFolder)) || inFolder;
   }
 
