@@ -64,7 +64,7 @@ export function changesOf(changes: Changes, kept: Part[]): Changes {
 
 /** The section of an edited text file, made to give another text in place of its own. */
 export function rewritten(section: Section, old: string, text: string): Part {
-  const side = (sign: string, content: string) => {
+  const side = (sign: string, content: string): { range: string; body: string } => {
     const lines = content.match(/[^\n]*\n|[^\n]+/g) ?? [];
     const end = /[^\n]$/.test(content) ? '\n\\ No newline at end of file\n' : '';
     return {

@@ -12,17 +12,19 @@ import { listGitConfig } from './sync';
 const MAX_PATHSPECS = 200;
 const RAW_CHANGE = /:(\d+) \d+ (\w+) \w+ \w+\0([^\0]+)\0/g;
 
+type Ended = ReturnType<typeof runGitAsUser>;
+
 /** The index, with these files and folders as the last commit has them. The place is the repository's top. */
 export function indexWithoutStaged(gitFolder: string, names: string[], place: Place): Buffer {
   const own = join(gitFolder, 'index');
-  const run = (args: string[], input = '', index = own, settings: Setting[] = []) =>
+  const run = (args: string[], input = '', index = own, settings: Setting[] = []): Ended =>
     runGitAsUser(args, { ...place, env: { ...ownEnvironment(place.env, settings), GIT_INDEX_FILE: index } }, input);
-  const outputOf = ({ exitCode, stdout, stderr }: ReturnType<typeof run>): string => {
+  const outputOf = ({ exitCode, stdout, stderr }: Ended): string => {
     if (exitCode !== 0) throw new Error(oneLine(stderr, 200) || 'git failed');
     return stdout;
   };
   const pathspecs = names.length > MAX_PATHSPECS ? [] : names;
-  const changesSince = (tree: string) =>
+  const changesSince = (tree: string): Ended =>
     run(['--literal-pathspecs', 'diff-index', '--cached', '-z', tree, '--', ...pathspecs]);
   let changes = changesSince('HEAD');
   // There may be no commit yet.

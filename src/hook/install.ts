@@ -83,7 +83,9 @@ export async function installHook(
   if (seats.every(({ agent }) => agent.provider === host.name))
     warn(`${host.name} will review its own work. Another vendor is likelier to see what it missed.`);
   const command = commandFor(host, options);
-  const within = (ms: number) => ({ hook: { type: 'command', command, timeout: Math.ceil(ms / host.timeoutUnitMs) } });
+  const within = (ms: number): { hook: { type: string; command: string; timeout: number } } => ({
+    hook: { type: 'command', command, timeout: Math.ceil(ms / host.timeoutUnitMs) },
+  });
   const { request, stop, end } = host.events;
   const { tool } = host.plans;
   const reviewsAtStop = options.plans && !tool ? 2 : 1;
