@@ -81,6 +81,12 @@ export class Redactor {
     return shaped.split('\n').map((line) => (harmless.has(line) ? line : MASK));
   }
 
+  /** Each line's sign is set aside, since a `+` would pass for a part of a key. */
+  diffLines(lines: string[]): string[] {
+    const texts = this.lines(lines.map((line) => line.slice(1)));
+    return lines.map((line, at) => line.slice(0, 1) + texts[at]);
+  }
+
   /** The variables whose values `text` would mask. */
   namesIn(text: string): string[] {
     const plain = this.isEmpty ? text : unescaped(text);

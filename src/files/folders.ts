@@ -1,5 +1,5 @@
 import type { Dirent } from 'node:fs';
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative, sep } from 'node:path';
 export const homeFolder = (env: NodeJS.ProcessEnv): string =>
@@ -26,6 +26,8 @@ export function isInside(folder: string, path: string): boolean {
 }
 
 export const isAtOrInside = (folder: string, path: string): boolean => staysWithin(relative(folder, path));
+
+export const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** Empty if it cannot be read. */
 export function listFolder(folder: string): Dirent[] {

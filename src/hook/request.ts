@@ -1,9 +1,10 @@
 // What is remembered of the request that a host's session is working on.
 // Limit: in Gemini CLI, a retry that another hook orders counts as a new request.
-import { createHash } from 'node:crypto';
+
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { sha256 } from '../core/digest';
 import { type JsonObject, parseJson } from '../core/json';
 import { listFolder } from '../files/folders';
 import { stateDir } from '../files/paths';
@@ -65,7 +66,7 @@ export interface Occasion {
 const sessionsFolder = (): string => join(stateDir(), 'hook');
 
 export const sessionFolder = (host: string, session: string): string =>
-  join(sessionsFolder(), `${host}-${createHash('sha256').update(session).digest('hex').slice(0, 24)}`);
+  join(sessionsFolder(), `${host}-${sha256(session).slice(0, 24)}`);
 
 export function readRequest(folder: string): HostRequest | undefined {
   const path = join(folder, 'request.json');

@@ -1,10 +1,10 @@
 // The one definition of a secret file, for prompts, agents' tools, the sandbox and pages.
-import { existsSync, lstatSync, statSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { Refusal } from '../core/errors';
 import { oncePer } from '../core/once';
 import { oneLine, quotedPath } from '../core/text';
-import { homeFolder, isAtOrInside, listFolder, realPathIfThere, repositoryTop } from '../files/folders';
+import { homeFolder, isAtOrInside, isFolder, listFolder, realPathIfThere, repositoryTop } from '../files/folders';
 import { readOpening } from '../files/opening';
 import { isUnsearched, searchTree } from '../files/search';
 import { mayNamePrograms } from '../git/config-files';
@@ -23,7 +23,6 @@ const FILTERED = 'under a git filter';
 const KEY_BYTES = 64 * 1024;
 
 const slashed = (path: string): string => path.replaceAll(sep, '/');
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 const entriesOf = (folder: string): string[] => listFolder(folder).map(({ name }) => join(folder, name));
 

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { sha256 } from '../../core/digest';
 import { asObject, asString, type JsonObject, parseJson } from '../../core/json';
 import type { HookEntry, StopHook } from '../shared/stop-hook';
 import { codexHome, effectiveSetting, readCodexConfig } from './config';
@@ -10,7 +10,7 @@ import { codexHome, effectiveSetting, readCodexConfig } from './config';
 function isTrusted({ event, place, command, timeout }: HookEntry, approvals: [string, unknown][]): boolean {
   const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase();
   const entry = { event_name: name, hooks: [{ async: false, command, timeout, type: 'command' }] };
-  const hash = `sha256:${createHash('sha256').update(JSON.stringify(entry)).digest('hex')}`;
+  const hash = `sha256:${sha256(JSON.stringify(entry))}`;
   return approvals.some(([key, value]) => {
     const { trusted_hash, enabled } = asObject(value);
     return key.endsWith(`hooks.json:${name}:${place.join(':')}`) && trusted_hash === hash && enabled !== false;

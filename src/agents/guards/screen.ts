@@ -1,10 +1,10 @@
 // A vendor's rules see the paths that a command names, and not the files that it comes upon. So where there is something
 // to hide, a command runs only if its words show what it will read.
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { basename, isAbsolute, relative, sep } from 'node:path';
 import { asArray, asObject, asString, parseJson } from '../../core/json';
 import { shellQuoted } from '../../core/text';
-import { isAtOrInside, isInside, realPathIfThere, repositoryTop } from '../../files/folders';
+import { isAtOrInside, isFolder, isInside, realPathIfThere, repositoryTop } from '../../files/folders';
 import { secrecyOfName } from '../../secrets/names';
 import { SECRET_GLOBS } from './secret-globs';
 import { type SimpleCommand, simpleCommands, type Word } from './shell-words';
@@ -77,8 +77,6 @@ export function isHidden({ paths, stores, unsearched }: Hidden, path: string): b
   const isUnsearched = unsearched.some((folder) => isInside(folder, real));
   return isUnsearched && !isFolder(real) && [path, real].some((name) => secrecyOfName(slashed(name)) !== null);
 }
-
-const isFolder = (path: string): boolean => realPathIfThere(path) !== undefined && statSync(path).isDirectory();
 
 const holdsHidden = ({ paths, unsearched }: Hidden, folder: string): boolean =>
   paths.some((path) => isInside(folder, path)) || unsearched.some((root) => isAtOrInside(root, folder));

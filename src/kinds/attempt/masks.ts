@@ -25,9 +25,7 @@ export function patchText(job: AttemptJob, changes: Changes): string {
     const { path, from = path } = section.file;
     const lines = linesOf(section);
     if (isSecret(path) || isSecret(from)) return `${lines[0]}\n(a secret file, whose text is kept back)\n`;
-    // A line's `+` would pass for a part of a key.
-    const texts = redactor.lines(lines.map((line) => line.slice(1)));
-    return lines.map((line, at) => line.slice(0, 1) + texts[at]).join('\n');
+    return redactor.diffLines(lines).join('\n');
   };
   return sectionsOf(changes).map(shown).join('');
 }

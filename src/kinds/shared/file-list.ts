@@ -9,7 +9,7 @@ import type { Quotation } from '../../core/marks';
 import type { Redactor } from '../../core/redactor';
 import { count, oneLine, withCommas } from '../../core/text';
 import { decodeText } from '../../files/decode-text';
-import { repositoryTop, walkTree } from '../../files/folders';
+import { isFolder, repositoryTop, walkTree } from '../../files/folders';
 import { resolvePath } from '../../files/paths';
 import { MAX_PROMPT_BYTES, MAX_TEXT_BYTES, readBytes, readTextFile } from '../../files/read';
 import type { ReadContext } from '../../files/stream';
@@ -41,8 +41,6 @@ async function filesIn(folder: string, { signal }: ReadContext, depth = Infinity
   if (!repositoryTop(realpathSync.native(folder))) return walk(folder, depth).sort();
   return (await listFiles({ directory: folder, signal })).sort();
 }
-
-const isFolder = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
 
 /** As a shell would expand it, less what git ignores. Undefined if it is neither a folder nor a glob. */
 async function expand(given: string, context: ReadContext): Promise<string[] | undefined> {

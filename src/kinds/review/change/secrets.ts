@@ -20,10 +20,7 @@ const onlyNamed = (path: string, notes: string[]): FileChange => ({
   content: notes.includes(DELETED) ? '' : `(${KEPT_BACK})\n`,
 });
 
-function maskedHunk({ start, lines }: Hunk, redactor: Redactor): Hunk {
-  const texts = redactor.lines(lines.map((line) => line.slice(1)));
-  return { start, lines: lines.map((line, at) => line.slice(0, 1) + texts[at]) };
-}
+const maskedHunk = ({ start, lines }: Hunk, redactor: Redactor): Hunk => ({ start, lines: redactor.diffLines(lines) });
 
 export function withoutSecrets(change: Change, secrets: SecretFiles, redactor: Redactor, isGated: boolean): Change {
   const isSecret = (path: string): boolean => secrets.whyByName(join(change.root, path)) !== null;
