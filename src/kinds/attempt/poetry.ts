@@ -19,6 +19,13 @@ function environmentsFolder(env: NodeJS.ProcessEnv): string {
   return env.POETRY_VIRTUALENVS_PATH || join(env.POETRY_CACHE_DIR || join(caches, 'pypoetry'), 'virtualenvs');
 }
 
+export function poetryEnvironments(projects: string[], env: NodeJS.ProcessEnv): string[] {
+  const [folder, tags] = [environmentsFolder(env), projects.map(tagOf)];
+  return listFolder(folder).flatMap(({ name }) =>
+    tags.some((tag) => name.includes(`${tag}-py`)) ? join(folder, name) : [],
+  );
+}
+
 /** Gives Poetry a folder beside the copy. `moves` say under which name it will look there for each of the user's. */
 export async function poetryBeside(
   { origin, top }: CopyPlace,

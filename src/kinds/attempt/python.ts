@@ -1,9 +1,8 @@
 // Python is where an install most often leads back to the checkout, and where a set-up writes outside the project.
-import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import { asArray, parseJson } from '../../core/json';
-import { homeFolder, listFolder, realPathIfThere } from '../../files/folders';
+import { listFolder, realPathIfThere } from '../../files/folders';
 import { listFiles } from '../../git/listing';
 import { capture } from '../../process/capture';
 import { findExecutable } from '../../process/which';
@@ -19,16 +18,6 @@ print(json.dumps([*site.getsitepackages(), site.getusersitepackages(), sysconfig
 export function activeEnvironments({ VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT, PATH = '' }: NodeJS.ProcessEnv): string[] {
   const named = [VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT, ...PATH.split(delimiter).map((folder) => dirname(folder))];
   return [...new Set(named)].flatMap((path) => (path && isAbsolute(path) && isVirtualEnvironment(path) ? path : []));
-}
-
-/** Poetry keeps a project's environments in its cache, and names them by a hash of the project's folder. */
-export function poetryEnvironments(projects: string[], env: NodeJS.ProcessEnv): string[] {
-  const cache = env.POETRY_CACHE_DIR || join(env.XDG_CACHE_HOME || join(homeFolder(env), '.cache'), 'pypoetry');
-  const folder = env.POETRY_VIRTUALENVS_PATH || join(cache, 'virtualenvs');
-  const hashes = projects.map((path) => createHash('sha256').update(path).digest('base64url').slice(0, 8));
-  return listFolder(folder).flatMap(({ name }) =>
-    hashes.some((hash) => name.includes(`-${hash}-py`)) ? join(folder, name) : [],
-  );
 }
 
 /** The Python on PATH and the folders that it installs to. Null for a project without Python, or in a virtual environment. */
